@@ -1,0 +1,24 @@
+package dev.sluice.connector;
+
+import dev.sluice.batch.Batch;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** Reads one split. A driver makes every call, from one thread at a time, and no call may wait. */
+public interface BatchSource extends AutoCloseable {
+    /** A future that completes when {@link #next} is worth calling, or null if it is now. */
+    default @Nullable CompletableFuture<?> isBlocked() {
+        return null;
+    }
+
+    /**
+     * Hands over the next rows, or returns null at the end of the split. The batch has at least the {@link
+     * ScanContext#columns} asked for, by name. It may be of any size; an empty one says "nothing yet".
+     */
+    @Nullable
+    Batch next();
+
+    /** Called once, at any point. I/O that is still in flight must release its own batches when it ends. */
+    @Override
+    default void close() {}
+}

@@ -1,0 +1,26 @@
+package dev.sluice.connector;
+
+import dev.sluice.memory.MemoryPool;
+import dev.sluice.operator.TaskContext;
+import dev.sluice.type.RowType;
+import java.util.List;
+
+/**
+ * What a scan wants of a table. The columns, filters and limit are hints that the engine applies again, so a table that
+ * ignores them is correct. Thread-safe; implemented by the engine.
+ */
+public interface ScanContext {
+    /** The columns that the query reads. There may be none, if it only counts rows. */
+    RowType columns();
+
+    /** Conditions that every wanted row meets. Joins add to them while the scan runs, so it can pay to ask again. */
+    List<ColumnFilter> filters();
+
+    /** How many rows that meet every filter are enough; {@link Long#MAX_VALUE} if all are wanted. */
+    long limit();
+
+    /** Where to allocate batches. It stays usable after the source is closed, for I/O that ends late. */
+    MemoryPool memory();
+
+    TaskContext task();
+}

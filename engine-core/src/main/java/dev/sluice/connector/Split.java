@@ -1,0 +1,12 @@
+package dev.sluice.connector;
+
+/** A piece of a table that one driver reads, such as a row group of a file. Only its table knows what is in it. */
+public interface Split {
+    /** The one split of a table that does not list any. */
+    Split WHOLE_TABLE = new Split() {
+        @Override
+        public String toString() {
+            return "the whole table";
+        }
+    };
+}

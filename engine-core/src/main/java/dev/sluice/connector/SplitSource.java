@@ -1,0 +1,22 @@
+package dev.sluice.connector;
+
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
+
+/** Lists a table's splits, as they are needed. The engine has one request open at a time. */
+@FunctionalInterface
+public interface SplitSource extends AutoCloseable {
+    /** Some more splits; an empty list means that there are no more. */
+    CompletableFuture<List<Split>> next();
+
+    /** Called once, at the end or when no more splits are wanted, perhaps with a request still open. */
+    @Override
+    default void close() {}
+
+    /** Lists splits that are already known. */
+    static SplitSource of(List<? extends Split> splits) {
+        AtomicReference<List<Split>> unlisted = new AtomicReference<>(List.copyOf(splits));
+        return () -> CompletableFuture.completedFuture(unlisted.getAndUpdate(listed -> List.of()));
+    }
+}

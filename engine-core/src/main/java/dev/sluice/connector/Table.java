@@ -1,0 +1,19 @@
+package dev.sluice.connector;
+
+import dev.sluice.type.RowType;
+
+/** Rows that plans can scan. Many tasks use one table at once, so it must be thread-safe. */
+public interface Table {
+    RowType rowType();
+
+    /** The name in plans and errors. */
+    default String name() {
+        return getClass().getSimpleName();
+    }
+
+    /**
+     * The table as one task sees it. A task takes one snapshot when it starts, however often its plan scans the table,
+     * and closes it when it completes. This must not wait: leave I/O to the splits.
+     */
+    TableSnapshot snapshot();
+}

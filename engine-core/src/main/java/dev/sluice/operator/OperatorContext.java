@@ -1,0 +1,35 @@
+package dev.sluice.operator;
+
+import dev.sluice.memory.MemoryPool;
+
+/** One operator's link to its driver and task. For use inside that operator's calls; implemented by the engine. */
+public interface OperatorContext {
+    TaskContext task();
+
+    /** The operator's own pool. What it allocates there may outlive it, as output batches do. */
+    MemoryPool memory();
+
+    /** Which of its pipeline's drivers runs this operator, from 0. */
+    int driverIndex();
+
+    /** How many drivers the pipeline has. */
+    int driverCount();
+
+    /** The shared state that a handle names. It is thread-safe, and stays open until this operator is closed. */
+    <T> T shared(Shared<T> handle);
+
+    /**
+     * Sets memory aside before the operator's state grows; allocations from {@link #memory} then draw on it.
+     *
+     * @return true if at least {@code bytes} are now reserved. If false, the operator leaves its state as it is and
+     *     returns; the driver waits for the memory, and calls again.
+     * @throws dev.sluice.error.SluiceException with {@code MEMORY_LIMIT}, if the memory cannot be had
+     */
+    boolean reserve(long bytes);
+
+    /** Says that this call did work though it gave no output, so that the driver calls again before it waits. */
+    void reportProgress();
+
+    /** Adds to a named figure in the operator's stats. */
+    void count(String counter, long amount);
+}

@@ -1,0 +1,45 @@
+package dev.sluice.plan;
+
+import dev.sluice.connector.SplitSource;
+import dev.sluice.connector.Table;
+import dev.sluice.connector.TableSnapshot;
+import dev.sluice.operator.NodeContext;
+import dev.sluice.operator.OperatorContext;
+import dev.sluice.operator.OperatorFactory;
+import dev.sluice.operator.Shared;
+import dev.sluice.operator.TaskContext;
+import java.util.function.Function;
+
+/**
+ * What a plan node compiles itself with; valid only inside {@link PlanNode#addTo}. Implemented by the engine.
+ *
+ * <p>The pipelines that a node ends exist to feed the one that it returns. When the node's operators there are all
+ * closed, as after a limit is reached, the engine stops whichever of them still run.
+ */
+public interface PipelineBuilder {
+    TaskContext task();
+
+    /** The most drivers that a pipeline may have. */
+    int maxDrivers();
+
+    /** Compiles a source of this node, or an equivalent rewrite of it, and returns its open pipeline. */
+    Pipeline compile(PlanNode source);
+
+    /** Starts a pipeline with the operator that produces its rows. */
+    Pipeline start(int drivers, String name, OperatorFactory source);
+
+    /**
+     * Declares state that the drivers of {@code producer} fill, and that any later pipeline may use. The engine closes it
+     * once, when every driver that can reach it is closed, so closing never races with an operator.
+     */
+    <T extends AutoCloseable> Shared<T> share(Pipeline producer, Function<NodeContext, T> state);
+
+    /** The task's one snapshot of a table. */
+    TableSnapshot snapshot(Table table);
+
+    /** A queue of the splits that a table lists. The function is called once, for the first operator that asks. */
+    Shared<SplitQueue> listedSplits(Function<OperatorContext, SplitSource> source);
+
+    /** The queue that the host feeds under this node's {@link PlanNode#splitInput}. */
+    Shared<SplitQueue> hostSplits();
+}

@@ -1,0 +1,69 @@
+package dev.sluice.error;
+
+import static dev.sluice.error.ErrorCategory.CANCELLED;
+import static dev.sluice.error.ErrorCategory.INTERNAL;
+import static dev.sluice.error.ErrorCategory.RESOURCE;
+import static dev.sluice.error.ErrorCategory.SOURCE;
+import static dev.sluice.error.ErrorCategory.USER;
+
+/** What went wrong. Later releases add codes, so a switch over them needs a default. */
+public enum ErrorCode {
+    /** A name matches no column. */
+    UNKNOWN_COLUMN(USER),
+    /** Two columns of one row have the same name. */
+    DUPLICATE_COLUMN(USER),
+    /** A value or expression has a type that its place does not take. */
+    TYPE_MISMATCH(USER),
+    /** A column has a type that the engine does not have. */
+    UNSUPPORTED_TYPE(USER),
+    /** A plan cannot run as it is put together. */
+    INVALID_PLAN(USER),
+    /** An argument is outside what the method or function takes. */
+    INVALID_ARGUMENT(USER),
+    /** A call came at a time when it is not allowed. */
+    INVALID_STATE(USER),
+    /** The plan has a parameter for which the task has no value. */
+    MISSING_PARAMETER(USER),
+    /** The buffers of an Arrow vector contradict each other or its type. */
+    MALFORMED_VECTOR(USER),
+    /** A batch, column, table, task or engine was used after it was closed or passed on. */
+    USE_AFTER_CLOSE(USER),
+    /** Batches were still open when their engine closed. */
+    MEMORY_LEAK(USER),
+    /** A result does not fit its type. */
+    NUMERIC_OVERFLOW(USER),
+    /** A divisor was zero. */
+    DIVISION_BY_ZERO(USER),
+    /** A value has no counterpart in the type that it is cast to. */
+    INVALID_CAST(USER),
+    /** A size or depth is past one of the engine's stated limits. */
+    LIMIT_EXCEEDED(USER),
+    /** More memory was needed than a limit allows. */
+    MEMORY_LIMIT(RESOURCE),
+    /** The thread pool or an executor refused work. */
+    REJECTED(RESOURCE),
+    /** The task was cancelled or closed before it finished. */
+    CANCELED(CANCELLED),
+    /** The host aborted the task; the cause says why. */
+    ABORTED(CANCELLED),
+    /** The task ran past its deadline. */
+    DEADLINE_EXCEEDED(CANCELLED),
+    /** A table failed; the cause says how. */
+    SOURCE_FAILED(SOURCE),
+    /** An operator threw; the cause says what. */
+    OPERATOR_FAILED(INTERNAL),
+    /** An operator or table broke the rules of its interface. */
+    PROTOCOL_VIOLATION(INTERNAL),
+    /** A bug in the engine. */
+    INTERNAL_ERROR(INTERNAL);
+
+    private final ErrorCategory category;
+
+    ErrorCode(ErrorCategory category) {
+        this.category = category;
+    }
+
+    public ErrorCategory category() {
+        return category;
+    }
+}

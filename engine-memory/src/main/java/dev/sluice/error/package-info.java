@@ -1,0 +1,5 @@
+/** Errors that a program can switch on. */
+@NullMarked
+package dev.sluice.error;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,50 @@
+package dev.sluice.internal.memory;
+
+import org.apache.arrow.memory.ArrowBuf;
+
+/** A run of off-heap bytes, charged to a pool until its last reference is closed. */
+public final class Buffer extends RefCounted {
+    private final Pool pool;
+    private final ArrowBuf memory;
+    private final long address;
+    private final long capacity;
+    private final boolean adopted;
+
+    Buffer(Pool pool, ArrowBuf memory, boolean adopted) {
+        this.pool = pool;
+        this.memory = memory;
+        this.address = memory.memoryAddress();
+        this.capacity = memory.capacity();
+        this.adopted = adopted;
+        if (Memory.CHECKED) {
+            LiveRanges.add(address, capacity);
+        }
+    }
+
+    public long address() {
+        return address;
+    }
+
+    /** The usable bytes, which may be more than were asked for. */
+    public long capacity() {
+        return capacity;
+    }
+
+    public Buffer retain() {
+        addReference();
+        return this;
+    }
+
+    @Override
+    protected void free() {
+        if (Memory.CHECKED) {
+            LiveRanges.remove(address, capacity);
+        }
+        if (adopted) {
+            memory.close();
+            pool.uncharge(capacity);
+        } else {
+            pool.takeBack(memory);
+        }
+    }
+}

@@ -1,0 +1,357 @@
+package dev.sluice.internal.memory;
+
+import static dev.sluice.error.ErrorCode.INVALID_ARGUMENT;
+import static dev.sluice.error.ErrorCode.MEMORY_LIMIT;
+import static dev.sluice.error.ErrorCode.USE_AFTER_CLOSE;
+
+import dev.sluice.error.SluiceException;
+import dev.sluice.internal.text.Sizes;
+import dev.sluice.memory.MemoryPool;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.arrow.memory.AllocationListener;
+import org.apache.arrow.memory.ArrowBuf;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.memory.OutOfMemoryException;
+import org.apache.arrow.memory.RootAllocator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A node of the pool tree. Thread-safe.
+ *
+ * <p>A pool is charged, to the byte, for its live buffers, its reservation and the few freed pages that it keeps for
+ * its next batch, plus all that its children are charged. No charge ever takes a pool past its limit. An allocation
+ * never waits: it draws on the reservation, then on free capacity, or it fails.
+ *
+ * <p>Buffers may outlive their pool, and stay charged to it. What is allocated from a closed pool, as by I/O that ends
+ * late, is charged to its nearest open ancestor.
+ */
+public final class Pool implements MemoryPool, AutoCloseable {
+    private static final long MAX_ENGINE_CACHE = 256 << 20;
+    private static final long MAX_KEPT_PAGE = 64 << 10;
+    private static final int MAX_KEPT_PAGES = 8;
+
+    private final String name;
+    private final @Nullable Pool parent;
+    private final Pool root;
+    private final PageSource pages;
+    private final long limit;
+    private final boolean keepsPages;
+    private final AtomicLong used = new AtomicLong();
+    private final AtomicLong peak = new AtomicLong();
+    private final Set<Pool> children = ConcurrentHashMap.newKeySet();
+    private volatile @Nullable Runnable allocationHook;
+    private volatile boolean closed;
+
+    // Guarded by this.
+    private final List<ArrowBuf> kept = new ArrayList<>(0);
+    private long reserved;
+
+    private Pool(String name, @Nullable Pool parent, PageSource pages, long limit, boolean keepsPages) {
+        this.name = name;
+        this.parent = parent;
+        this.root = parent == null ? this : parent.root;
+        this.pages = pages;
+        this.limit = limit;
+        this.keepsPages = keepsPages;
+        this.allocationHook = parent == null ? null : parent.allocationHook;
+    }
+
+    /** A tree without limit or page cache, for data that belongs to no engine. */
+    public static Pool standalone(String name) {
+        return new Pool(name, null, new PageSource(exactAllocator(), 0), Long.MAX_VALUE, false);
+    }
+
+    /** An engine's tree, over the host's allocator if there is one. Cached pages fill only what the limit leaves. */
+    public static Pool root(String name, long limit, @Nullable BufferAllocator host) {
+        BufferAllocator allocator = host == null ? exactAllocator() : host;
+        long cacheLimit = Math.min(MAX_ENGINE_CACHE, Math.min(limit, allocator.getLimit()) / 4);
+        return new Pool(name, null, new PageSource(allocator, cacheLimit), limit, false);
+    }
+
+    /** The pool behind a public handle. */
+    public static Pool of(MemoryPool pool) {
+        if (pool instanceof Pool own) {
+            return own;
+        }
+        throw new SluiceException(INVALID_ARGUMENT, "a MemoryPool must come from an engine, not be " + pool);
+    }
+
+    private static BufferAllocator exactAllocator() {
+        return new RootAllocator(AllocationListener.NOOP, Long.MAX_VALUE, size -> size);
+    }
+
+    public Pool child(String childName) {
+        return child(childName, Long.MAX_VALUE);
+    }
+
+    public Pool child(String childName, long childLimit) {
+        return attach(new Pool(childName, this, pages, childLimit, false));
+    }
+
+    /** A child that keeps a few freed pages, so that a steady stream of batches touches no shared counter. */
+    public Pool operatorChild(String childName) {
+        return attach(new Pool(childName, this, pages, Long.MAX_VALUE, true));
+    }
+
+    private Pool attach(Pool child) {
+        children.add(child);
+        return child;
+    }
+
+    /** Runs {@code hook} before each allocation here and in children made later, so that tests can make one fail. */
+    public void beforeEachAllocation(Runnable hook) {
+        allocationHook = hook;
+    }
+
+    /** A buffer of at least {@code bytes}, with undefined contents. */
+    public Buffer allocate(long bytes) {
+        if (closed) {
+            return openAncestor().allocate(bytes);
+        }
+        Runnable hook = allocationHook;
+        if (hook != null) {
+            hook.run();
+        }
+        long size = pages.pageSize(bytes);
+        ArrowBuf page = takeKept(size);
+        return new Buffer(this, page != null ? page : takeNew(size), false);
+    }
+
+    public Buffer allocateZeroed(long bytes) {
+        Buffer buffer = allocate(bytes);
+        Memory.fill(buffer.address(), bytes, (byte) 0);
+        return buffer;
+    }
+
+    /** A larger buffer that starts with the first {@code keptBytes} of {@code old}, which it closes if it succeeds. */
+    public Buffer grow(Buffer old, long keptBytes, long bytes) {
+        Buffer grown = allocate(bytes);
+        Memory.copy(old.address(), grown.address(), keptBytes);
+        old.close();
+        return grown;
+    }
+
+    /** Shares the memory of someone else's Arrow buffer, which is retained and charged here while it is shared. */
+    public Buffer adopt(ArrowBuf foreign) {
+        if (closed) {
+            return openAncestor().adopt(foreign);
+        }
+        foreign.getReferenceManager().retain();
+        try {
+            charge(foreign.capacity());
+        } catch (RuntimeException e) {
+            foreign.close();
+            throw e;
+        }
+        return new Buffer(this, foreign, true);
+    }
+
+    /** Tops the reservation up to {@code bytes}; throws {@code MEMORY_LIMIT} if a limit is in the way. */
+    public void reserve(long bytes) {
+        long missing = bytes - reservedBytes();
+        if (missing > 0) {
+            chargeTree(missing);
+            synchronized (this) {
+                reserved += missing;
+            }
+            if (closed) {
+                releaseReservation();
+            }
+        }
+    }
+
+    /** The bytes reserved and not yet allocated. */
+    public synchronized long reservedBytes() {
+        return reserved;
+    }
+
+    public void releaseReservation() {
+        uncharge(drawOnReservation(Long.MAX_VALUE));
+    }
+
+    @Override
+    public String name() {
+        return name;
+    }
+
+    @Override
+    public long usedBytes() {
+        return used.get();
+    }
+
+    @Override
+    public long peakBytes() {
+        return peak.get();
+    }
+
+    @Override
+    public long limitBytes() {
+        return limit;
+    }
+
+    /** Who holds this pool's bytes, as an indented tree with the largest holders first. */
+    public String describeHolders() {
+        return PoolReport.holders(this);
+    }
+
+    /** Gives up the reservation and kept pages, here and below. Buffers still open stay valid. */
+    @Override
+    public void close() {
+        closed = true;
+        children.forEach(Pool::close);
+        releaseReservation();
+        dropKeptPages();
+        if (parent == null) {
+            pages.stopCaching();
+        }
+        detachIfDone();
+    }
+
+    @Override
+    public String toString() {
+        return name + ": " + Sizes.format(usedBytes());
+    }
+
+    Set<Pool> children() {
+        return children;
+    }
+
+    void takeBack(ArrowBuf page) {
+        long size = page.capacity();
+        if (!keepsPages || size > MAX_KEPT_PAGE) {
+            release(page);
+            return;
+        }
+        ArrowBuf dropped = keep(page);
+        if (dropped != null) {
+            release(dropped);
+        }
+    }
+
+    void uncharge(long bytes) {
+        unchargeBelow(null, bytes);
+    }
+
+    private Pool openAncestor() {
+        if (parent == null) {
+            throw new SluiceException(USE_AFTER_CLOSE, name + " is closed");
+        }
+        return parent;
+    }
+
+    private synchronized @Nullable ArrowBuf takeKept(long size) {
+        for (int i = kept.size() - 1; i >= 0; i--) {
+            if (kept.get(i).capacity() == size) {
+                return kept.remove(i);
+            }
+        }
+        return null;
+    }
+
+    /** Returns the page that has to go instead, if any. */
+    private synchronized @Nullable ArrowBuf keep(ArrowBuf page) {
+        if (closed) {
+            return page;
+        }
+        kept.add(page);
+        return kept.size() > MAX_KEPT_PAGES ? kept.remove(0) : null;
+    }
+
+    private synchronized void dropKeptPages() {
+        kept.forEach(this::release);
+        kept.clear();
+    }
+
+    private void dropKeptPagesInTree() {
+        dropKeptPages();
+        children.forEach(Pool::dropKeptPagesInTree);
+    }
+
+    private ArrowBuf takeNew(long size) {
+        charge(size);
+        try {
+            return pages.take(size, root.limit - root.usedBytes());
+        } catch (OutOfMemoryException | OutOfMemoryError e) {
+            uncharge(size);
+            throw new SluiceException(MEMORY_LIMIT, "the allocator refused " + Sizes.format(size) + " for " + name, e);
+        }
+    }
+
+    private void release(ArrowBuf page) {
+        long size = page.capacity();
+        pages.giveBack(page);
+        uncharge(size);
+    }
+
+    private void charge(long bytes) {
+        long drawn = drawOnReservation(bytes);
+        if (drawn < bytes) {
+            try {
+                chargeTree(bytes - drawn);
+            } catch (RuntimeException e) {
+                uncharge(drawn);
+                throw e;
+            }
+        }
+    }
+
+    private synchronized long drawOnReservation(long bytes) {
+        long drawn = Math.min(bytes, reserved);
+        reserved -= drawn;
+        return drawn;
+    }
+
+    private void chargeTree(long bytes) {
+        Pool full = tryChargeTree(bytes);
+        if (full != null) {
+            full.dropKeptPagesInTree();
+            full = tryChargeTree(bytes);
+        }
+        if (full != null) {
+            throw new SluiceException(MEMORY_LIMIT, PoolReport.overLimit(this, bytes, full));
+        }
+    }
+
+    /** Charges this pool and every ancestor or, if one is full, none; returns that one. */
+    private @Nullable Pool tryChargeTree(long bytes) {
+        for (Pool pool = this; pool != null; pool = pool.parent) {
+            if (!pool.tryChargeAlone(bytes)) {
+                unchargeBelow(pool, bytes);
+                return pool;
+            }
+        }
+        for (Pool pool = this; pool != null; pool = pool.parent) {
+            long now = pool.used.get();
+            if (now > pool.peak.get()) {
+                pool.peak.accumulateAndGet(now, Math::max);
+            }
+        }
+        return null;
+    }
+
+    private boolean tryChargeAlone(long bytes) {
+        for (long seen = used.get(); bytes <= limit - seen; seen = used.get()) {
+            if (used.compareAndSet(seen, seen + bytes)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private void unchargeBelow(@Nullable Pool ancestor, long bytes) {
+        for (Pool pool = this; bytes > 0 && pool != null && pool != ancestor; pool = pool.parent) {
+            pool.used.addAndGet(-bytes);
+            pool.detachIfDone();
+        }
+    }
+
+    private void detachIfDone() {
+        if (closed && parent != null && used.get() == 0) {
+            parent.children.remove(this);
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** Wording that messages share. */
+@NullMarked
+package dev.sluice.internal.text;
+
+import org.jspecify.annotations.NullMarked;

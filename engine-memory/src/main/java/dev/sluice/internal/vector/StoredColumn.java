@@ -1,0 +1,104 @@
+package dev.sluice.internal.vector;
+
+import static dev.sluice.internal.vector.StoredRows.PAGE_MASK;
+import static dev.sluice.internal.vector.StoredRows.PAGE_SHIFT;
+
+import dev.sluice.internal.memory.Memory;
+import dev.sluice.internal.memory.Pool;
+import dev.sluice.type.Type;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One column of {@link StoredRows}, read by row id. Valid while they are open. */
+public final class StoredColumn {
+    private final Type type;
+    private final FlatVector[] pages;
+    private final boolean mayHaveNulls;
+
+    /** The width that all pages have; 0 if they are not fixed, or are 16 bytes wide anywhere. */
+    private final int narrowWidth;
+
+    private final long[] addresses;
+
+    StoredColumn(Type type, List<Block> blocks, int channel) {
+        this.type = type;
+        this.pages = new FlatVector[blocks.size()];
+        this.addresses = new long[pages.length];
+        boolean nulls = false;
+        boolean narrow = Layout.of(type).isFixed();
+        for (int i = 0; i < pages.length; i++) {
+            pages[i] = (FlatVector) blocks.get(i).column(channel);
+            nulls |= pages[i].mayHaveNulls();
+            if (pages[i] instanceof FixedVector fixed) {
+                addresses[i] = fixed.address();
+                narrow &= !fixed.isWide();
+            }
+        }
+        this.mayHaveNulls = nulls;
+        this.narrowWidth = narrow ? Layout.widthOf(type) : 0;
+    }
+
+    public boolean mayHaveNulls() {
+        return mayHaveNulls;
+    }
+
+    /** The vector that holds a row, at position {@code id & PAGE_MASK}. Borrowed. */
+    public FlatVector pageOf(int id) {
+        return pages[id >>> PAGE_SHIFT];
+    }
+
+    public boolean isNull(int id) {
+        return mayHaveNulls && pageOf(id).isNull(id & PAGE_MASK);
+    }
+
+    /** Copies the values of the first {@code count} of {@code ids}. */
+    public FlatVector gather(Pool pool, int[] ids, int count) {
+        if (narrowWidth == Long.BYTES || narrowWidth == Integer.BYTES) {
+            return gatherWords(pool, ids, count);
+        }
+        try (VectorBuilder builder = VectorBuilder.of(pool, type)) {
+            builder.expect(count);
+            if (builder instanceof BytesBuilder strings) {
+                strings.expectBytes(totalLength(ids, count));
+            }
+            for (int i = 0; i < count; i++) {
+                builder.append(pageOf(ids[i]), ids[i] & PAGE_MASK);
+            }
+            return builder.build();
+        }
+    }
+
+    private FlatVector gatherWords(Pool pool, int[] ids, int count) {
+        FixedVector gathered = FixedVector.allocate(pool, type, narrowWidth, nulls(ids, count), count);
+        long target = gathered.address();
+        if (narrowWidth == Long.BYTES) {
+            for (int i = 0; i < count; i++) {
+                Memory.setLongAt(target, i, Memory.longAt(addresses[ids[i] >>> PAGE_SHIFT], ids[i] & PAGE_MASK));
+            }
+        } else {
+            for (int i = 0; i < count; i++) {
+                Memory.setIntAt(target, i, Memory.intAt(addresses[ids[i] >>> PAGE_SHIFT], ids[i] & PAGE_MASK));
+            }
+        }
+        return gathered;
+    }
+
+    private boolean @Nullable [] nulls(int[] ids, int count) {
+        if (!mayHaveNulls) {
+            return null;
+        }
+        boolean[] nulls = new boolean[count];
+        for (int i = 0; i < count; i++) {
+            nulls[i] = isNull(ids[i]);
+        }
+        return nulls;
+    }
+
+    private long totalLength(int[] ids, int count) {
+        long total = 0;
+        for (int i = 0; i < count; i++) {
+            total += ((BytesVector) pageOf(ids[i])).lengthAt(ids[i] & PAGE_MASK);
+        }
+        return total;
+    }
+}

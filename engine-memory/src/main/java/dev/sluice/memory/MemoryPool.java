@@ -1,0 +1,18 @@
+package dev.sluice.memory;
+
+/**
+ * An account that off-heap memory is charged to. Pools form a tree (engine, query, plan node, operator), and a charge
+ * counts against the limit of every ancestor. Thread-safe; implemented by the engine alone.
+ */
+public interface MemoryPool {
+    String name();
+
+    /** The bytes charged now to this pool and those below it, reservations included. */
+    long usedBytes();
+
+    /** The most that {@link #usedBytes} has been. */
+    long peakBytes();
+
+    /** The most that this pool allows; {@link Long#MAX_VALUE} if only its ancestors limit it. */
+    long limitBytes();
+}

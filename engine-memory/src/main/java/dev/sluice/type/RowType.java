@@ -1,0 +1,128 @@
+package dev.sluice.type;
+
+import static dev.sluice.error.ErrorCode.DUPLICATE_COLUMN;
+import static dev.sluice.error.ErrorCode.INVALID_ARGUMENT;
+import static dev.sluice.error.ErrorCode.UNKNOWN_COLUMN;
+
+import dev.sluice.error.SluiceException;
+import dev.sluice.internal.text.Names;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/** The names and types of a row's columns, in order. Names are unique and case-sensitive. Immutable. */
+public final class RowType {
+    /** The type of rows that have no columns and can only be counted. */
+    public static final RowType EMPTY = new RowType(List.of(), List.of());
+
+    private final List<String> names;
+    private final List<Type> types;
+    private final Map<String, Integer> indexByName = new HashMap<>();
+
+    private RowType(List<String> names, List<Type> types) {
+        if (names.size() != types.size()) {
+            throw new SluiceException(INVALID_ARGUMENT, names.size() + " column names for " + types.size() + " types");
+        }
+        this.names = List.copyOf(names);
+        this.types = List.copyOf(types);
+        for (String name : this.names) {
+            if (indexByName.putIfAbsent(name, indexByName.size()) != null) {
+                throw new SluiceException(DUPLICATE_COLUMN, "two columns are named \"" + name + "\". Rename one.");
+            }
+        }
+    }
+
+    public static RowType of(List<String> names, List<Type> types) {
+        return new RowType(names, types);
+    }
+
+    public static RowType of(String name, Type type) {
+        return of(List.of(name), List.of(type));
+    }
+
+    public static RowType of(String name1, Type type1, String name2, Type type2) {
+        return of(List.of(name1, name2), List.of(type1, type2));
+    }
+
+    public static RowType of(String name1, Type type1, String name2, Type type2, String name3, Type type3) {
+        return of(List.of(name1, name2, name3), List.of(type1, type2, type3));
+    }
+
+    /** These columns and one more. */
+    public RowType and(String name, Type type) {
+        return and(of(name, type));
+    }
+
+    /** These columns, then those of {@code other}. */
+    public RowType and(RowType other) {
+        List<String> allNames = new ArrayList<>(names);
+        List<Type> allTypes = new ArrayList<>(types);
+        allNames.addAll(other.names);
+        allTypes.addAll(other.types);
+        return of(allNames, allTypes);
+    }
+
+    /** The named columns, in the order given. */
+    public RowType select(List<String> columns) {
+        return of(columns, columns.stream().map(this::type).toList());
+    }
+
+    public int size() {
+        return names.size();
+    }
+
+    public List<String> names() {
+        return names;
+    }
+
+    public List<Type> types() {
+        return types;
+    }
+
+    public String name(int index) {
+        return names.get(index);
+    }
+
+    public Type type(int index) {
+        return types.get(index);
+    }
+
+    public Type type(String name) {
+        return types.get(indexOf(name));
+    }
+
+    public boolean contains(String name) {
+        return indexByName.containsKey(name);
+    }
+
+    /** The position of a column; throws {@code UNKNOWN_COLUMN} if there is none of that name. */
+    public int indexOf(String name) {
+        Integer index = indexByName.get(name);
+        if (index == null) {
+            throw new SluiceException(UNKNOWN_COLUMN, Names.notFound("column", name, names));
+        }
+        return index;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof RowType that && names.equals(that.names) && types.equals(that.types);
+    }
+
+    @Override
+    public int hashCode() {
+        return 31 * names.hashCode() + types.hashCode();
+    }
+
+    @Override
+    public String toString() {
+        StringJoiner text = new StringJoiner(", ", "(", ")");
+        for (int i = 0; i < size(); i++) {
+            text.add(name(i) + " " + type(i));
+        }
+        return text.toString();
+    }
+}

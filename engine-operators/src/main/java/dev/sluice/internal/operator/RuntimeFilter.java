@@ -1,0 +1,26 @@
+package dev.sluice.internal.operator;
+
+import dev.sluice.connector.ColumnFilter;
+import dev.sluice.operator.OperatorContext;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A condition on a column that becomes known while the task runs, such as "is a key of this join's build side". The
+ * node that will learn it pushes it toward the scans when it is compiled.
+ *
+ * @param column the column's name in the output of the node that is handed the filter
+ */
+public record RuntimeFilter(String column, Source source) {
+    /** Where a scan asks, between batches, until it gets an answer. Thread-safe. */
+    @FunctionalInterface
+    public interface Source {
+        /** The filters, under the name that the scan has for the column; null if they are not known yet. */
+        @Nullable
+        List<ColumnFilter> poll(OperatorContext scan, String column);
+    }
+
+    public RuntimeFilter renamed(String name) {
+        return new RuntimeFilter(name, source);
+    }
+}

@@ -1,0 +1,5 @@
+/** Filtering rows and computing columns. */
+@NullMarked
+package dev.sluice.internal.project;
+
+import org.jspecify.annotations.NullMarked;

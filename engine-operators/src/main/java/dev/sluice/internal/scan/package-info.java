@@ -1,0 +1,5 @@
+/** Reading a table. */
+@NullMarked
+package dev.sluice.internal.scan;
+
+import org.jspecify.annotations.NullMarked;

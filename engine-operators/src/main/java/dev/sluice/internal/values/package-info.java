@@ -1,0 +1,5 @@
+/** Rows written into the plan. */
+@NullMarked
+package dev.sluice.internal.values;
+
+import org.jspecify.annotations.NullMarked;
