@@ -1,0 +1,7 @@
+package dev.sluice.expression;
+
+public final class Expression {
+    public static Expression column(String name) {
+        throw new UnsupportedOperationException();
+    }
+}

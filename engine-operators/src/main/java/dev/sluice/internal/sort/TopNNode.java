@@ -1,0 +1,11 @@
+package dev.sluice.internal.sort;
+
+import dev.sluice.expression.SortKey;
+import dev.sluice.plan.PlanNode;
+import java.util.List;
+
+public final class TopNNode {
+    public static PlanNode of(PlanNode source, List<SortKey> keys, long count) {
+        throw new UnsupportedOperationException();
+    }
+}
