@@ -1,0 +1,66 @@
+package dev.sluice.internal.exchange;
+
+import dev.sluice.internal.operator.BlockOperator;
+import dev.sluice.internal.vector.Block;
+import dev.sluice.internal.vector.BlockBuilder;
+import dev.sluice.internal.vector.Rows;
+import dev.sluice.operator.Blocked;
+import dev.sluice.operator.OperatorContext;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A consumer's end of a local exchange. It joins small blocks that are already queued, and never waits for more. */
+final class ExchangeSource extends BlockOperator {
+    private final ExchangeQueues queues;
+    private final int consumer;
+
+    ExchangeSource(OperatorContext context, ExchangeQueues queues) {
+        super(context);
+        this.queues = queues;
+        this.consumer = context.driverIndex();
+    }
+
+    @Override
+    public boolean needsInput() {
+        return false;
+    }
+
+    @Override
+    public @Nullable Blocked isBlocked() {
+        return queues.awaitBlock(consumer);
+    }
+
+    @Override
+    protected @Nullable Block nextOutput() {
+        // Half a batch is enough to work on efficiently; blocks above a quarter are not worth a second copy.
+        List<Block> blocks = queues.take(
+                consumer, context.task().batchRows() / 2, context.task().batchBytes());
+        return switch (blocks.size()) {
+            case 0 -> null;
+            case 1 -> blocks.get(0);
+            default -> coalesce(blocks);
+        };
+    }
+
+    @Override
+    public boolean isFinished() {
+        return queues.isDrained(consumer);
+    }
+
+    @Override
+    protected void release() {
+        queues.consumerLeft(consumer);
+    }
+
+    private Block coalesce(List<Block> blocks) {
+        try (BlockBuilder joined = new BlockBuilder(pool, blocks.get(0).type())) {
+            joined.expect(blocks.stream().mapToInt(Block::rowCount).sum());
+            for (Block block : blocks) {
+                joined.append(block, Rows.all(block.rowCount()), block.rowCount());
+            }
+            return joined.build();
+        } finally {
+            blocks.forEach(Block::close);
+        }
+    }
+}

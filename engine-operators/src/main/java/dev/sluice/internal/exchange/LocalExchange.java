@@ -1,0 +1,29 @@
+package dev.sluice.internal.exchange;
+
+import dev.sluice.operator.Shared;
+import dev.sluice.plan.Pipeline;
+import dev.sluice.plan.PipelineBuilder;
+import java.util.function.IntFunction;
+
+/** Puts a local exchange into a plan node's pipelines while the node is compiled. */
+public final class LocalExchange {
+    private LocalExchange() {}
+
+    /** A pipeline of one driver with all the rows of {@code input}, which is {@code input} itself if it has only one. */
+    public static Pipeline gather(PipelineBuilder builder, Pipeline input) {
+        return input.drivers() == 1 ? input : connect(builder, input, 1, RoundRobinPartitioner::new);
+    }
+
+    /** Ends {@code input}, each of whose drivers makes a partitioner from its index, and starts the consumers. */
+    static Pipeline connect(
+            PipelineBuilder builder, Pipeline input, int consumers, IntFunction<Partitioner> partitioner) {
+        int producers = input.drivers();
+        Shared<ExchangeQueues> queues =
+                builder.share(input, node -> new ExchangeQueues(node.task(), producers, consumers));
+        input.end(
+                "ExchangeSink",
+                context -> new ExchangeSink(context, context.shared(queues), partitioner.apply(context.driverIndex())));
+        return builder.start(
+                consumers, "ExchangeSource", context -> new ExchangeSource(context, context.shared(queues)));
+    }
+}
