@@ -3,12 +3,16 @@ package dev.sluice.batch;
 import static dev.sluice.error.ErrorCode.USE_AFTER_CLOSE;
 
 import dev.sluice.error.SluiceException;
+import dev.sluice.internal.arrow.ArrowExport;
 import dev.sluice.internal.vector.Block;
 import dev.sluice.internal.vector.JavaValues;
 import dev.sluice.type.RowType;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.memory.RootAllocator;
+import org.apache.arrow.vector.VectorSchemaRoot;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,6 +56,14 @@ public final class Batch implements AutoCloseable {
             result.add(Collections.unmodifiableList(values));
         }
         return result;
+    }
+
+    public VectorSchemaRoot toArrow() {
+        return toArrow(new RootAllocator());
+    }
+
+    public synchronized VectorSchemaRoot toArrow(BufferAllocator allocator) {
+        return ArrowExport.root(open(), allocator);
     }
 
     /** Does nothing if the batch was already closed or passed on. */

@@ -8,14 +8,16 @@ public final class Buffer extends RefCounted {
     private final ArrowBuf memory;
     private final long address;
     private final long capacity;
-    private final boolean adopted;
+
+    /** Whether someone outside the engine may hold the memory too, so that it must never be reused. */
+    private volatile boolean shared;
 
     Buffer(Pool pool, ArrowBuf memory, boolean adopted) {
         this.pool = pool;
         this.memory = memory;
         this.address = memory.memoryAddress();
         this.capacity = memory.capacity();
-        this.adopted = adopted;
+        this.shared = adopted;
         if (Memory.CHECKED) {
             LiveRanges.add(address, capacity);
         }
@@ -35,12 +37,19 @@ public final class Buffer extends RefCounted {
         return this;
     }
 
+    /** A reference to the memory that may outlive this buffer, and with it the charge to the pool. */
+    public ArrowBuf lend() {
+        shared = true;
+        memory.getReferenceManager().retain();
+        return memory;
+    }
+
     @Override
     protected void free() {
         if (Memory.CHECKED) {
             LiveRanges.remove(address, capacity);
         }
-        if (adopted) {
+        if (shared) {
             memory.close();
             pool.uncharge(capacity);
         } else {

@@ -21,6 +21,11 @@ public final class ArrayVector extends FlatVector {
         return elements;
     }
 
+    /** The address of the offsets. */
+    public long offsets() {
+        return offsets.address();
+    }
+
     /** The position of a list's first element in {@link #elements}. */
     public int startAt(int position) {
         return Memory.intAt(offsets.address(), position);

@@ -1,6 +1,8 @@
 package dev.sluice.internal.vector;
 
 import dev.sluice.internal.memory.Memory;
+import dev.sluice.internal.memory.Pool;
+import dev.sluice.type.Type;
 
 /**
  * Values given as codes into a dictionary, which many batches may share.
@@ -16,6 +18,12 @@ public final class DictionaryVector extends Vector {
         super(dictionary.type(), codes.size());
         this.codes = codes;
         this.dictionary = dictionary;
+    }
+
+    /** Room for {@code count} codes of the least width that holds {@code maxCode}. */
+    public static FixedVector allocateCodes(Pool pool, int maxCode, int count) {
+        int width = maxCode <= Byte.MAX_VALUE ? Byte.BYTES : maxCode <= Short.MAX_VALUE ? Short.BYTES : Integer.BYTES;
+        return FixedVector.allocate(pool, Type.INTEGER, width, null, count);
     }
 
     /** Borrowed. */

@@ -6,7 +6,7 @@ import dev.sluice.internal.memory.Memory;
  * Moves integers between off-heap runs of each width and heap arrays of {@code long}. These loops are the only ones
  * written once per width: a kernel that works on the arrays is written once.
  */
-final class Lanes {
+public final class Lanes {
     private Lanes() {}
 
     static void readDense(long address, int width, int count, long[] out) {
@@ -98,7 +98,7 @@ final class Lanes {
         }
     }
 
-    static long get(long address, int width, int position) {
+    public static long get(long address, int width, int position) {
         return switch (width) {
             case 1 -> Memory.byteAt(address, position);
             case 2 -> Memory.shortAt(address, position);
@@ -107,7 +107,7 @@ final class Lanes {
         };
     }
 
-    static void set(long address, int width, int position, long value) {
+    public static void set(long address, int width, int position, long value) {
         switch (width) {
             case 1 -> Memory.setByteAt(address, position, (byte) value);
             case 2 -> Memory.setShortAt(address, position, (short) value);

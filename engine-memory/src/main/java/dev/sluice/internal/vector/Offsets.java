@@ -9,7 +9,7 @@ import dev.sluice.internal.memory.Memory;
 import dev.sluice.internal.memory.Pool;
 
 /** The 32-bit offsets of a vector of variable-length values that is being built. */
-final class Offsets implements AutoCloseable {
+public final class Offsets implements AutoCloseable {
     private final GrowingBuffer buffer;
 
     Offsets(Pool pool) {
@@ -17,7 +17,7 @@ final class Offsets implements AutoCloseable {
     }
 
     /** Refuses an offset that 32 bits cannot hold. */
-    static int checked(long end) {
+    public static int checked(long end) {
         if (end > Integer.MAX_VALUE) {
             throw new SluiceException(
                     LIMIT_EXCEEDED, "one column of one batch holds at most 2 GiB of bytes, or as many list elements");
