@@ -1,7 +1,164 @@
 package dev.sluice.expression;
 
-public final class Expression {
+import static java.util.Objects.requireNonNull;
+
+import dev.sluice.internal.expression.Literals;
+import dev.sluice.internal.expression.Syntax;
+import dev.sluice.internal.expression.SyntaxHolder;
+import dev.sluice.internal.expression.SyntaxText;
+import dev.sluice.type.Type;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A value computed from the columns of one row. Wherever a method takes an {@code Object}, that is another expression
+ * or a Java value, which stands for its {@link #literal(Object) literal}. Names and types are checked by the plan
+ * builder call that is given the expression. Immutable.
+ */
+public final class Expression extends SyntaxHolder {
+    private Expression(Syntax syntax, @Nullable String alias) {
+        super(syntax, alias);
+    }
+
     public static Expression column(String name) {
-        throw new UnsupportedOperationException();
+        return new Expression(new Syntax.Column(requireNonNull(name, "name")), null);
+    }
+
+    /** A constant of the type that its class stands for. A null takes the type of the values beside it. */
+    public static Expression literal(@Nullable Object value) {
+        return value == null
+                ? new Expression(new Syntax.Literal(null, null), null)
+                : literal(value, Literals.typeOf(value));
+    }
+
+    /** A constant of the given type, which must be able to hold it. */
+    public static Expression literal(@Nullable Object value, Type type) {
+        return new Expression(new Syntax.Literal(Literals.normalize(value, requireNonNull(type, "type")), type), null);
+    }
+
+    /** A constant whose value each task gives in its options. */
+    public static Expression parameter(String name, Type type) {
+        return new Expression(new Syntax.Parameter(requireNonNull(name, "name"), requireNonNull(type, "type")), null);
+    }
+
+    /** A built-in function or operator, by name. */
+    public static Expression call(String function, @Nullable Object... arguments) {
+        List<Syntax> trees = new ArrayList<>(arguments.length);
+        for (Object argument : arguments) {
+            trees.add(Syntax.of(argument instanceof Expression expression ? expression : literal(argument)));
+        }
+        return new Expression(new Syntax.Call(requireNonNull(function, "function"), trees, null), null);
+    }
+
+    public Expression plus(@Nullable Object other) {
+        return call("plus", this, other);
+    }
+
+    public Expression minus(@Nullable Object other) {
+        return call("minus", this, other);
+    }
+
+    public Expression times(@Nullable Object other) {
+        return call("times", this, other);
+    }
+
+    /** The quotient; that of two integers is truncated toward zero. */
+    public Expression dividedBy(@Nullable Object other) {
+        return call("divide", this, other);
+    }
+
+    /** The remainder, which has the sign of this value. */
+    public Expression modulo(@Nullable Object other) {
+        return call("modulo", this, other);
+    }
+
+    public Expression negate() {
+        return call("negate", this);
+    }
+
+    public Expression eq(@Nullable Object other) {
+        return call("eq", this, other);
+    }
+
+    public Expression ne(@Nullable Object other) {
+        return call("ne", this, other);
+    }
+
+    public Expression lt(@Nullable Object other) {
+        return call("lt", this, other);
+    }
+
+    public Expression le(@Nullable Object other) {
+        return call("le", this, other);
+    }
+
+    public Expression gt(@Nullable Object other) {
+        return call("gt", this, other);
+    }
+
+    public Expression ge(@Nullable Object other) {
+        return call("ge", this, other);
+    }
+
+    /** Whether this lies between two bounds, both included. */
+    public Expression between(@Nullable Object low, @Nullable Object high) {
+        return ge(low).and(le(high));
+    }
+
+    /** Whether this equals one of the values; null, and not false, if it equals none but one of them is null. */
+    public Expression in(@Nullable Object... values) {
+        return in(Arrays.asList(values));
+    }
+
+    /** As {@link #in(Object...)}. Nothing is in an empty collection, not even null. */
+    public Expression in(Collection<? extends @Nullable Object> values) {
+        List<@Nullable Object> arguments = new ArrayList<>(values);
+        arguments.add(0, this);
+        return call("in", arguments.toArray());
+    }
+
+    public Expression isNull() {
+        return call("is_null", this);
+    }
+
+    public Expression isNotNull() {
+        return call("is_not_null", this);
+    }
+
+    /** The other side is not evaluated for rows where this one is false. */
+    public Expression and(@Nullable Object other) {
+        return call("and", this, other);
+    }
+
+    /** The other side is not evaluated for rows where this one is true. */
+    public Expression or(@Nullable Object other) {
+        return call("or", this, other);
+    }
+
+    public Expression not() {
+        return call("not", this);
+    }
+
+    public Expression cast(Type type) {
+        return new Expression(new Syntax.Call("cast", List.of(Syntax.of(this)), requireNonNull(type, "type")), null);
+    }
+
+    /** The same value, as a column of the given name. */
+    public Expression as(String name) {
+        return new Expression(Syntax.of(this), requireNonNull(name, "name"));
+    }
+
+    /** The name of the column that this makes: its alias, or else the name of the column that it is, or its text. */
+    public String name() {
+        return SyntaxText.name(this);
+    }
+
+    /** The text for labels and logs, with a question mark for each literal. */
+    @Override
+    public String toString() {
+        return SyntaxText.label(this);
     }
 }

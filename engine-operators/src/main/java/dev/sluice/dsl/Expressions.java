@@ -1,0 +1,90 @@
+package dev.sluice.dsl;
+
+import dev.sluice.expression.Aggregate;
+import dev.sluice.expression.Case;
+import dev.sluice.expression.Expression;
+import dev.sluice.expression.SortKey;
+import dev.sluice.type.Type;
+import org.jspecify.annotations.Nullable;
+
+/** The words that plans are written in, to be imported statically. An {@code Object} is an expression or a value. */
+public final class Expressions {
+    private Expressions() {}
+
+    public static Expression col(String name) {
+        return Expression.column(name);
+    }
+
+    /** A constant of the type that its class stands for. A null takes the type of the values beside it. */
+    public static Expression lit(@Nullable Object value) {
+        return Expression.literal(value);
+    }
+
+    /** A constant of the given type, which must be able to hold it. */
+    public static Expression lit(@Nullable Object value, Type type) {
+        return Expression.literal(value, type);
+    }
+
+    /** A constant whose value each task gives in its options. */
+    public static Expression param(String name, Type type) {
+        return Expression.parameter(name, type);
+    }
+
+    public static Expression not(Expression condition) {
+        return condition.not();
+    }
+
+    /** Whether all the conditions hold; true if there are none. */
+    public static Expression and(Expression... conditions) {
+        return Expression.call("and", (Object[]) conditions);
+    }
+
+    /** Whether any of the conditions holds; false if there are none. */
+    public static Expression or(Expression... conditions) {
+        return Expression.call("or", (Object[]) conditions);
+    }
+
+    /** Starts a CASE. */
+    public static Case when(Expression condition, @Nullable Object value) {
+        return Case.of(condition, value);
+    }
+
+    /** The first of the values that is not null. Those after it are not evaluated. */
+    public static Expression coalesce(@Nullable Object... values) {
+        return Expression.call("coalesce", values);
+    }
+
+    public static SortKey asc(String column) {
+        return SortKey.ascending(column);
+    }
+
+    public static SortKey desc(String column) {
+        return SortKey.descending(column);
+    }
+
+    /** The number of rows. */
+    public static Aggregate count() {
+        return Aggregate.call("count");
+    }
+
+    /** The number of values that are not null. */
+    public static Aggregate count(Expression value) {
+        return Aggregate.call("count", value);
+    }
+
+    public static Aggregate sum(Expression value) {
+        return Aggregate.call("sum", value);
+    }
+
+    public static Aggregate avg(Expression value) {
+        return Aggregate.call("avg", value);
+    }
+
+    public static Aggregate min(Expression value) {
+        return Aggregate.call("min", value);
+    }
+
+    public static Aggregate max(Expression value) {
+        return Aggregate.call("max", value);
+    }
+}
