@@ -1,6 +1,7 @@
 package dev.sluice.internal.operator;
 
 import dev.sluice.connector.ColumnFilter;
+import dev.sluice.operator.Blocked;
 import dev.sluice.operator.OperatorContext;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +19,11 @@ public record RuntimeFilter(String column, Source source) {
         /** The filters, under the name that the scan has for the column; null if they are not known yet. */
         @Nullable
         List<ColumnFilter> poll(OperatorContext scan, String column);
+
+        /** What the scan should wait for before it reads, if the filters are worth waiting for. */
+        default @Nullable Blocked await(OperatorContext scan) {
+            return null;
+        }
     }
 
     public RuntimeFilter renamed(String name) {

@@ -1,0 +1,176 @@
+package dev.sluice.dsl;
+
+import static dev.sluice.error.ErrorCode.LIMIT_EXCEEDED;
+
+import dev.sluice.connector.Table;
+import dev.sluice.error.SluiceException;
+import dev.sluice.expression.Aggregate;
+import dev.sluice.expression.Expression;
+import dev.sluice.expression.SortKey;
+import dev.sluice.internal.aggregate.AggregateNode;
+import dev.sluice.internal.exchange.LocalExchangeNode;
+import dev.sluice.internal.join.HashJoinNode;
+import dev.sluice.internal.limit.LimitNode;
+import dev.sluice.internal.operator.BuiltInNode;
+import dev.sluice.internal.project.FilterNode;
+import dev.sluice.internal.project.ProjectNode;
+import dev.sluice.internal.scan.ScanNode;
+import dev.sluice.internal.sort.OrderByNode;
+import dev.sluice.internal.sort.TopNNode;
+import dev.sluice.internal.values.ValuesNode;
+import dev.sluice.plan.PlanNode;
+import dev.sluice.type.RowType;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+
+/**
+ * Builds a plan a step at a time. Immutable: each call returns a new builder, so one can be the start of many plans.
+ *
+ * <p>Each call checks its names and types, so a mistake throws at the line that made it. Steps insert the stages that
+ * parallel execution needs, and the number of drivers never changes an answer. Columns that nothing reads are dropped,
+ * and filters and join keys are pushed into scans; join order and build sides are the caller's choice.
+ */
+public final class PlanBuilder {
+    private static final int MAX_STEPS = 1_000;
+
+    private final PlanNode node;
+    private final int depth;
+
+    private PlanBuilder(PlanNode node, int depth) {
+        if (depth > MAX_STEPS) {
+            throw new SluiceException(LIMIT_EXCEEDED, "a plan is at most " + MAX_STEPS + " steps deep");
+        }
+        this.node = node;
+        this.depth = depth;
+    }
+
+    /** Reads a table, through the splits that it lists. */
+    public static PlanBuilder scan(Table table) {
+        return from(ScanNode.of(table, null));
+    }
+
+    /** Reads the splits of a table that the host adds to the task under the name {@code splitInput}. */
+    public static PlanBuilder scan(Table table, String splitInput) {
+        return from(ScanNode.of(table, splitInput));
+    }
+
+    /** Gives literal rows, in order. Their values are of the classes that {@link dev.sluice.type.Type.Kind} names. */
+    public static PlanBuilder values(RowType type, List<? extends List<?>> rows) {
+        return from(new ValuesNode(type, rows));
+    }
+
+    /** Goes on from a plan that is already built, or from a node of one's own. */
+    public static PlanBuilder from(PlanNode plan) {
+        return new PlanBuilder(plan, 0);
+    }
+
+    /** Adds a node of one's own, made from the plan so far. */
+    public PlanBuilder then(UnaryOperator<PlanNode> step) {
+        return next(step.apply(build()));
+    }
+
+    /** Keeps the rows for which the predicate is true. */
+    public PlanBuilder filter(Expression predicate) {
+        return next(FilterNode.of(node, predicate));
+    }
+
+    /** Gives just these columns, each under its {@link Expression#name}. */
+    public PlanBuilder project(Expression... columns) {
+        return project(List.of(columns));
+    }
+
+    public PlanBuilder project(List<Expression> columns) {
+        return next(ProjectNode.of(node, List.copyOf(columns)));
+    }
+
+    /** Gives just the named columns, in that order. */
+    public PlanBuilder select(String... columns) {
+        return project(Arrays.stream(columns).map(Expression::column).toList());
+    }
+
+    /** Gives a row for each distinct value of the keys, with the keys and then the aggregates; without keys, one row. */
+    public PlanBuilder aggregate(List<String> keys, Aggregate... aggregates) {
+        return aggregate(keys, List.of(aggregates));
+    }
+
+    public PlanBuilder aggregate(List<String> keys, List<Aggregate> aggregates) {
+        return next(AggregateNode.complete(node, List.copyOf(keys), List.copyOf(aggregates)));
+    }
+
+    /**
+     * The first half of {@link #aggregate}, for hosts that place their own exchanges. It gives the keys and each
+     * aggregate's intermediate form, and may give a key many times.
+     */
+    public PlanBuilder partialAggregate(List<String> keys, Aggregate... aggregates) {
+        return next(AggregateNode.partial(node, List.copyOf(keys), List.of(aggregates)));
+    }
+
+    /** The second half of {@link #aggregate}: merges what {@link #partialAggregate} gave for the same arguments. */
+    public PlanBuilder finalAggregate(List<String> keys, Aggregate... aggregates) {
+        return next(AggregateNode.merge(node, List.copyOf(keys), List.of(aggregates)));
+    }
+
+    /**
+     * Pairs each row with every row of {@code build} that has an equal key; null keys match nothing. The build side is
+     * held in memory, so make it the smaller one. The result has this side's columns and then those of {@code build},
+     * and a key with the same name on both sides only once.
+     */
+    public PlanBuilder join(PlanBuilder build, String key, String buildKey) {
+        return join(build, List.of(key), List.of(buildKey));
+    }
+
+    public PlanBuilder join(PlanBuilder build, List<String> keys, List<String> buildKeys) {
+        PlanNode join = HashJoinNode.inner(node, build.node, List.copyOf(keys), List.copyOf(buildKeys));
+        return new PlanBuilder(join, Math.max(depth, build.depth) + 1);
+    }
+
+    /** Orders the rows. Filters, projections and limits that follow keep the order. */
+    public PlanBuilder orderBy(SortKey... keys) {
+        return orderBy(List.of(keys));
+    }
+
+    public PlanBuilder orderBy(List<SortKey> keys) {
+        return next(OrderByNode.of(node, List.copyOf(keys)));
+    }
+
+    /** The first {@code count} rows in this order, in memory that grows only with {@code count}. */
+    public PlanBuilder topN(long count, SortKey... keys) {
+        return next(TopNNode.of(node, List.of(keys), count));
+    }
+
+    /** The first {@code count} rows, or any {@code count} if they have no order. Upstream work stops once they are found. */
+    public PlanBuilder limit(long count) {
+        return limit(count, 0);
+    }
+
+    /** Like {@link #limit(long)}, after skipping {@code offset} rows. */
+    public PlanBuilder limit(long count, long offset) {
+        return next(LimitNode.of(node, offset, count));
+    }
+
+    /** Moves all rows to one driver. */
+    public PlanBuilder gather() {
+        return next(LocalExchangeNode.gather(node));
+    }
+
+    /** Spreads the rows over all drivers: equal keys to the same driver or, without keys, batches in turn. */
+    public PlanBuilder repartition(String... keys) {
+        return next(keys.length == 0 ? LocalExchangeNode.roundRobin(node) : LocalExchangeNode.hash(node, List.of(keys)));
+    }
+
+    /** The columns of the plan so far. */
+    public RowType outputType() {
+        return node.outputType();
+    }
+
+    /** The plan: an immutable value that any number of tasks may run at once. */
+    public PlanNode build() {
+        return BuiltInNode.prune(node, Set.copyOf(node.outputType().names()));
+    }
+
+    private PlanBuilder next(PlanNode step) {
+        return new PlanBuilder(step, depth + 1);
+    }
+}

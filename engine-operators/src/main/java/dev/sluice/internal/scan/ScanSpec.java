@@ -1,0 +1,26 @@
+package dev.sluice.internal.scan;
+
+import dev.sluice.connector.ColumnFilter;
+import dev.sluice.internal.operator.RuntimeFilter;
+import dev.sluice.type.RowType;
+import java.util.List;
+
+/**
+ * What a scan reads and gives.
+ *
+ * @param readType the output columns, and those that only filters need
+ * @param filters conditions that every output row meets
+ * @param runtimeFilters conditions that only save work, and may be skipped
+ */
+record ScanSpec(
+        String tableName,
+        RowType readType,
+        RowType outputType,
+        List<ColumnFilter> filters,
+        List<RuntimeFilter> runtimeFilters,
+        long limit) {
+
+    ScanSpec with(List<RuntimeFilter> newRuntimeFilters, long newLimit) {
+        return new ScanSpec(tableName, readType, outputType, filters, newRuntimeFilters, newLimit);
+    }
+}

@@ -1,0 +1,139 @@
+package dev.sluice.internal.scan;
+
+import dev.sluice.connector.ColumnFilter;
+import dev.sluice.connector.TableSnapshot;
+import dev.sluice.internal.filter.RowSelectors;
+import dev.sluice.internal.operator.BlockOperator;
+import dev.sluice.internal.operator.BlockSlicer;
+import dev.sluice.internal.vector.Block;
+import dev.sluice.operator.Blocked;
+import dev.sluice.operator.OperatorContext;
+import dev.sluice.operator.Shared;
+import dev.sluice.plan.SplitQueue;
+import org.jspecify.annotations.Nullable;
+
+/** Takes splits one at a time, cuts what the table gives into batches of the task's size, and filters them. */
+final class TableScan extends BlockOperator {
+    private final ScanSpec spec;
+    private final TableSnapshot snapshot;
+    private final Shared<SplitQueue> splits;
+    private final ScanRequest request;
+    private final int[] outputChannels;
+    private final BlockSlicer slicer;
+    private final ScanFilters filters = new ScanFilters();
+    private @Nullable SplitReader reader;
+    private boolean finished;
+
+    TableScan(OperatorContext context, ScanSpec spec, TableSnapshot snapshot, Shared<SplitQueue> splits) {
+        super(context);
+        this.spec = spec;
+        this.snapshot = snapshot;
+        this.splits = splits;
+        this.request = new ScanRequest(spec, context);
+        this.outputChannels = new int[spec.outputType().size()];
+        for (int i = 0; i < outputChannels.length; i++) {
+            outputChannels[i] = spec.readType().indexOf(spec.outputType().name(i));
+        }
+        this.slicer = new BlockSlicer(context.task());
+    }
+
+    @Override
+    public void initialize() {
+        for (ColumnFilter filter : spec.filters()) {
+            if (!snapshot.enforces(filter)) {
+                addFilter(filter, false);
+            }
+        }
+    }
+
+    @Override
+    public @Nullable Blocked isBlocked() {
+        if (finished || !slicer.isEmpty()) {
+            return null;
+        }
+        Blocked filterWait = request.await(context);
+        if (filterWait != null) {
+            return filterWait;
+        }
+        for (ColumnFilter filter : request.poll(context)) {
+            addFilter(filter, true);
+        }
+        return reader != null ? reader.isBlocked() : openSplit();
+    }
+
+    @Override
+    protected @Nullable Block nextOutput() {
+        if (slicer.isEmpty() && !read()) {
+            return null;
+        }
+        try (Block rows = slicer.next();
+                Block output = rows.project(spec.outputType(), outputChannels)) {
+            Block passed = filters.apply(rows, output);
+            if (passed.rowCount() > 0) {
+                return passed;
+            }
+            passed.close();
+            context.reportProgress();
+            return null;
+        }
+    }
+
+    @Override
+    public boolean needsInput() {
+        return false;
+    }
+
+    @Override
+    public boolean isFinished() {
+        return finished;
+    }
+
+    @Override
+    protected void release() {
+        slicer.close();
+        filters.close();
+        closeReader();
+    }
+
+    private @Nullable Blocked openSplit() {
+        SplitQueue.Next next = context.shared(splits).take(context);
+        if (next instanceof SplitQueue.Ready ready) {
+            context.count("splits", 1);
+            reader = new SplitReader(spec, snapshot, ready.split(), request);
+            return reader.isBlocked();
+        }
+        finished = next instanceof SplitQueue.Ended;
+        return next instanceof SplitQueue.Waiting waiting ? waiting.blocked() : null;
+    }
+
+    /** Returns whether there are now rows to give. */
+    private boolean read() {
+        if (reader == null) {
+            return false;
+        }
+        Block block = reader.next();
+        if (block == null) {
+            closeReader();
+        } else {
+            context.count("rowsRead", block.rowCount());
+            slicer.set(block);
+        }
+        if (slicer.isEmpty()) {
+            context.reportProgress();
+        }
+        return !slicer.isEmpty();
+    }
+
+    private void addFilter(ColumnFilter filter, boolean optional) {
+        int channel = spec.readType().indexOf(filter.column());
+        filters.add(channel, RowSelectors.of(filter, spec.readType().type(channel), pool), optional);
+    }
+
+    private void closeReader() {
+        SplitReader closing = reader;
+        reader = null;
+        if (closing != null) {
+            closing.close();
+        }
+    }
+}

@@ -1,0 +1,66 @@
+package dev.sluice.internal.table;
+
+import dev.sluice.internal.memory.RefCounted;
+import dev.sluice.internal.vector.Block;
+import dev.sluice.internal.vector.Decoded;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * Rows that were loaded together, in pages, with the range of each column in each page. Immutable. The table and each
+ * snapshot hold a reference, so closing a table never frees what a query reads.
+ */
+public final class Segment extends RefCounted {
+    /** The most rows in a page: the default size of a batch, so that a scan hands pages on as they are. */
+    public static final int PAGE_ROWS = 4096;
+
+    private final List<Block> pages;
+    private final ValueRange[][] ranges;
+    private final long[] firstRows;
+
+    /** Takes over the pages, none of which is empty. */
+    public Segment(List<Block> pages) {
+        this.pages = List.copyOf(pages);
+        this.ranges = new ValueRange[pages.size()][];
+        this.firstRows = new long[pages.size() + 1];
+        Decoded scratch = new Decoded();
+        for (int number = 0; number < pages.size(); number++) {
+            Block page = pages.get(number);
+            ranges[number] = new ValueRange[page.type().size()];
+            Arrays.setAll(ranges[number], channel -> ValueRange.of(page.column(channel), scratch));
+            firstRows[number + 1] = firstRows[number] + page.rowCount();
+        }
+    }
+
+    public long rowCount() {
+        return firstRows[pages.size()];
+    }
+
+    public Segment retain() {
+        addReference();
+        return this;
+    }
+
+    /** Borrowed. */
+    Block page(int number) {
+        return pages.get(number);
+    }
+
+    ValueRange range(int page, int channel) {
+        return ranges[page][channel];
+    }
+
+    long firstRow(int page) {
+        return firstRows[page];
+    }
+
+    int pageOf(long row) {
+        int found = Arrays.binarySearch(firstRows, row);
+        return found >= 0 ? found : -found - 2;
+    }
+
+    @Override
+    protected void free() {
+        pages.forEach(Block::close);
+    }
+}
