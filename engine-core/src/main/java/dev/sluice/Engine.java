@@ -1,0 +1,170 @@
+package dev.sluice;
+
+import dev.sluice.internal.check.Arguments;
+import dev.sluice.internal.memory.Pool;
+import dev.sluice.internal.scheduler.PoolScheduler;
+import dev.sluice.internal.task.Defaults;
+import dev.sluice.internal.task.TaskRegistry;
+import dev.sluice.internal.wait.EngineWork;
+import dev.sluice.memory.MemoryPool;
+import dev.sluice.plan.PlanFragment;
+import dev.sluice.plan.PlanNode;
+import dev.sluice.task.Task;
+import dev.sluice.task.TaskOptions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.apache.arrow.memory.BufferAllocator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs plans, within one memory budget and on one pool of threads. Make one and share it: it is thread-safe, and two
+ * engines have nothing in common unless they are given it.
+ *
+ * <pre>{@code
+ * try (Engine engine = Engine.create(); Task task = engine.newTask(plan)) {
+ *     task.forEach(System.out::println);
+ * }
+ * }</pre>
+ */
+public final class Engine implements AutoCloseable {
+    private static final int MAX_THREADS = 32_767;
+    private static final int BLOCKING_CALL_GRACE_SECONDS = 5;
+
+    private final Pool memory;
+    private final TaskRegistry tasks;
+    private final List<ExecutorService> ownExecutors = new ArrayList<>();
+    private final AtomicBoolean closed = new AtomicBoolean();
+
+    private Engine(Builder builder) {
+        long limit = builder.memoryLimit > 0 ? builder.memoryLimit : Defaults.memoryLimit();
+        ForkJoinPool pool = builder.pool != null ? builder.pool : own(Defaults.driverPool(builder.threads));
+        Executor blocking = builder.blockingExecutor != null ? builder.blockingExecutor : own(Defaults.blockingExecutor());
+        this.memory = Pool.root("the engine", limit, builder.allocator);
+        this.tasks = new TaskRegistry(memory, new PoolScheduler(pool), blocking);
+    }
+
+    /** An engine with every default. */
+    public static Engine create() {
+        return builder().build();
+    }
+
+    public static Builder builder() {
+        return new Builder();
+    }
+
+    public Task newTask(PlanNode plan) {
+        return newTask(plan, TaskOptions.defaults());
+    }
+
+    public Task newTask(PlanNode plan, TaskOptions options) {
+        return newTask(PlanFragment.of(plan), options);
+    }
+
+    public Task newTask(PlanFragment fragment) {
+        return newTask(fragment, TaskOptions.defaults());
+    }
+
+    /** A task that does nothing until it is read or started. The caller closes it. */
+    public Task newTask(PlanFragment fragment, TaskOptions options) {
+        return tasks.newTask(Objects.requireNonNull(fragment, "fragment"), Objects.requireNonNull(options, "options"));
+    }
+
+    /** The pool that every task's memory is charged to. */
+    public MemoryPool memory() {
+        return memory;
+    }
+
+    /**
+     * Cancels the tasks that still run and waits for them, then stops the threads that the engine made. What the host gave
+     * it stays open. Called from an operator or a callback, it neither waits nor looks for leaks.
+     *
+     * @throws SluiceException with {@code MEMORY_LEAK} and the holders, if batches are still open. They stay valid.
+     */
+    @Override
+    public void close() {
+        if (closed.getAndSet(true)) {
+            return;
+        }
+        tasks.close();
+        ownExecutors.forEach(ExecutorService::shutdown);
+        if (EngineWork.isOnThisThread()) {
+            memory.close();
+            return;
+        }
+        awaitOwnThreads();
+        memory.close();
+        tasks.checkNothingIsHeld();
+    }
+
+    private <T extends ExecutorService> T own(T executor) {
+        ownExecutors.add(executor);
+        return executor;
+    }
+
+    /** A table's read may outlive its task and hold memory until it returns. One that hangs is interrupted. */
+    private void awaitOwnThreads() {
+        for (ExecutorService executor : ownExecutors) {
+            try {
+                if (!executor.awaitTermination(BLOCKING_CALL_GRACE_SECONDS, TimeUnit.SECONDS)) {
+                    executor.shutdownNow();
+                }
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    /** Collects an engine's settings, each of which has a default. One thread. */
+    public static final class Builder {
+        private int threads = Runtime.getRuntime().availableProcessors();
+        private long memoryLimit;
+        private @Nullable ForkJoinPool pool;
+        private @Nullable BufferAllocator allocator;
+        private @Nullable Executor blockingExecutor;
+
+        private Builder() {}
+
+        /** The size of the engine's own pool, if it is given none; by default one thread for each processor. */
+        public Builder threads(int count) {
+            threads = Arguments.upTo("threads", count, MAX_THREADS);
+            return this;
+        }
+
+        /** Runs drivers on the host's pool, whose other jobs get a turn about every millisecond. */
+        public Builder pool(ForkJoinPool pool) {
+            this.pool = Objects.requireNonNull(pool, "pool");
+            return this;
+        }
+
+        /** Takes memory from the host's allocator, whose own limit then applies too. */
+        public Builder allocator(BufferAllocator allocator) {
+            this.allocator = Objects.requireNonNull(allocator, "allocator");
+            return this;
+        }
+
+        /**
+         * The most off-heap memory that all tasks may hold together. By default, three quarters of what the heap leaves of
+         * the container's or the machine's memory.
+         */
+        public Builder memoryLimit(long bytes) {
+            memoryLimit = Arguments.positive("memoryLimit", bytes);
+            return this;
+        }
+
+        /** Where tables make calls that block; by default up to 32 threads of the engine's own. */
+        public Builder blockingExecutor(Executor executor) {
+            blockingExecutor = Objects.requireNonNull(executor, "executor");
+            return this;
+        }
+
+        public Engine build() {
+            return new Engine(this);
+        }
+    }
+}

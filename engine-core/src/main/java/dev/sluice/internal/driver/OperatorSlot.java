@@ -1,0 +1,249 @@
+package dev.sluice.internal.driver;
+
+import static dev.sluice.error.ErrorCode.OPERATOR_FAILED;
+import static dev.sluice.error.ErrorCode.PROTOCOL_VIOLATION;
+import static dev.sluice.error.ErrorCode.SOURCE_FAILED;
+
+import dev.sluice.batch.Batch;
+import dev.sluice.error.SluiceException;
+import dev.sluice.internal.check.Failures;
+import dev.sluice.internal.memory.Pool;
+import dev.sluice.memory.MemoryPool;
+import dev.sluice.operator.Blocked;
+import dev.sluice.operator.BlockingReason;
+import dev.sluice.operator.Operator;
+import dev.sluice.operator.OperatorContext;
+import dev.sluice.operator.Shared;
+import dev.sluice.operator.TaskContext;
+import java.util.Objects;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One operator's place in its driver: its context, its pool and its figures. Every call to the operator passes through
+ * here, where what it throws gets a name and what it reserved but did not use is given back. The driver's thread.
+ */
+final class OperatorSlot implements OperatorContext {
+    private final Stage stage;
+    private final int driverIndex;
+    private final Pool pool;
+    private final Tally tally;
+
+    private @Nullable Operator operator;
+    private @Nullable Blocked blocked;
+    private long blockedSince;
+    private boolean inputEnded;
+    private boolean progressed;
+    private boolean reserved;
+
+    OperatorSlot(Stage stage, int driverIndex) {
+        this.stage = stage;
+        this.driverIndex = driverIndex;
+        this.pool = stage.node().memory().operatorChild(stage.toString());
+        this.tally = stage.opened(pool);
+    }
+
+    @Override
+    public TaskContext task() {
+        return stage.node().task();
+    }
+
+    @Override
+    public MemoryPool memory() {
+        return pool;
+    }
+
+    @Override
+    public int driverIndex() {
+        return driverIndex;
+    }
+
+    @Override
+    public int driverCount() {
+        return stage.drivers();
+    }
+
+    @Override
+    public <T> T shared(Shared<T> handle) {
+        return stage.node().resolve(handle);
+    }
+
+    @Override
+    public boolean reserve(long bytes) {
+        reserved = true;
+        pool.reserve(bytes);
+        return true;
+    }
+
+    @Override
+    public void reportProgress() {
+        progressed = true;
+    }
+
+    @Override
+    public void count(String counter, long amount) {
+        tally.count(counter, amount);
+    }
+
+    Tally tally() {
+        return tally;
+    }
+
+    void create() {
+        try {
+            operator = Objects.requireNonNull(stage.factory().create(this), "the factory returned null");
+        } catch (Throwable e) {
+            throw failure("create", e);
+        }
+    }
+
+    void initialize() {
+        try {
+            operator().initialize();
+        } catch (Throwable e) {
+            throw failure("initialize", e);
+        }
+        releaseReservation();
+    }
+
+    boolean isBlocked() {
+        try {
+            blocked = operator().isBlocked();
+        } catch (Throwable e) {
+            throw failure("isBlocked", e);
+        }
+        releaseReservation();
+        return blocked != null;
+    }
+
+    boolean needsInput() {
+        try {
+            return !inputEnded && operator().needsInput();
+        } catch (Throwable e) {
+            throw failure("needsInput", e);
+        }
+    }
+
+    void addInput(Batch batch) {
+        tally.inputBatches++;
+        tally.inputRows += batch.rowCount();
+        try {
+            operator().addInput(batch);
+        } catch (Throwable e) {
+            batch.close();
+            throw failure("addInput", e);
+        }
+        releaseReservation();
+    }
+
+    void noMoreInput() {
+        inputEnded = true;
+        try {
+            operator().noMoreInput();
+        } catch (Throwable e) {
+            throw failure("noMoreInput", e);
+        }
+        releaseReservation();
+    }
+
+    @Nullable
+    Batch getOutput() {
+        Batch output;
+        try {
+            output = operator().getOutput();
+        } catch (Throwable e) {
+            throw failure("getOutput", e);
+        }
+        releaseReservation();
+        if (output != null) {
+            if (output.rowCount() == 0) {
+                output.close();
+                throw violation("getOutput", "the operator gave an empty batch. Return null for no rows");
+            }
+            tally.outputBatches++;
+            tally.outputRows += output.rowCount();
+        }
+        return output;
+    }
+
+    boolean isFinished() {
+        try {
+            return operator().isFinished();
+        } catch (Throwable e) {
+            throw failure("isFinished", e);
+        }
+    }
+
+    /** Does not throw: a failure goes to the task, and the operators after this one are still closed. */
+    void close() {
+        try {
+            if (operator != null) {
+                operator.close();
+            }
+        } catch (Throwable e) {
+            stage.node().fail(failure("close", e));
+        }
+        operator = null;
+        blocked = null;
+        pool.close();
+        stage.closed();
+    }
+
+    /** Whether the operator reported progress since this was last asked. */
+    boolean takeProgress() {
+        boolean reported = progressed;
+        progressed = false;
+        return reported;
+    }
+
+    /** The future behind the last {@link #isBlocked} that was true. */
+    CompletableFuture<?> awaited() {
+        return Objects.requireNonNull(blocked).future();
+    }
+
+    void beginWait(long now) {
+        blockedSince = now;
+    }
+
+    void endWait(long now) {
+        tally.blockedNanos += now - blockedSince;
+    }
+
+    /** Throws if the awaited future failed. */
+    void checkAwaited() {
+        Blocked wait = Objects.requireNonNull(blocked);
+        if (wait.future().isCompletedExceptionally()) {
+            try {
+                wait.future().join();
+            } catch (CompletionException | CancellationException e) {
+                boolean onTable = wait.reason() == BlockingReason.SOURCE || wait.reason() == BlockingReason.SPLIT;
+                throw Failures.at("the future from " + place("isBlocked"), onTable ? SOURCE_FAILED : OPERATOR_FAILED, e);
+            }
+        }
+    }
+
+    SluiceException violation(String method, String problem) {
+        return new SluiceException(PROTOCOL_VIOLATION, problem).in(place(method));
+    }
+
+    private SluiceException failure(String method, Throwable thrown) {
+        return Failures.at(place(method), OPERATOR_FAILED, thrown);
+    }
+
+    private String place(String method) {
+        return stage.name() + "." + method + " of " + stage.node();
+    }
+
+    private Operator operator() {
+        return Objects.requireNonNull(operator);
+    }
+
+    private void releaseReservation() {
+        if (reserved) {
+            reserved = false;
+            pool.releaseReservation();
+        }
+    }
+}

@@ -1,0 +1,145 @@
+package dev.sluice.internal.scheduler;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.ForkJoinTask;
+import java.util.concurrent.RecursiveAction;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/**
+ * Runs jobs on a ForkJoinPool that others may share. Thread-safe.
+ *
+ * <p>Re-submitting to such a pool is not yielding, since a worker drains its own queue before it looks at anyone else's.
+ * So jobs wait in the engine's own queues, and the pool sees only <em>pumps</em>, at most one for each of its threads.
+ * Whenever a job is queued, a pump is running or queued too.
+ */
+public final class PoolScheduler implements Scheduler {
+    /** A pump must return at times even if nobody waits: it may be running inside another job's {@code join}. */
+    private static final int MAX_SLICES_UNCONTENDED = 32;
+
+    private final ForkJoinPool pool;
+    private final ReadyQueues ready = new ReadyQueues();
+    private final AtomicInteger pumps = new AtomicInteger();
+
+    public PoolScheduler(ForkJoinPool pool) {
+        this.pool = pool;
+    }
+
+    @Override
+    public void submit(Job job) {
+        ready.add(job);
+        startPump();
+    }
+
+    private void startPump() {
+        for (int running = pumps.get(); running < pool.getParallelism(); running = pumps.get()) {
+            if (pumps.compareAndSet(running, running + 1)) {
+                try {
+                    pool.execute(new Pump());
+                } catch (RuntimeException | Error e) {
+                    pumpRefused(e);
+                }
+                return;
+            }
+        }
+    }
+
+    private void pumpRefused(Throwable cause) {
+        pumps.decrementAndGet();
+        for (Job job = ready.poll(); job != null; job = ready.poll()) {
+            job.reject(cause);
+        }
+    }
+
+    private void poolShutDown() {
+        pumpRefused(new RejectedExecutionException("the pool was shut down"));
+    }
+
+    /** Runs jobs for one slice; returns false if they ran out first. */
+    private boolean runJobs() {
+        long start = System.nanoTime();
+        for (Job job = ready.poll(); job != null; job = ready.poll()) {
+            if (job.runSlice()) {
+                ready.add(job);
+                return true;
+            }
+            if (System.nanoTime() - start >= Job.SLICE_NANOS) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    @SuppressWarnings("serial")
+    private final class Pump extends RecursiveAction {
+        private final AtomicBoolean claimed = new AtomicBoolean();
+
+        @Override
+        protected void compute() {
+            if (!claimed.compareAndSet(false, true)) {
+                return;
+            }
+            // While the pool has nothing else to do, staying keeps a driver on the core whose cache it has warmed.
+            int slices = 0;
+            do {
+                if (pool.isShutdown()) {
+                    poolShutDown();
+                    return;
+                }
+                if (!runJobs()) {
+                    retire();
+                    return;
+                }
+            } while (++slices < MAX_SLICES_UNCONTENDED && !pool.hasQueuedSubmissions() && pool.getQueuedTaskCount() == 0);
+            try {
+                requeueBehindOthers();
+            } catch (RuntimeException | Error e) {
+                pumpRefused(e);
+            }
+        }
+
+        /** How {@code shutdownNow} tells a pump that it will never run. */
+        @Override
+        public boolean cancel(boolean mayInterruptIfRunning) {
+            if (claimed.compareAndSet(false, true)) {
+                poolShutDown();
+            }
+            return super.cancel(mayInterruptIfRunning);
+        }
+
+        private void retire() {
+            pumps.decrementAndGet();
+            // A submitter that saw this pump still counted has started no other.
+            if (!ready.isEmpty()) {
+                startPump();
+            }
+        }
+
+        /**
+         * Queues the next pump behind this worker's other jobs and one from outside. That one is moved to the worker's queue
+         * and not run here, so pumps never nest, and a job that waits for a query holds no pump beneath it.
+         */
+        @SuppressWarnings("FutureReturnValueIgnored") // Each job's own submitter holds it.
+        private void requeueBehindOthers() {
+            if (getPool() != pool) {
+                pool.execute(new Pump());
+                return;
+            }
+            Deque<ForkJoinTask<?>> runOrder = new ArrayDeque<>();
+            for (ForkJoinTask<?> local = pollNextLocalTask(); local != null; local = pollNextLocalTask()) {
+                runOrder.add(local);
+            }
+            ForkJoinTask<?> outside = pollSubmission();
+            if (outside != null) {
+                runOrder.add(outside);
+            }
+            runOrder.add(new Pump());
+            while (!runOrder.isEmpty()) {
+                (pool.getAsyncMode() ? runOrder.removeFirst() : runOrder.removeLast()).fork();
+            }
+        }
+    }
+}

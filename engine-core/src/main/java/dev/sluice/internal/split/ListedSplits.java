@@ -1,0 +1,101 @@
+package dev.sluice.internal.split;
+
+import static dev.sluice.error.ErrorCode.SOURCE_FAILED;
+
+import dev.sluice.connector.Split;
+import dev.sluice.connector.SplitSource;
+import dev.sluice.internal.check.Failures;
+import dev.sluice.operator.Blocked;
+import dev.sluice.operator.BlockingReason;
+import dev.sluice.operator.OperatorContext;
+import dev.sluice.operator.Signal;
+import dev.sluice.operator.TaskContext;
+import dev.sluice.plan.SplitQueue;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The splits that a table lists, requested when a driver finds none left. Thread-safe.
+ *
+ * <p>One request is open at a time. The table is called outside the monitor and only by drivers, which wait on the
+ * request itself, so an answer that comes after the task has ended reaches nothing.
+ */
+public final class ListedSplits implements SplitQueue, AutoCloseable {
+    private final Function<OperatorContext, SplitSource> lister;
+    private final Signal requested;
+
+    // Guarded by this.
+    private final Queue<Split> splits = new ArrayDeque<>();
+    private @Nullable CompletableFuture<List<Split>> request;
+    private boolean requesting;
+    private boolean ended;
+
+    /** Touched by the one driver that is requesting, and by {@link #close} after all drivers. */
+    private @Nullable SplitSource source;
+
+    public ListedSplits(Function<OperatorContext, SplitSource> lister, TaskContext task) {
+        this.lister = lister;
+        this.requested = task.newSignal(this);
+    }
+
+    @Override
+    public Next take(OperatorContext asker) {
+        try {
+            Next next = takeOrClaimRequest();
+            while (next == null) {
+                request(asker);
+                next = takeOrClaimRequest();
+            }
+            return next;
+        } catch (RuntimeException e) {
+            throw Failures.at("listing the table's splits", SOURCE_FAILED, e);
+        }
+    }
+
+    @Override
+    public void close() {
+        if (source != null) {
+            source.close();
+        }
+    }
+
+    /** Null tells the caller to make the next request. */
+    private synchronized @Nullable Next takeOrClaimRequest() {
+        if (request != null && request.isDone()) {
+            List<Split> listed = request.join();
+            request = null;
+            ended = listed.isEmpty();
+            splits.addAll(listed);
+        }
+        Split split = splits.poll();
+        if (split != null) {
+            return new Ready(split);
+        }
+        if (ended) {
+            return new Ended();
+        }
+        if (request != null || requesting) {
+            return new Waiting(new Blocked(BlockingReason.SPLIT, request != null ? request : requested.next()));
+        }
+        requesting = true;
+        return null;
+    }
+
+    /** If this throws, the task fails, and that wakes whoever waits for the request. */
+    private void request(OperatorContext asker) {
+        if (source == null) {
+            source = lister.apply(asker);
+        }
+        CompletableFuture<List<Split>> made = Objects.requireNonNull(source.next(), "SplitSource.next returned null");
+        synchronized (this) {
+            request = made;
+            requesting = false;
+        }
+        requested.fire();
+    }
+}

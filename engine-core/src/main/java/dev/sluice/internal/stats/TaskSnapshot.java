@@ -1,0 +1,28 @@
+package dev.sluice.internal.stats;
+
+import dev.sluice.internal.driver.NodeScope;
+import dev.sluice.task.NodeStats;
+import dev.sluice.task.TaskState;
+import dev.sluice.task.TaskStats;
+import java.time.Duration;
+import java.util.List;
+
+/** A task's figures at one moment. Immutable, and it keeps nothing of the task alive. */
+public record TaskSnapshot(TaskState state, Duration wallTime, long peakBytes, int blockedDrivers, List<NodeStats> nodes)
+        implements TaskStats {
+    /** Reads scopes that are listed by id, and so each before its sources. */
+    public static List<NodeStats> read(List<NodeScope> scopes) {
+        NodeStats[] nodes = new NodeStats[scopes.size()];
+        for (int id = nodes.length - 1; id >= 0; id--) {
+            NodeScope scope = scopes.get(id);
+            nodes[id] = new NodeSnapshot(
+                    scope, scope.sources().stream().map(source -> nodes[source.id()]).toList());
+        }
+        return List.of(nodes);
+    }
+
+    @Override
+    public String toString() {
+        return PlanPrinter.print(this);
+    }
+}

@@ -1,0 +1,241 @@
+package dev.sluice.internal.task;
+
+import static dev.sluice.error.ErrorCode.ABORTED;
+import static dev.sluice.error.ErrorCode.CANCELED;
+import static dev.sluice.error.ErrorCode.INVALID_STATE;
+import static dev.sluice.error.ErrorCode.USE_AFTER_CLOSE;
+
+import dev.sluice.batch.Batch;
+import dev.sluice.connector.Split;
+import dev.sluice.error.SluiceException;
+import dev.sluice.internal.check.Arguments;
+import dev.sluice.internal.driver.DriverRoster;
+import dev.sluice.internal.driver.NodeScope;
+import dev.sluice.internal.scheduler.CallerScheduler;
+import dev.sluice.internal.split.HostSplits;
+import dev.sluice.internal.split.SplitInputs;
+import dev.sluice.internal.stats.TaskSnapshot;
+import dev.sluice.internal.vector.Block;
+import dev.sluice.internal.wait.EngineWork;
+import dev.sluice.internal.wait.TaskLock;
+import dev.sluice.plan.PlanFragment;
+import dev.sluice.plan.PlanNode;
+import dev.sluice.task.Poll;
+import dev.sluice.task.Results;
+import dev.sluice.task.Task;
+import dev.sluice.task.TaskState;
+import dev.sluice.task.TaskStats;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The engine's task. It only connects its parts, and owns the funnel: every way to end goes through {@link #terminate}.
+ * Thread-safe.
+ */
+public final class FragmentTask implements Task {
+    private static final Logger LOG = LoggerFactory.getLogger(FragmentTask.class);
+
+    /** A serial task runs no further ahead of its reader than one batch. */
+    private static final long SERIAL_BUFFER_BYTES = 1;
+
+    private final TaskRegistry registry;
+    private final PlanNode plan;
+    private final TaskEnvironment environment;
+    private final SplitInputs splitInputs;
+    private final TaskLock lock = new TaskLock();
+    private final Lifecycle lifecycle = new Lifecycle(this::returnMemory);
+    private volatile boolean closed;
+
+    // Written under the lock.
+    private volatile @Nullable ResultReader serialReader;
+    private @Nullable ResultBuffer results;
+    private @Nullable DriverRoster roster;
+    private List<NodeScope> nodes = List.of();
+
+    FragmentTask(TaskRegistry registry, PlanFragment fragment, TaskEnvironment environment) {
+        this.registry = registry;
+        this.plan = fragment.root();
+        this.environment = environment;
+        this.splitInputs = new SplitInputs(plan, environment);
+    }
+
+    @Override
+    public @Nullable Batch next() {
+        return serial().next();
+    }
+
+    @Override
+    public Poll poll() {
+        return serial().poll();
+    }
+
+    @Override
+    public void forEach(Consumer<Batch> action) {
+        serial().forEach(action);
+    }
+
+    @Override
+    public List<List<@Nullable Object>> toRows() {
+        return serial().toRows();
+    }
+
+    @Override
+    public Results start(int maxDrivers) {
+        Arguments.upTo("maxDrivers", maxDrivers, MAX_DRIVERS);
+        return begin(false, maxDrivers, environment.hooks().scheduler());
+    }
+
+    @Override
+    public void addSplit(String input, Split split) {
+        Objects.requireNonNull(split, "split");
+        checkOpen();
+        HostSplits splits = splitInputs.named(input);
+        if (lifecycle.isRunning()) {
+            splits.add(split);
+        }
+    }
+
+    @Override
+    public void noMoreSplits(String input) {
+        checkOpen();
+        splitInputs.named(input).end();
+    }
+
+    @Override
+    public void cancel() {
+        if (lifecycle.isRunning()) {
+            terminate(TaskState.CANCELED, new SluiceException(CANCELED, this + " was cancelled"));
+        }
+    }
+
+    @Override
+    public void abort(Throwable cause) {
+        Objects.requireNonNull(cause, "cause");
+        terminate(TaskState.ABORTED, new SluiceException(ABORTED, this + " was aborted", cause));
+    }
+
+    @Override
+    public TaskState state() {
+        return lifecycle.state();
+    }
+
+    @Override
+    public Optional<SluiceException> error() {
+        return Optional.ofNullable(lifecycle.error());
+    }
+
+    @Override
+    public CompletableFuture<TaskState> completion() {
+        return lifecycle.completion().copy();
+    }
+
+    @Override
+    public TaskStats stats() {
+        TaskState state;
+        Duration wallTime;
+        int blockedDrivers;
+        List<NodeScope> compiled;
+        try (TaskLock.Held held = lock.acquire()) {
+            state = lifecycle.state();
+            wallTime = lifecycle.wallTime(held);
+            blockedDrivers = roster == null ? 0 : roster.blockedDrivers(held);
+            compiled = nodes;
+        }
+        return new TaskSnapshot(
+                state, wallTime, environment.pool().peakBytes(), blockedDrivers, TaskSnapshot.read(compiled));
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+        cancel();
+        if (!EngineWork.isOnThisThread()) {
+            lifecycle.completion().join();
+        }
+    }
+
+    @Override
+    public String toString() {
+        return environment.name();
+    }
+
+    void checkOpen() {
+        if (closed) {
+            throw new SluiceException(USE_AFTER_CLOSE, this + " is closed");
+        }
+    }
+
+    Batch deliver(Block block) {
+        return registry.deliver(environment.name(), block);
+    }
+
+    private ResultReader serial() {
+        ResultReader reader = serialReader;
+        return reader != null ? reader : begin(true, environment.hooks().serialDrivers(), new CallerScheduler());
+    }
+
+    /** Starts the task, on {@code stepped} if there is one and otherwise on the engine's threads. */
+    private ResultReader begin(boolean serial, int maxDrivers, @Nullable CallerScheduler stepped) {
+        checkOpen();
+        long capacity = serial ? SERIAL_BUFFER_BYTES : environment.resultBufferBytes();
+        ResultBuffer buffer = new ResultBuffer(environment, capacity, () -> terminate(TaskState.FINISHED, null));
+        ResultReader reader = new ResultReader(this, lifecycle, buffer, stepped);
+        DriverRoster drivers = new DriverRoster(lock, stepped != null ? stepped : registry.scheduler(), this::fail, () -> {
+            buffer.noMoreBlocks();
+            lifecycle.release();
+        });
+        try (TaskLock.Held held = lock.acquire()) {
+            if (results != null) {
+                throw new SluiceException(
+                        INVALID_STATE, this + " has already started. A task runs once, serially or in parallel.");
+            }
+            results = buffer;
+            serialReader = serial ? reader : null;
+            if (!lifecycle.begin(held)) {
+                return reader;
+            }
+            roster = drivers;
+        }
+        List<NodeScope> compiled = new PlanCompiler(environment, splitInputs, maxDrivers, this::fail)
+                .createDrivers(plan, buffer, drivers);
+        try (TaskLock.Held held = lock.acquire()) {
+            nodes = compiled;
+            drivers.launch(held);
+        }
+        return reader;
+    }
+
+    private void fail(SluiceException error) {
+        terminate(TaskState.FAILED, error);
+    }
+
+    private void terminate(TaskState outcome, @Nullable SluiceException error) {
+        try (TaskLock.Held held = lock.acquire()) {
+            if (lifecycle.end(held, outcome, error)) {
+                if (roster != null) {
+                    roster.terminate(held);
+                }
+                if (results != null) {
+                    held.afterUnlock(results::discard);
+                }
+                held.afterUnlock(environment::settleSignals);
+                held.afterUnlock(lifecycle::release);
+            }
+        }
+    }
+
+    private void returnMemory() {
+        environment.pool().close();
+        registry.completed(this);
+        if (LOG.isDebugEnabled()) {
+            LOG.debug("{}: {} {}", this, state(), error().map(SluiceException::safeMessage).orElse(""));
+        }
+    }
+}

@@ -1,0 +1,258 @@
+package dev.sluice.internal.task;
+
+import static dev.sluice.error.ErrorCode.INVALID_PLAN;
+import static dev.sluice.error.ErrorCode.INVALID_STATE;
+import static dev.sluice.error.ErrorCode.LIMIT_EXCEEDED;
+import static dev.sluice.error.ErrorCode.SOURCE_FAILED;
+
+import dev.sluice.connector.SplitSource;
+import dev.sluice.connector.Table;
+import dev.sluice.connector.TableSnapshot;
+import dev.sluice.error.SluiceException;
+import dev.sluice.internal.check.Arguments;
+import dev.sluice.internal.check.Failures;
+import dev.sluice.internal.driver.DriverFactory;
+import dev.sluice.internal.driver.DriverRoster;
+import dev.sluice.internal.driver.NodeScope;
+import dev.sluice.internal.split.HostSplits;
+import dev.sluice.internal.split.ListedSplits;
+import dev.sluice.internal.split.SplitInputs;
+import dev.sluice.internal.wait.EngineWork;
+import dev.sluice.operator.NodeContext;
+import dev.sluice.operator.OperatorContext;
+import dev.sluice.operator.OperatorFactory;
+import dev.sluice.operator.Shared;
+import dev.sluice.operator.TaskContext;
+import dev.sluice.plan.Pipeline;
+import dev.sluice.plan.PipelineBuilder;
+import dev.sluice.plan.PlanNode;
+import dev.sluice.plan.SplitQueue;
+import dev.sluice.type.RowType;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns a plan into one task's drivers. It knows no kind of node: each adds its own operators, and this checks that the
+ * pipelines fit together. Used once, by the thread that starts the task.
+ */
+final class PlanCompiler {
+    static final int MAX_DEPTH = 2_000;
+
+    /** A node object counts at each place where it occurs, so a small plan can stand for a huge tree. */
+    static final int MAX_NODES = 50_000;
+
+    private final TaskEnvironment task;
+    private final SplitInputs splitInputs;
+    private final int maxDrivers;
+    private final Consumer<SluiceException> onFailure;
+    private final List<NodeScope> scopes = new ArrayList<>();
+    private final List<DriverFactory> pipelines = new ArrayList<>();
+    private final Map<Table, TableSnapshot> snapshots = new IdentityHashMap<>(2);
+    private final Set<String> fedInputs = new HashSet<>();
+
+    /** The nodes whose {@code addTo} is under way, innermost first. */
+    private final Deque<NodeBuilder> compiling = new ArrayDeque<>();
+
+    private @Nullable NodeScope failedAt;
+
+    PlanCompiler(TaskEnvironment task, SplitInputs splitInputs, int maxDrivers, Consumer<SluiceException> onFailure) {
+        this.task = task;
+        this.splitInputs = splitInputs;
+        this.maxDrivers = maxDrivers;
+        this.onFailure = onFailure;
+    }
+
+    /** Returns the nodes by id. It does not throw: a failure goes to the task, whose roster closes what was made. */
+    List<NodeScope> createDrivers(PlanNode plan, ResultBuffer results, DriverRoster roster) {
+        try (EngineWork ignored = EngineWork.enter()) {
+            try {
+                compileWithOutput(plan, results);
+                scopes.forEach(NodeScope::createStates);
+                pipelines.forEach(pipeline -> pipeline.createDrivers(roster));
+            } catch (RuntimeException | Error e) {
+                onFailure.accept(Failures.coded(e));
+            }
+            scopes.forEach(NodeScope::release);
+        }
+        return scopes;
+    }
+
+    private void compileWithOutput(PlanNode plan, ResultBuffer results) {
+        NodeScope output = newScope("Output", null);
+        try {
+            RowType type = plan.outputType();
+            DriverFactory last = compileNode(plan, output).factory;
+            last.add(output, "Output", hooked("Output", context -> new ResultSink(context, type, results)));
+            output.compiled(last, scopes.size() - 1);
+            // Once the last result is out, whatever still runs is of no use.
+            pipelines.forEach(output::addFeeder);
+        } catch (StackOverflowError e) {
+            throw new SluiceException(LIMIT_EXCEEDED, "the plan is too deep for this thread's stack");
+        } catch (Throwable e) {
+            throw Failures.at("compiling " + (failedAt == null ? "the plan" : failedAt), INVALID_PLAN, e);
+        }
+    }
+
+    private OpenPipeline compileNode(PlanNode node, NodeScope parent) {
+        if (compiling.size() == MAX_DEPTH || scopes.size() > MAX_NODES) {
+            throw new SluiceException(
+                    LIMIT_EXCEEDED, "a plan may be " + MAX_DEPTH + " nodes deep, and have " + MAX_NODES + " in all");
+        }
+        NodeBuilder builder = new NodeBuilder(node, newScope(node.label(), parent));
+        compiling.push(builder);
+        try {
+            Pipeline returned = node.addTo(builder);
+            if (!(returned instanceof OpenPipeline output && builder.open.remove(output) && builder.open.isEmpty())) {
+                throw new SluiceException(INVALID_PLAN, "a node must return one open pipeline, and end all its others");
+            }
+            builder.scope.compiled(output.factory, scopes.size() - 1);
+            return output;
+        } catch (Throwable e) {
+            failedAt = failedAt == null ? builder.scope : failedAt;
+            throw e;
+        } finally {
+            compiling.pop();
+        }
+    }
+
+    private NodeScope newScope(String label, @Nullable NodeScope parent) {
+        NodeScope scope = new NodeScope(scopes.size(), label, parent, task, task.pool(), onFailure);
+        scopes.add(scope);
+        return scope;
+    }
+
+    private OperatorFactory hooked(String name, OperatorFactory factory) {
+        TaskHooks hooks = task.hooks();
+        return context -> hooks.createOperator(name, factory, context);
+    }
+
+    /** The outermost scope owns a snapshot, so it is closed after every source and every list of splits. */
+    private TableSnapshot takeSnapshot(Table table) {
+        TableSnapshot snapshot;
+        try {
+            snapshot = Objects.requireNonNull(table.snapshot(), "Table.snapshot returned null");
+        } catch (RuntimeException e) {
+            throw Failures.at("the snapshot of " + table.name(), SOURCE_FAILED, e);
+        }
+        return scopes.get(0).share(node -> snapshot).create();
+    }
+
+    private final class NodeBuilder implements PipelineBuilder {
+        private final PlanNode node;
+        private final NodeScope scope;
+        private final List<OpenPipeline> open = new ArrayList<>(2);
+
+        NodeBuilder(PlanNode node, NodeScope scope) {
+            this.node = node;
+            this.scope = scope;
+        }
+
+        @Override
+        public TaskContext task() {
+            return task;
+        }
+
+        @Override
+        public int maxDrivers() {
+            return maxDrivers;
+        }
+
+        @Override
+        public Pipeline compile(PlanNode source) {
+            checkCurrent();
+            OpenPipeline pipeline = compileNode(source, scope);
+            open.add(pipeline);
+            return pipeline;
+        }
+
+        @Override
+        public Pipeline start(int drivers, String name, OperatorFactory source) {
+            checkCurrent();
+            OpenPipeline pipeline = new OpenPipeline(new DriverFactory(Arguments.upTo("drivers", drivers, maxDrivers)));
+            pipelines.add(pipeline.factory);
+            open.add(pipeline);
+            return pipeline.add(name, source);
+        }
+
+        @Override
+        public <T extends AutoCloseable> Shared<T> share(Pipeline producer, Function<NodeContext, T> state) {
+            checkCurrent();
+            return scope.share(state);
+        }
+
+        @Override
+        public TableSnapshot snapshot(Table table) {
+            checkCurrent();
+            return snapshots.computeIfAbsent(table, PlanCompiler.this::takeSnapshot);
+        }
+
+        @Override
+        public Shared<SplitQueue> listedSplits(Function<OperatorContext, SplitSource> source) {
+            checkCurrent();
+            return scope.share(context -> new ListedSplits(source, task));
+        }
+
+        @Override
+        public Shared<SplitQueue> hostSplits() {
+            checkCurrent();
+            String input = node.splitInput()
+                    .orElseThrow(() -> new SluiceException(INVALID_PLAN, "the node has no split input"));
+            if (!fedInputs.add(input)) {
+                throw new SluiceException(INVALID_PLAN, "two nodes read the split input \"" + input + "\". Rename one.");
+            }
+            HostSplits splits = splitInputs.named(input);
+            return scope.share(context -> splits);
+        }
+
+        private void checkCurrent() {
+            if (compiling.peek() != this) {
+                throw new SluiceException(INVALID_STATE, "the builder of " + scope + " was used outside its addTo");
+            }
+        }
+    }
+
+    private final class OpenPipeline implements Pipeline {
+        private final DriverFactory factory;
+
+        OpenPipeline(DriverFactory factory) {
+            this.factory = factory;
+        }
+
+        @Override
+        public int drivers() {
+            return factory.driverCount();
+        }
+
+        @Override
+        public Pipeline add(String name, OperatorFactory operator) {
+            factory.add(holder().scope, name, hooked(name, operator));
+            return this;
+        }
+
+        @Override
+        public void end(String name, OperatorFactory sink) {
+            add(name, sink);
+            NodeBuilder holder = holder();
+            holder.open.remove(this);
+            holder.scope.addFeeder(factory);
+        }
+
+        private NodeBuilder holder() {
+            NodeBuilder current = compiling.peek();
+            if (current == null || !current.open.contains(this)) {
+                throw new SluiceException(INVALID_PLAN, "the pipeline has ended, or belongs to another node");
+            }
+            return current;
+        }
+    }
+}

@@ -1,0 +1,138 @@
+package dev.sluice.internal.task;
+
+import static dev.sluice.error.ErrorCode.CANCELED;
+import static dev.sluice.error.ErrorCode.USE_AFTER_CLOSE;
+
+import dev.sluice.batch.Batch;
+import dev.sluice.error.SluiceException;
+import dev.sluice.internal.scheduler.CallerScheduler;
+import dev.sluice.internal.vector.Block;
+import dev.sluice.operator.Blocked;
+import dev.sluice.task.Poll;
+import dev.sluice.task.Results;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads a task's results, and in serial mode runs its drivers whenever there are none to read. Thread-safe.
+ *
+ * <p>It reports the end, good or bad, only once the task is complete: by then every error is known and the memory is free.
+ */
+final class ResultReader implements Results {
+    private final FragmentTask task;
+    private final Lifecycle lifecycle;
+    private final ResultBuffer buffer;
+    private final @Nullable CallerScheduler stepped;
+
+    /** Given out again while it is pending, so that polling a blocked task piles up no futures. */
+    private volatile Poll.@Nullable Blocked lastWait;
+
+    ResultReader(FragmentTask task, Lifecycle lifecycle, ResultBuffer buffer, @Nullable CallerScheduler stepped) {
+        this.task = task;
+        this.lifecycle = lifecycle;
+        this.buffer = buffer;
+        this.stepped = stepped;
+    }
+
+    Poll poll() {
+        task.checkOpen();
+        return advance();
+    }
+
+    @Override
+    public @Nullable Batch next() {
+        task.checkOpen();
+        return await();
+    }
+
+    @Override
+    public void forEach(Consumer<Batch> action) {
+        task.checkOpen();
+        for (Batch next = await(); next != null; next = await()) {
+            try (Batch batch = next) {
+                action.accept(batch);
+            } catch (Throwable e) {
+                task.cancel();
+                throw e;
+            }
+        }
+    }
+
+    @Override
+    public List<List<@Nullable Object>> toRows() {
+        List<List<@Nullable Object>> rows = new ArrayList<>();
+        forEach(batch -> rows.addAll(batch.toRows()));
+        return rows;
+    }
+
+    @Override
+    public void close() {
+        buffer.abandon();
+        task.close();
+    }
+
+    private @Nullable Batch await() {
+        Poll answer = advance();
+        while (answer instanceof Poll.Blocked blocked) {
+            waitFor(blocked.future());
+            answer = advance();
+        }
+        return answer instanceof Poll.Ready ready ? ready.batch() : null;
+    }
+
+    private Poll advance() {
+        while (lifecycle.isRunning()) {
+            Block block = buffer.poll();
+            if (block != null) {
+                return new Poll.Ready(task.deliver(block));
+            }
+            if (stepped == null || !stepped.step()) {
+                return blocked();
+            }
+            if (Thread.currentThread().isInterrupted()) {
+                task.cancel();
+            }
+        }
+        return lifecycle.completion().isDone() ? outcome() : new Poll.Blocked(task.completion());
+    }
+
+    private Poll blocked() {
+        if (stepped == null) {
+            return new Poll.Blocked(buffer.whenReadable());
+        }
+        Poll.Blocked wait = lastWait;
+        if (wait == null || wait.future().isDone()) {
+            wait = new Poll.Blocked(CompletableFuture.anyOf(buffer.whenReadable(), stepped.whenReady()));
+            lastWait = wait;
+        }
+        return wait;
+    }
+
+    private Poll outcome() {
+        SluiceException error = lifecycle.error();
+        if (error != null) {
+            throw error;
+        }
+        if (buffer.lostRows()) {
+            throw new SluiceException(USE_AFTER_CLOSE, "the results of " + task + " were closed before their end");
+        }
+        return new Poll.Done();
+    }
+
+    private void waitFor(CompletableFuture<?> future) {
+        try {
+            future.get();
+        } catch (InterruptedException e) {
+            task.cancel();
+            Thread.currentThread().interrupt();
+            throw new SluiceException(CANCELED, "the reader of " + task + " was interrupted");
+        } catch (ExecutionException | CancellationException spoiled) {
+            // Only a poller that was handed the same future can fail it, and that is just an early wake-up.
+        }
+    }
+}

@@ -1,0 +1,101 @@
+package dev.sluice.internal.task;
+
+import static dev.sluice.error.ErrorCode.MISSING_PARAMETER;
+
+import dev.sluice.error.SluiceException;
+import dev.sluice.internal.memory.Pool;
+import dev.sluice.internal.text.Names;
+import dev.sluice.internal.wait.Signals;
+import dev.sluice.operator.Signal;
+import dev.sluice.operator.TaskContext;
+import dev.sluice.task.TaskOptions;
+import java.time.ZoneId;
+import java.util.Map;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+
+/** A task as its operators see it: its options, its pool and its signals, and no way to control it. Thread-safe. */
+final class TaskEnvironment implements TaskContext {
+    private static final TaskHooks NO_HOOKS = new TaskHooks() {};
+    private static final long MIN_BATCH_BYTES = 16 << 10;
+    private static final long MAX_BATCH_BYTES = 4 << 20;
+
+    private final TaskOptions options;
+    private final Pool pool;
+    private final long memoryLimit;
+    private final Executor blockingExecutor;
+    private final TaskHooks hooks;
+    private final Signals signals = new Signals();
+
+    TaskEnvironment(TaskOptions options, Pool pool, long memoryLimit, Executor blockingExecutor) {
+        this.options = options;
+        this.pool = pool;
+        this.memoryLimit = memoryLimit;
+        this.blockingExecutor = blockingExecutor;
+        TaskHooks given = options.attribute(TaskHooks.class);
+        this.hooks = given == null ? NO_HOOKS : given;
+        if (given != null) {
+            pool.beforeEachAllocation(given::beforeAllocation);
+        }
+    }
+
+    @Override
+    public @Nullable Object parameter(String name) {
+        Map<String, @Nullable Object> parameters = options.parameters();
+        if (!parameters.containsKey(name)) {
+            throw new SluiceException(MISSING_PARAMETER, Names.notFound("parameter", name, parameters.keySet()));
+        }
+        return parameters.get(name);
+    }
+
+    @Override
+    public <T> @Nullable T attribute(Class<T> key) {
+        return options.attribute(key);
+    }
+
+    @Override
+    public ZoneId timeZone() {
+        return options.timeZone();
+    }
+
+    @Override
+    public int batchRows() {
+        return options.batchRows();
+    }
+
+    /** Smaller under a small limit, which must hold a batch for each operator of each driver. */
+    @Override
+    public long batchBytes() {
+        return Math.max(MIN_BATCH_BYTES, Math.min(MAX_BATCH_BYTES, memoryLimit / 32));
+    }
+
+    @Override
+    public Executor blockingExecutor() {
+        return blockingExecutor;
+    }
+
+    @Override
+    public Signal newSignal(Object guard) {
+        return signals.create(guard);
+    }
+
+    String name() {
+        return pool.name();
+    }
+
+    Pool pool() {
+        return pool;
+    }
+
+    TaskHooks hooks() {
+        return hooks;
+    }
+
+    long resultBufferBytes() {
+        return Math.max(1, Math.min(options.resultBufferBytes(), memoryLimit / 4));
+    }
+
+    void settleSignals() {
+        signals.settle();
+    }
+}

@@ -1,0 +1,88 @@
+package dev.sluice.internal.task;
+
+import static dev.sluice.error.ErrorCode.MEMORY_LEAK;
+import static dev.sluice.error.ErrorCode.USE_AFTER_CLOSE;
+
+import dev.sluice.batch.Batch;
+import dev.sluice.error.SluiceException;
+import dev.sluice.internal.batch.Batches;
+import dev.sluice.internal.memory.Pool;
+import dev.sluice.internal.scheduler.Scheduler;
+import dev.sluice.internal.vector.Block;
+import dev.sluice.plan.PlanFragment;
+import dev.sluice.task.Task;
+import dev.sluice.task.TaskOptions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** What an engine's tasks have in common, and which of them are incomplete or have batches out. Thread-safe. */
+public final class TaskRegistry {
+    private final Pool memory;
+    private final Scheduler scheduler;
+    private final Executor blockingExecutor;
+    private final AtomicLong lastId = new AtomicLong();
+    private final Set<Task> incomplete = ConcurrentHashMap.newKeySet();
+    private final Map<String, Integer> openBatchesByTask = new ConcurrentHashMap<>();
+    private volatile boolean closed;
+
+    public TaskRegistry(Pool memory, Scheduler scheduler, Executor blockingExecutor) {
+        this.memory = memory;
+        this.scheduler = scheduler;
+        this.blockingExecutor = blockingExecutor;
+    }
+
+    public Task newTask(PlanFragment fragment, TaskOptions options) {
+        String label = options.label().isEmpty() ? "" : " \"" + options.label() + "\"";
+        Pool pool = memory.child("task " + lastId.incrementAndGet() + label, options.memoryLimit());
+        long limit = Math.min(options.memoryLimit(), memory.limitBytes());
+        Task task = new FragmentTask(this, fragment, new TaskEnvironment(options, pool, limit, blockingExecutor));
+        incomplete.add(task);
+        // Read after the task is listed: either close sees the task, or this sees the flag.
+        if (closed) {
+            task.cancel();
+            throw new SluiceException(USE_AFTER_CLOSE, "this engine is closed");
+        }
+        return task;
+    }
+
+    /** Refuses new tasks, and closes the others. All are cancelled before any is waited for. */
+    public void close() {
+        closed = true;
+        List<Task> tasks = new ArrayList<>(incomplete);
+        tasks.forEach(Task::cancel);
+        tasks.forEach(Task::close);
+    }
+
+    /** Throws {@code MEMORY_LEAK} if a delivered batch is open or a byte is held. */
+    public void checkNothingIsHeld() {
+        if (openBatchesByTask.isEmpty() && memory.usedBytes() == 0) {
+            return;
+        }
+        StringBuilder report = new StringBuilder("the engine closed with memory in use. Close every batch first.");
+        new TreeMap<>(openBatchesByTask)
+                .forEach((task, count) ->
+                        report.append("\n  " + task + ": " + count + (count == 1 ? " batch" : " batches") + " open"));
+        throw new SluiceException(MEMORY_LEAK, report + "\n" + memory.describeHolders());
+    }
+
+    Scheduler scheduler() {
+        return scheduler;
+    }
+
+    void completed(Task task) {
+        incomplete.remove(task);
+    }
+
+    /** Batches are counted as well as bytes, since one that shares a table's memory is charged none. */
+    Batch deliver(String task, Block block) {
+        openBatchesByTask.merge(task, 1, Integer::sum);
+        return Batches.wrap(
+                block, () -> openBatchesByTask.computeIfPresent(task, (name, open) -> open == 1 ? null : open - 1));
+    }
+}

@@ -1,0 +1,71 @@
+package dev.sluice.task;
+
+import dev.sluice.batch.Batch;
+import dev.sluice.connector.Split;
+import dev.sluice.error.SluiceException;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One run of a plan. Thread-safe; implemented by the engine.
+ *
+ * <p>A task runs either <em>serially</em>, on the thread that calls {@link #next}, {@link #poll}, {@link #forEach} or
+ * {@link #toRows}, or <em>in parallel</em>, on the engine's threads, after {@link #start}. The first such call decides,
+ * and compiles the plan. However the task fails, the error is thrown to whoever reads its rows.
+ */
+public interface Task extends AutoCloseable {
+    /** The most drivers that a pipeline can have. */
+    int MAX_DRIVERS = 1024;
+
+    /**
+     * Runs the task until it has a batch, which the caller closes, and waits if all drivers are blocked. Returns null only
+     * if the task finished; any other end is thrown. An interrupt cancels the task.
+     */
+    @Nullable
+    Batch next();
+
+    /** Like {@link #next}, but it answers where that would wait. */
+    Poll poll();
+
+    /** Runs the task to its end, lending each batch to {@code action}. If that throws, the task is cancelled. */
+    void forEach(Consumer<Batch> action);
+
+    /** Runs the task to its end, and returns every row as a list of Java values. */
+    List<List<@Nullable Object>> toRows();
+
+    /** Starts the task on the engine's threads, with at most {@code maxDrivers} for each pipeline. It never waits. */
+    Results start(int maxDrivers);
+
+    /** Feeds the plan node with this split input, before or after the start. A task that has ended ignores it. */
+    void addSplit(String input, Split split);
+
+    /** Lets the plan node with this split input end, once it has read what it was given. */
+    void noMoreSplits(String input);
+
+    /** Ends the task, unless it has ended. It does not wait for drivers that are on a thread to notice. */
+    void cancel();
+
+    /** Like {@link #cancel}, with a cause that readers see. */
+    void abort(Throwable cause);
+
+    TaskState state();
+
+    /** Why the task ended, if it did so without finishing. Later errors are suppressed exceptions of this one. */
+    Optional<SluiceException> error();
+
+    /**
+     * Gives the final state, once every operator is closed and all memory but that of delivered batches is returned. It
+     * never fails, and completing it has no effect on the task.
+     */
+    CompletableFuture<TaskState> completion();
+
+    /** What the task has done so far; exact once it is complete. */
+    TaskStats stats();
+
+    /** Cancels the task and waits for its completion. Called from an operator or a callback, it does not wait. */
+    @Override
+    void close();
+}

@@ -1,0 +1,145 @@
+package dev.sluice.task;
+
+import dev.sluice.internal.check.Arguments;
+import dev.sluice.internal.vector.Rows;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** What differs from one run of a plan to the next. Immutable. */
+public final class TaskOptions {
+    private static final TaskOptions DEFAULTS = builder().build();
+
+    private final Map<String, @Nullable Object> parameters;
+    private final Map<Class<?>, Object> attributes;
+    private final long memoryLimit;
+    private final String label;
+    private final ZoneId timeZone;
+    private final int batchRows;
+    private final long resultBufferBytes;
+
+    private TaskOptions(Builder builder) {
+        this.parameters = Collections.unmodifiableMap(new LinkedHashMap<>(builder.parameters));
+        this.attributes = Map.copyOf(builder.attributes);
+        this.memoryLimit = builder.memoryLimit;
+        this.label = builder.label;
+        this.timeZone = builder.timeZone;
+        this.batchRows = builder.batchRows;
+        this.resultBufferBytes = builder.resultBufferBytes;
+    }
+
+    public static TaskOptions defaults() {
+        return DEFAULTS;
+    }
+
+    public static Builder builder() {
+        return new Builder();
+    }
+
+    public Builder toBuilder() {
+        Builder builder = new Builder()
+                .memoryLimit(memoryLimit)
+                .label(label)
+                .timeZone(timeZone)
+                .batchRows(batchRows)
+                .resultBufferBytes(resultBufferBytes);
+        builder.parameters.putAll(parameters);
+        builder.attributes.putAll(attributes);
+        return builder;
+    }
+
+    public Map<String, @Nullable Object> parameters() {
+        return parameters;
+    }
+
+    public <T> @Nullable T attribute(Class<T> key) {
+        return key.cast(attributes.get(key));
+    }
+
+    public long memoryLimit() {
+        return memoryLimit;
+    }
+
+    public String label() {
+        return label;
+    }
+
+    public ZoneId timeZone() {
+        return timeZone;
+    }
+
+    public int batchRows() {
+        return batchRows;
+    }
+
+    public long resultBufferBytes() {
+        return resultBufferBytes;
+    }
+
+    /** Collects options. One thread. */
+    public static final class Builder {
+        private final Map<String, @Nullable Object> parameters = new LinkedHashMap<>();
+        private final Map<Class<?>, Object> attributes = new HashMap<>();
+        private long memoryLimit = Long.MAX_VALUE;
+        private String label = "";
+        private ZoneId timeZone = ZoneOffset.UTC;
+        private int batchRows = 4096;
+        private long resultBufferBytes = 4 << 20;
+
+        private Builder() {}
+
+        /** The value of one of the plan's parameters. */
+        public Builder parameter(String name, @Nullable Object value) {
+            parameters.put(Objects.requireNonNull(name, "name"), value);
+            return this;
+        }
+
+        /** Something of the host's, such as the calling user, for tables and functions to read. */
+        public <T> Builder attribute(Class<T> key, T value) {
+            attributes.put(key, key.cast(Objects.requireNonNull(value, "value")));
+            return this;
+        }
+
+        /** The most pool memory that the task may hold. By default only the engine's limit applies. */
+        public Builder memoryLimit(long bytes) {
+            memoryLimit = Arguments.positive("memoryLimit", bytes);
+            return this;
+        }
+
+        /** Names the task in errors and logs. */
+        public Builder label(String label) {
+            this.label = Objects.requireNonNull(label, "label");
+            return this;
+        }
+
+        /** UTC by default. */
+        public Builder timeZone(ZoneId zone) {
+            timeZone = Objects.requireNonNull(zone, "zone");
+            return this;
+        }
+
+        /** The most rows that operators put in a batch: 4,096 by default, and at most 65,536. */
+        public Builder batchRows(int rows) {
+            batchRows = Arguments.upTo("batchRows", rows, Rows.MAX_BATCH);
+            return this;
+        }
+
+        /**
+         * How far a parallel task may run ahead of its reader: 4 MiB by default, and never more than a quarter of the memory
+         * limit. Each driver may pass it by one batch.
+         */
+        public Builder resultBufferBytes(long bytes) {
+            resultBufferBytes = Arguments.positive("resultBufferBytes", bytes);
+            return this;
+        }
+
+        public TaskOptions build() {
+            return new TaskOptions(this);
+        }
+    }
+}

@@ -1,0 +1,24 @@
+package dev.sluice.task;
+
+import java.time.Duration;
+import java.util.List;
+
+/** A snapshot of a task. Its {@code toString} prints the plan as a tree, with each node's figures. */
+public interface TaskStats {
+    TaskState state();
+
+    /** From the task's start to its completion, or to now. */
+    Duration wallTime();
+
+    /** The most pool memory that the task has held at once. */
+    long peakBytes();
+
+    /** How many drivers are waiting for a future. */
+    int blockedDrivers();
+
+    /**
+     * The plan as it was compiled, each node before its sources and at the index of its id. Node 0 is the engine's own,
+     * which delivers the results, and node 1 is the plan's root. Empty until the task starts.
+     */
+    List<NodeStats> nodes();
+}

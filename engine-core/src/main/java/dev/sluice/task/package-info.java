@@ -1,0 +1,5 @@
+/** One run of a plan: its options, results, state and stats. */
+@NullMarked
+package dev.sluice.task;
+
+import org.jspecify.annotations.NullMarked;
