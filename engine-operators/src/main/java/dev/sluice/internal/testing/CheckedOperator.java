@@ -1,0 +1,136 @@
+package dev.sluice.internal.testing;
+
+import dev.sluice.batch.Batch;
+import dev.sluice.operator.Blocked;
+import dev.sluice.operator.Operator;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/** Stands between a driver and an operator, and reports to its {@link ProtocolChecker}. */
+final class CheckedOperator implements Operator {
+    private final String name;
+    private final Operator operator;
+    private final int maxRows;
+    private final ProtocolChecker checker;
+    private final AtomicBoolean inCall = new AtomicBoolean();
+    private volatile boolean closed;
+    private boolean initialized;
+    private boolean askedForInput;
+    private boolean inputEnded;
+    private boolean finished;
+
+    CheckedOperator(String name, Operator operator, int maxRows, ProtocolChecker checker) {
+        this.name = name;
+        this.operator = operator;
+        this.maxRows = maxRows;
+        this.checker = checker;
+    }
+
+    String name() {
+        return name;
+    }
+
+    boolean isClosed() {
+        return closed;
+    }
+
+    @Override
+    public void initialize() {
+        check(!initialized, "was initialized twice");
+        initialized = true;
+        try (Call ignored = enter("initialize")) {
+            operator.initialize();
+        }
+    }
+
+    @Override
+    public @Nullable Blocked isBlocked() {
+        try (Call ignored = enter("isBlocked")) {
+            return operator.isBlocked();
+        }
+    }
+
+    @Override
+    public boolean needsInput() {
+        try (Call ignored = enter("needsInput")) {
+            askedForInput = operator.needsInput();
+            return askedForInput;
+        }
+    }
+
+    @Override
+    public void addInput(Batch batch) {
+        check(askedForInput, "got input that it did not ask for");
+        check(!inputEnded, "got input after noMoreInput");
+        check(batch.rowCount() > 0, "got an empty batch");
+        askedForInput = false;
+        boolean passedOn = false;
+        try (Call ignored = enter("addInput")) {
+            passedOn = true;
+            operator.addInput(batch);
+        } finally {
+            if (!passedOn) {
+                batch.close();
+            }
+        }
+    }
+
+    @Override
+    public void noMoreInput() {
+        check(!inputEnded, "got noMoreInput twice");
+        inputEnded = true;
+        try (Call ignored = enter("noMoreInput")) {
+            operator.noMoreInput();
+        }
+    }
+
+    @Override
+    public @Nullable Batch getOutput() {
+        try (Call ignored = enter("getOutput")) {
+            Batch output = operator.getOutput();
+            if (output != null) {
+                check(!finished, "gave output after it finished");
+                check(output.rowCount() > 0, "gave an empty batch");
+                check(output.rowCount() <= maxRows, "gave more rows than a batch may have");
+            }
+            return output;
+        }
+    }
+
+    @Override
+    public boolean isFinished() {
+        try (Call ignored = enter("isFinished")) {
+            boolean now = operator.isFinished();
+            check(now || !finished, "finished and then went on");
+            finished = now;
+            return now;
+        }
+    }
+
+    @Override
+    public void close() {
+        check(!closed, "was closed twice");
+        check(!inCall.get(), "was closed during another call");
+        closed = true;
+        operator.close();
+    }
+
+    private interface Call extends AutoCloseable {
+        @Override
+        void close();
+    }
+
+    private Call enter(String method) {
+        check(initialized, "was called before initialize");
+        check(!closed, "was called after close");
+        checker.beforeCall(name, method);
+        check(inCall.compareAndSet(false, true), "was called from two threads at once");
+        return () -> inCall.set(false);
+    }
+
+    private void check(boolean holds, String violation) {
+        if (!holds) {
+            checker.report(name + " " + violation);
+        }
+    }
+}

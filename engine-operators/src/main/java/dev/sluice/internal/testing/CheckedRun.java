@@ -1,0 +1,53 @@
+package dev.sluice.internal.testing;
+
+import dev.sluice.Engine;
+import dev.sluice.error.SluiceException;
+import dev.sluice.internal.task.TaskHooks;
+import dev.sluice.plan.PlanNode;
+import dev.sluice.task.Task;
+import dev.sluice.task.TaskOptions;
+import dev.sluice.task.TaskStats;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The outcome of one task on an otherwise idle engine, which was checked to have kept the protocol and left nothing.
+ *
+ * @param rows the result; empty if the task failed
+ */
+public record CheckedRun(List<List<@Nullable Object>> rows, @Nullable SluiceException failure, TaskStats stats) {
+    /** Runs a plan, reading it through {@code reader}; throws {@link AssertionError} if the task misbehaved. */
+    public static CheckedRun of(
+            Engine engine,
+            PlanNode plan,
+            TaskOptions.Builder options,
+            ProtocolChecker checker,
+            Function<Task, List<List<@Nullable Object>>> reader) {
+        List<List<@Nullable Object>> rows = List.of();
+        SluiceException failure = null;
+        Task task = engine.newTask(plan, options.attribute(TaskHooks.class, checker).build());
+        try (task) {
+            rows = reader.apply(task);
+        } catch (SluiceException e) {
+            failure = e;
+        }
+
+        List<String> findings = new ArrayList<>(checker.violations());
+        TaskStats stats = task.stats();
+        if (!task.completion().isDone()) {
+            findings.add("the task was closed and has not completed");
+        }
+        if (engine.memory().usedBytes() != 0) {
+            findings.add(engine.memory().usedBytes() + " bytes are still held");
+        }
+        if (stats.blockedDrivers() != 0) {
+            findings.add(stats.blockedDrivers() + " drivers are still blocked");
+        }
+        if (!findings.isEmpty()) {
+            throw new AssertionError(String.join("; ", findings), failure);
+        }
+        return new CheckedRun(rows, failure, stats);
+    }
+}

@@ -1,0 +1,60 @@
+package dev.sluice.internal.testing;
+
+import dev.sluice.internal.task.TaskHooks;
+import dev.sluice.operator.Operator;
+import dev.sluice.operator.OperatorContext;
+import dev.sluice.operator.OperatorFactory;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+
+/**
+ * Watches every operator of one task, as its {@link TaskHooks} attribute, and records each breach of the protocol by
+ * either side. Subclasses inject faults. Thread-safe.
+ */
+public class ProtocolChecker implements TaskHooks {
+    private final int serialDrivers;
+    private final boolean refusesReservations;
+    private final Queue<CheckedOperator> operators = new ConcurrentLinkedQueue<>();
+    private final Queue<String> violations = new ConcurrentLinkedQueue<>();
+
+    public ProtocolChecker() {
+        this(1, false);
+    }
+
+    /** With {@code refusesReservations}, some reservations are refused at first, as they are when memory is short. */
+    public ProtocolChecker(int serialDrivers, boolean refusesReservations) {
+        this.serialDrivers = serialDrivers;
+        this.refusesReservations = refusesReservations;
+    }
+
+    @Override
+    public int serialDrivers() {
+        return serialDrivers;
+    }
+
+    @Override
+    public Operator createOperator(String name, OperatorFactory factory, OperatorContext context) {
+        Operator operator = factory.create(refusesReservations ? new ReluctantContext(context) : context);
+        CheckedOperator checked = new CheckedOperator(name, operator, context.task().batchRows(), this);
+        operators.add(checked);
+        return checked;
+    }
+
+    /** What went wrong, once the task has completed. */
+    public List<String> violations() {
+        List<String> all = new ArrayList<>(violations);
+        operators.stream()
+                .filter(operator -> !operator.isClosed())
+                .forEach(operator -> all.add(operator.name() + " was never closed"));
+        return all;
+    }
+
+    /** Runs on the driver's thread before each operator call but {@code close}. */
+    protected void beforeCall(String operator, String method) {}
+
+    void report(String violation) {
+        violations.add(violation);
+    }
+}

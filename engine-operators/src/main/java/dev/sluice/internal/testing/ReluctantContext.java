@@ -1,0 +1,62 @@
+package dev.sluice.internal.testing;
+
+import dev.sluice.memory.MemoryPool;
+import dev.sluice.operator.OperatorContext;
+import dev.sluice.operator.Shared;
+import dev.sluice.operator.TaskContext;
+import java.util.SplittableRandom;
+
+/** A context that refuses about one reservation in four, and lets the driver call again at once. */
+final class ReluctantContext implements OperatorContext {
+    private final OperatorContext context;
+    private final SplittableRandom random;
+
+    ReluctantContext(OperatorContext context) {
+        this.context = context;
+        this.random = new SplittableRandom(context.driverIndex());
+    }
+
+    @Override
+    public boolean reserve(long bytes) {
+        if (random.nextInt(4) == 0) {
+            context.reportProgress();
+            return false;
+        }
+        return context.reserve(bytes);
+    }
+
+    @Override
+    public TaskContext task() {
+        return context.task();
+    }
+
+    @Override
+    public MemoryPool memory() {
+        return context.memory();
+    }
+
+    @Override
+    public int driverIndex() {
+        return context.driverIndex();
+    }
+
+    @Override
+    public int driverCount() {
+        return context.driverCount();
+    }
+
+    @Override
+    public <T> T shared(Shared<T> handle) {
+        return context.shared(handle);
+    }
+
+    @Override
+    public void reportProgress() {
+        context.reportProgress();
+    }
+
+    @Override
+    public void count(String counter, long amount) {
+        context.count(counter, amount);
+    }
+}
