@@ -17,9 +17,6 @@ import org.jspecify.annotations.Nullable;
  * one batch for each producer. The data ends only when every producer has said so: one that fails says nothing.
  */
 final class ExchangeQueues implements AutoCloseable {
-    /** What a block weighs beyond its values, so that the budget also bounds tiny blocks and those without columns. */
-    private static final int BLOCK_OVERHEAD = 512;
-
     private final long budget;
     private final Signal room;
     private final Inbox[] inboxes;
@@ -32,7 +29,7 @@ final class ExchangeQueues implements AutoCloseable {
     private volatile boolean abandoned;
 
     ExchangeQueues(TaskContext task, int producers, int consumers) {
-        this.budget = Math.max(1, ExchangeBudget.of(task).bytes());
+        this.budget = ExchangeBudget.of(task).bytes();
         this.room = task.newSignal(this);
         this.producersLeft = producers;
         this.inboxes = new Inbox[consumers];
@@ -51,13 +48,13 @@ final class ExchangeQueues implements AutoCloseable {
     }
 
     synchronized @Nullable Blocked awaitRoom() {
-        return queuedBytes < budget ? null : new Blocked(BlockingReason.CONSUMER, room.next());
+        return queuedBytes <= budget ? null : new Blocked(BlockingReason.CONSUMER, room.next());
     }
 
     /** Takes over the block, and drops it if its consumer has left. */
     void add(int consumer, Block block) {
         Inbox inbox = inboxes[consumer];
-        if (offer(inbox, new Queued(block, block.bytes() + BLOCK_OVERHEAD))) {
+        if (offer(inbox, new Queued(block, ExchangeBudget.weigh(block)))) {
             inbox.changed.fire();
         } else {
             block.close();
@@ -102,7 +99,7 @@ final class ExchangeQueues implements AutoCloseable {
                 bytes += next.bytes;
                 taken.add(blocks.remove().block);
             }
-            madeRoom = queuedBytes >= budget && queuedBytes - bytes < budget;
+            madeRoom = queuedBytes > budget && queuedBytes - bytes <= budget;
             queuedBytes -= bytes;
         }
         if (madeRoom) {

@@ -5,6 +5,8 @@ import static dev.sluice.error.ErrorCode.INVALID_ARGUMENT;
 import dev.sluice.error.SluiceException;
 import dev.sluice.internal.exchange.LocalExchange;
 import dev.sluice.internal.operator.BuiltInNode;
+import dev.sluice.internal.scan.ScanNode;
+import dev.sluice.internal.sort.OrderByNode;
 import dev.sluice.plan.Pipeline;
 import dev.sluice.plan.PipelineBuilder;
 import dev.sluice.plan.PlanNode;
@@ -20,6 +22,9 @@ import java.util.Set;
  * source never answers would never learn that the others had reached the limit.
  */
 public final class LimitNode implements BuiltInNode {
+    /** Past this, each driver's own top rows and the last sort on one driver cost more than one shared sort. */
+    private static final long MAX_TOP_N = 100_000;
+
     private final PlanNode source;
     private final RowType type;
     private final long offset;
@@ -37,7 +42,11 @@ public final class LimitNode implements BuiltInNode {
             throw new SluiceException(
                     INVALID_ARGUMENT, "a limit cannot be negative, but has count " + count + " and offset " + offset);
         }
-        return new LimitNode(source, offset, count);
+        long rows = rowsRead(offset, count);
+        if (source instanceof OrderByNode sorted && rows <= MAX_TOP_N) {
+            return offset == 0 ? sorted.first(rows) : new LimitNode(sorted.first(rows), offset, count);
+        }
+        return new LimitNode(source instanceof ScanNode scan ? scan.limited(rows) : source, offset, count);
     }
 
     @Override

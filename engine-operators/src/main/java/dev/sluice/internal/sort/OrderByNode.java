@@ -1,11 +1,67 @@
 package dev.sluice.internal.sort;
 
 import dev.sluice.expression.SortKey;
+import dev.sluice.internal.operator.BuiltInNode;
+import dev.sluice.internal.operator.RuntimeFilter;
+import dev.sluice.operator.Shared;
+import dev.sluice.plan.Pipeline;
+import dev.sluice.plan.PipelineBuilder;
 import dev.sluice.plan.PlanNode;
+import dev.sluice.type.RowType;
 import java.util.List;
+import java.util.Set;
 
-public final class OrderByNode {
+/** Orders all rows. The drivers of its source do the sorting, and a pipeline of one driver carries the result. */
+public final class OrderByNode implements BuiltInNode {
+    private final PlanNode source;
+    private final SortOrder order;
+
+    private OrderByNode(PlanNode source, List<SortKey> keys) {
+        this.source = source;
+        this.order = new SortOrder(source.outputType(), keys);
+    }
+
     public static PlanNode of(PlanNode source, List<SortKey> keys) {
-        throw new UnsupportedOperationException();
+        return new OrderByNode(source, keys);
+    }
+
+    /** A node with only the first {@code count} of this one's rows. */
+    public PlanNode first(long count) {
+        return TopNNode.of(source, order.keys(), count);
+    }
+
+    @Override
+    public RowType outputType() {
+        return order.type();
+    }
+
+    @Override
+    public List<PlanNode> sources() {
+        return List.of(source);
+    }
+
+    @Override
+    public String label() {
+        return "OrderBy[" + order + "]";
+    }
+
+    @Override
+    public PlanNode prune(Set<String> needed) {
+        return of(BuiltInNode.prune(source, order.withKeyColumns(needed)), order.keys());
+    }
+
+    @Override
+    public PlanNode accept(RuntimeFilter filter) {
+        return of(BuiltInNode.push(source, filter), order.keys());
+    }
+
+    @Override
+    public Pipeline addTo(PipelineBuilder builder) {
+        Pipeline input = builder.compile(source);
+        int drivers = input.drivers();
+        Shared<SharedSort> shared = builder.share(input, node -> new SharedSort(node.task(), order, drivers));
+        input.end("Sort", context -> new SortSink(context, order, context.shared(shared)));
+        return builder.start(
+                1, "SortedRows", context -> new SortSource(context, context.shared(shared).output()));
     }
 }
