@@ -1,0 +1,88 @@
+package dev.sluice.bench.harness;
+
+import dev.sluice.Engine;
+import dev.sluice.error.SluiceException;
+import java.sql.SQLException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The runs of one query on both engines. It ends at Sluice's first wrong answer or error. Used by one thread. */
+final class Contest {
+    private static final Pattern FINAL_LIMIT = Pattern.compile("(?i)\\bLIMIT\\s+(\\d+)[\\s;]*$");
+
+    /** How far past a limit the peer's rows are searched for ties. A longer tie can only fail a right answer. */
+    private static final int TIE_ROWS = 1000;
+
+    private final Query query;
+    private final ExpectedResult expected;
+    private final Timings timings = new Timings();
+    private final Map<DuckDb, Timings> peerTimings = new LinkedHashMap<>();
+    private @Nullable Double firstRunMs;
+    private @Nullable String problem;
+    private long peakBytes;
+    private String planWithStats = "";
+
+    /** Takes the right answer from {@code oracle}, and will time each of {@code peers}. */
+    Contest(Query query, DuckDb oracle, List<DuckDb> peers) throws SQLException {
+        this.query = query;
+        this.expected = expectedResult(query, oracle);
+        peers.forEach(peer -> peerTimings.put(peer, new Timings()));
+    }
+
+    /** Runs Sluice once and then each peer once. */
+    void runRound(Engine engine, HarnessOptions options, boolean measured) throws SQLException {
+        if (problem != null) {
+            return;
+        }
+        SluiceRun run;
+        try {
+            run = SluiceRun.of(engine, query.plan(), options);
+        } catch (SluiceException e) {
+            problem = e.toString();
+            return;
+        }
+        problem = expected.difference(run.rows()).orElse(null);
+        peakBytes = Math.max(peakBytes, run.stats().peakBytes());
+        planWithStats = run.stats().toString();
+        if (firstRunMs == null) {
+            firstRunMs = run.nanos() / 1e6;
+        }
+        if (measured) {
+            timings.add(run.nanos());
+        }
+        for (Map.Entry<DuckDb, Timings> peer : peerTimings.entrySet()) {
+            long nanos = peer.getKey().time(query.sql());
+            if (measured) {
+                peer.getValue().add(nanos);
+            }
+        }
+    }
+
+    Measurement measurement() {
+        if (problem != null) {
+            return new Measurement(query.id(), problem, null, null, null, peakBytes, 0, planWithStats);
+        }
+        Double peerMs = peerTimings.values().stream()
+                .map(Timings::medianMillis)
+                .min(Double::compare)
+                .orElse(null);
+        return new Measurement(
+                query.id(), null, timings.medianMillis(), firstRunMs, peerMs, peakBytes, 0, planWithStats);
+    }
+
+    private static ExpectedResult expectedResult(Query query, DuckDb oracle) throws SQLException {
+        List<Integer> sortColumns = query.orderedBy().stream()
+                .map(query.plan().outputType()::indexOf)
+                .toList();
+        Matcher clause = FINAL_LIMIT.matcher(query.sql());
+        if (!clause.find()) {
+            return new ExpectedResult(oracle.rows(query.sql()), sortColumns, Integer.MAX_VALUE);
+        }
+        int limit = Integer.parseInt(clause.group(1));
+        return new ExpectedResult(oracle.rows(clause.replaceFirst("LIMIT " + (limit + TIE_ROWS))), sortColumns, limit);
+    }
+}

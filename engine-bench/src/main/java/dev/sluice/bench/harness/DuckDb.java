@@ -1,0 +1,87 @@
+package dev.sluice.bench.harness;
+
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import org.jspecify.annotations.Nullable;
+
+/** One instance of the peer, in this process. It never downloads an extension. Used by one thread. */
+final class DuckDb implements AutoCloseable {
+    private final Connection connection;
+    private final Map<String, PreparedStatement> prepared = new HashMap<>();
+
+    private DuckDb(String location, String accessMode, int threads) throws SQLException {
+        Properties settings = new Properties();
+        settings.setProperty("access_mode", accessMode);
+        settings.setProperty("threads", Integer.toString(threads));
+        settings.setProperty("integer_division", "true");
+        settings.setProperty("autoinstall_known_extensions", "false");
+        settings.setProperty("autoload_known_extensions", "false");
+        connection = DriverManager.getConnection("jdbc:duckdb:" + location, settings);
+    }
+
+    static DuckDb onFile(Path database, int threads) throws SQLException {
+        return new DuckDb(database.toString(), "read_only", threads);
+    }
+
+    static DuckDb inMemory(int threads) throws SQLException {
+        return new DuckDb("", "read_write", threads);
+    }
+
+    void copyTables(Path database, Collection<String> tables) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            statement.execute("ATTACH '" + database.toString().replace("'", "''") + "' AS stored (READ_ONLY)");
+            for (String table : tables) {
+                statement.execute("CREATE TABLE " + table + " AS FROM stored." + table);
+            }
+            statement.execute("DETACH stored");
+        }
+    }
+
+    List<List<@Nullable Object>> rows(String sql) throws SQLException {
+        try (Statement statement = connection.createStatement();
+                ResultSet result = statement.executeQuery(sql)) {
+            int width = result.getMetaData().getColumnCount();
+            List<List<@Nullable Object>> rows = new ArrayList<>();
+            while (result.next()) {
+                List<@Nullable Object> row = new ArrayList<>(width);
+                for (int column = 1; column <= width; column++) {
+                    row.add(result.getObject(column));
+                }
+                rows.add(row);
+            }
+            return rows;
+        }
+    }
+
+    /** The nanoseconds to execute a prepared query and fetch its last row. */
+    long time(String sql) throws SQLException {
+        PreparedStatement statement = prepared.get(sql);
+        if (statement == null) {
+            statement = connection.prepareStatement(sql);
+            prepared.put(sql, statement);
+        }
+        long start = System.nanoTime();
+        try (ResultSet result = statement.executeQuery()) {
+            while (result.next()) {
+                // Neither engine is charged for turning values into Java objects.
+            }
+            return System.nanoTime() - start;
+        }
+    }
+
+    @Override
+    public void close() throws SQLException {
+        connection.close();
+    }
+}

@@ -1,0 +1,82 @@
+package dev.sluice.bench.harness;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+
+/** The options that every suite takes. Picocli sets them once, before they are read. */
+public final class HarnessOptions {
+    private static final int MAX_THREADS = 1024;
+
+    enum Peer {
+        DUCKDB
+    }
+
+    @Option(names = "--threads", paramLabel = "N", description = "Threads for each engine. Default: ${DEFAULT-VALUE}.")
+    int threads = Runtime.getRuntime().availableProcessors();
+
+    @Option(
+            names = "--serial",
+            description = "Run Sluice through Task.next(). Both engines get one thread, whatever --threads says.")
+    boolean serial;
+
+    @Option(
+            names = "--vs",
+            paramLabel = "duckdb",
+            description = "Time DuckDB too. Results are checked against it either way.")
+    @Nullable
+    Peer peer;
+
+    @Option(
+            names = "--warmups",
+            paramLabel = "N",
+            description = "Unmeasured runs of each query, counting the first. Default: ${DEFAULT-VALUE}.")
+    int warmups = 10;
+
+    @Option(names = "--runs", paramLabel = "N", description = "Measured runs of each query. Default: ${DEFAULT-VALUE}.")
+    int runs = 9;
+
+    @Option(names = "--stats", description = "Print each plan with the stats of its last run.")
+    boolean stats;
+
+    @Option(names = "--json", paramLabel = "FILE", description = "Also write the figures to this file.")
+    @Nullable
+    Path json;
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            description = "Show this help.")
+    boolean help;
+
+    /** Refuses bad options now, and not after minutes of work. */
+    public void validate(CommandLine command) {
+        if (threads < 1 || threads > MAX_THREADS) {
+            throw new ParameterException(command, "--threads must be from 1 to " + MAX_THREADS + ", not " + threads);
+        }
+        if (warmups < 0) {
+            throw new ParameterException(command, "--warmups must be at least 0, not " + warmups);
+        }
+        if (runs < 1) {
+            throw new ParameterException(command, "--runs must be at least 1, not " + runs);
+        }
+        if (json != null && !canWrite(json.toAbsolutePath())) {
+            throw new ParameterException(command, "--json must name a writable file in an existing folder, not " + json);
+        }
+    }
+
+    int threadCount() {
+        return serial ? 1 : threads;
+    }
+
+    private static boolean canWrite(Path file) {
+        if (Files.exists(file)) {
+            return !Files.isDirectory(file) && Files.isWritable(file);
+        }
+        Path folder = file.getParent();
+        return folder != null && Files.isDirectory(folder) && Files.isWritable(folder);
+    }
+}

@@ -1,0 +1,14 @@
+package dev.sluice.bench.harness;
+
+import dev.sluice.plan.PlanNode;
+import java.util.List;
+
+/**
+ * One question, put to both engines.
+ *
+ * @param id the number or name that reports show
+ * @param plan what Sluice runs
+ * @param sql what the peer runs; it gives the plan's columns in the same order
+ * @param orderedBy the result's sort columns; empty if its order is open
+ */
+public record Query(Object id, PlanNode plan, String sql, List<String> orderedBy) {}

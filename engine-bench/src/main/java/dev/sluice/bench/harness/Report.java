@@ -1,0 +1,89 @@
+package dev.sluice.bench.harness;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** A suite's measurements, as a table for people and as JSON for programs. */
+record Report(List<Measurement> measurements) {
+    private static final String LINE = "%-14s %10s %13s %10s %7s %9s  %s";
+
+    boolean allCorrect() {
+        return measurements.stream().allMatch(Measurement::correct);
+    }
+
+    void printPlans(PrintWriter out) {
+        for (Measurement each : measurements) {
+            out.printf("Query %s%n%s%n%n", each.id(), each.planWithStats().stripTrailing());
+        }
+    }
+
+    void printTable(PrintWriter out) {
+        printLine(out, "Query", "Sluice ms", "First run ms", "DuckDB ms", "Ratio", "Peak MiB", "Result");
+        for (Measurement each : measurements) {
+            printLine(
+                    out,
+                    each.id(),
+                    number(each.engineMs(), 1),
+                    number(each.firstRunMs(), 1),
+                    number(each.peerMs(), 1),
+                    number(each.ratio(), 2),
+                    number(each.peakBytes() / (double) (1 << 20), 1),
+                    each.correct() ? "correct" : "WRONG: " + each.problem());
+        }
+        printLine(
+                out,
+                "Geometric mean",
+                number(geometricMean(Measurement::engineMs), 1),
+                number(geometricMean(Measurement::firstRunMs), 1),
+                number(geometricMean(Measurement::peerMs), 1),
+                number(geometricMean(Measurement::ratio), 2),
+                "",
+                "");
+    }
+
+    void writeJson(Path file) throws IOException {
+        ObjectMapper mapper = new ObjectMapper();
+        ObjectNode document = mapper.createObjectNode();
+        ArrayNode queries = document.putArray("queries");
+        for (Measurement each : measurements) {
+            queries.addObject()
+                    .putPOJO("query", each.id())
+                    .put("correct", each.correct())
+                    .put("engineMs", each.engineMs())
+                    .put("firstRunMs", each.firstRunMs())
+                    .put("peerMs", each.peerMs())
+                    .put("peakBytes", each.peakBytes())
+                    .put("spilledBytes", each.spilledBytes());
+        }
+        mapper.writerWithDefaultPrettyPrinter().writeValue(file.toFile(), document);
+    }
+
+    /** Null unless every query has the figure: a mean over the survivors would flatter. */
+    private @Nullable Double geometricMean(Function<Measurement, @Nullable Double> figure) {
+        double logarithms = 0;
+        for (Measurement each : measurements) {
+            Double value = figure.apply(each);
+            if (value == null) {
+                return null;
+            }
+            logarithms += Math.log(value);
+        }
+        return Math.exp(logarithms / measurements.size());
+    }
+
+    private static void printLine(PrintWriter out, Object... cells) {
+        out.println(LINE.formatted(cells).stripTrailing());
+    }
+
+    private static String number(@Nullable Double value, int places) {
+        return value == null ? "-" : String.format(Locale.ROOT, "%." + places + "f", value);
+    }
+}

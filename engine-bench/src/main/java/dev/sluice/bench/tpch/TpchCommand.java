@@ -1,0 +1,70 @@
+package dev.sluice.bench.tpch;
+
+import dev.sluice.bench.data.LoadedTables;
+import dev.sluice.bench.harness.Harness;
+import dev.sluice.bench.harness.HarnessOptions;
+import dev.sluice.bench.harness.Query;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
+
+/** The {@code tpch} command. */
+@Command(name = "tpch", description = "Times queries derived from TPC-H, and checks them against DuckDB.", sortOptions = false)
+public final class TpchCommand implements Callable<Integer> {
+    private static final BigDecimal MIN_SCALE = new BigDecimal("0.001");
+    private static final BigDecimal MAX_SCALE = new BigDecimal("100");
+
+    @Option(names = "--scale", paramLabel = "FACTOR", description = "1 is about 1 GB. Default: ${DEFAULT-VALUE}.")
+    BigDecimal scale = BigDecimal.ONE;
+
+    @Option(names = "--queries", split = ",", paramLabel = "N", description = "Default: all that have a plan.")
+    List<Integer> numbers = TpchQueries.numbers();
+
+    @Mixin
+    HarnessOptions options = new HarnessOptions();
+
+    @Spec
+    @SuppressWarnings("NullAway.Init") // Picocli sets it.
+    CommandSpec spec;
+
+    @Override
+    public Integer call() throws IOException, InterruptedException, SQLException {
+        CommandLine command = spec.commandLine();
+        validate(command);
+        try (LoadedTables tables = new LoadedTables(TpchGenerator.dataSet(scale))) {
+            List<Query> queries = numbers.stream()
+                    .distinct()
+                    .map(number -> TpchQueries.query(number, tables))
+                    .toList();
+            String title = "Scale " + scale.toPlainString()
+                    + ". These figures are derived from TPC-H and are not comparable to its published results.";
+            return new Harness(options, command.getOut()).run(title, tables, queries) ? 0 : 1;
+        }
+    }
+
+    private void validate(CommandLine command) {
+        if (scale.compareTo(MIN_SCALE) < 0 || scale.compareTo(MAX_SCALE) > 0) {
+            throw new ParameterException(
+                    command, "--scale must be from " + MIN_SCALE + " to " + MAX_SCALE + ", not " + scale);
+        }
+        if (numbers.isEmpty()) {
+            throw new ParameterException(command, "--queries must name a query");
+        }
+        for (int number : numbers) {
+            if (!TpchQueries.numbers().contains(number)) {
+                throw new ParameterException(
+                        command, "--queries: no plan for query " + number + ". Choose from " + TpchQueries.numbers());
+            }
+        }
+        options.validate(command);
+    }
+}

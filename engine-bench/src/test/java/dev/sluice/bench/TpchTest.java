@@ -1,0 +1,77 @@
+package dev.sluice.bench;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class TpchTest {
+    private static final String QUICK = "--scale 0.01 --warmups 0 --runs 1 ";
+
+    private final StringWriter output = new StringWriter();
+
+    @TempDir
+    Path folder;
+
+    @ParameterizedTest
+    @ValueSource(strings = {"--serial", "--threads 3"})
+    void everyQueryEqualsDuckDb(String mode) throws IOException {
+        JsonNode queries = report(QUICK + mode);
+
+        assertThat(queries).extracting(query -> query.get("query").intValue()).containsExactly(1, 3, 5, 6, 10, 12);
+        assertThat(queries).allMatch(query -> query.get("correct").booleanValue());
+        assertThat(queries).allMatch(query -> query.get("peerMs").isNull());
+    }
+
+    @Test
+    void reportsBothEnginesFiguresAndThePlan() throws IOException {
+        JsonNode query = report(QUICK + "--queries 3 --vs duckdb --stats").get(0);
+
+        assertThat(query.fieldNames())
+                .toIterable()
+                .containsExactly("query", "correct", "engineMs", "firstRunMs", "peerMs", "peakBytes", "spilledBytes");
+        assertThat(Stream.of("engineMs", "firstRunMs", "peerMs", "peakBytes"))
+                .allMatch(figure -> query.get(figure).doubleValue() > 0);
+        assertThat(output.toString()).contains("lineitem", "Geometric mean", "not comparable");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "--queries 23, no plan for query 23",
+        "--scale 0, --scale must be",
+        "--threads 0, --threads must be",
+        "--runs 0, --runs must be",
+        "--vs sqlite, Invalid value for option '--vs'",
+        "--json no/such/folder.json, --json must name"
+    })
+    void refusesABadOption(String options, String message) {
+        assertThat(tpch(options)).isEqualTo(2);
+        assertThat(output.toString()).contains(message);
+    }
+
+    private JsonNode report(String options) throws IOException {
+        Path json = folder.resolve("report.json");
+        int exitCode = tpch(options, "--json", json.toString());
+        assertThat(exitCode).as(output.toString()).isZero();
+        return new ObjectMapper().readTree(json.toFile()).get("queries");
+    }
+
+    private int tpch(String options, String... more) {
+        PrintWriter writer = new PrintWriter(output);
+        return Main.commandLine()
+                .setOut(writer)
+                .setErr(writer)
+                .execute(Stream.concat(Stream.of(("tpch " + options).split(" ")), Stream.of(more))
+                        .toArray(String[]::new));
+    }
+}
