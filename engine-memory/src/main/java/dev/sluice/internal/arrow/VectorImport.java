@@ -23,8 +23,6 @@ import dev.sluice.internal.vector.Vectors;
 import dev.sluice.type.RowType;
 import dev.sluice.type.Type;
 import java.util.IdentityHashMap;
-import java.util.List;
-import java.util.stream.IntStream;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.NullVector;
@@ -181,10 +179,7 @@ final class VectorImport implements AutoCloseable {
                 types,
                 run.count(),
                 index -> nested(child(run, index), types.type(index), run.from(), run.count(), run.validity()))) {
-            List<FlatVector> retained = IntStream.range(0, types.size())
-                    .mapToObj(index -> fields.column(index).base().retain())
-                    .toList();
-            return new RowVector(run.type(), run.count(), run.retainValidity(), retained);
+            return RowVector.sharing(fields, run.validity());
         }
     }
 

@@ -1,8 +1,13 @@
 package dev.sluice.internal.vector;
 
+import static dev.sluice.error.ErrorCode.INVALID_ARGUMENT;
+
+import dev.sluice.error.SluiceException;
 import dev.sluice.internal.memory.Pool;
 import dev.sluice.type.RowType;
+import java.util.List;
 import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The vectors of one batch, as built-in operators handle them. It holds one reference to each, and has one owner, who
@@ -36,6 +41,25 @@ public final class Block implements AutoCloseable {
             }
             throw e;
         }
+    }
+
+    /** From rows of Java values, as {@link JavaValues} takes them. */
+    public static Block ofRows(Pool pool, RowType type, List<? extends List<? extends @Nullable Object>> rows) {
+        List<List<? extends @Nullable Object>> fixed = List.copyOf(rows);
+        for (int row = 0; row < fixed.size(); row++) {
+            if (fixed.get(row).size() != type.size()) {
+                throw new SluiceException(
+                        INVALID_ARGUMENT, "row " + row + " has " + fixed.get(row).size() + " values for " + type);
+            }
+        }
+        return make(type, fixed.size(), index -> {
+            try (VectorBuilder builder = VectorBuilder.of(pool, type.type(index))) {
+                fixed.forEach(row -> JavaValues.append(builder, row.get(index)));
+                return builder.build();
+            } catch (SluiceException e) {
+                throw e.in("column \"" + type.name(index) + "\"");
+            }
+        });
     }
 
     public RowType type() {
