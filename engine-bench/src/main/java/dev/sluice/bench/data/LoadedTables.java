@@ -57,7 +57,8 @@ public final class LoadedTables implements AutoCloseable {
         try (BufferAllocator allocator = new RootAllocator();
                 FileChannel file = FileChannel.open(data.arrowFile(name));
                 ArrowStreamReader reader = new ArrowStreamReader(file, allocator);
-                MemoryTable.Builder table = MemoryTable.builder(ArrowImport.rowType(reader.getVectorSchemaRoot().getSchema(), null))) {
+                MemoryTable.Builder table = MemoryTable.builder(
+                        ArrowImport.rowType(reader.getVectorSchemaRoot().getSchema(), null))) {
             while (reader.loadNextBatch()) {
                 table.append(reader.getVectorSchemaRoot());
             }

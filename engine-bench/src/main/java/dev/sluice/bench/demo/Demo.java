@@ -56,14 +56,17 @@ public final class Demo {
                 List.of(5, "east"),
                 List.of(6, "east"),
                 List.of(7, "west"));
-        return MemoryTable.ofRows(RowType.of("id", INTEGER, "region", VARCHAR), rows).named("stores");
+        return MemoryTable.ofRows(RowType.of("id", INTEGER, "region", VARCHAR), rows)
+                .named("stores");
     }
 
     private static MemoryTable sales(int count) {
         RowType type = RowType.of("store", INTEGER, "quantity", INTEGER, "price", Type.decimal(7, 2));
         Random random = new Random(1);
         List<List<?>> rows = Stream.<List<?>>generate(() -> List.of(
-                        random.nextInt(1, 8), random.nextInt(1, 50), BigDecimal.valueOf(random.nextInt(100, 10_000), 2)))
+                        random.nextInt(1, 8),
+                        random.nextInt(1, 50),
+                        BigDecimal.valueOf(random.nextInt(100, 10_000), 2)))
                 .limit(count)
                 .toList();
         return MemoryTable.ofRows(type, rows).named("sales");

@@ -47,7 +47,8 @@ record ExpectedResult(List<List<@Nullable Object>> rows, List<Integer> sortColum
         for (int row = 0; row < count; row++) {
             List<List<@Nullable Object>> candidates = unmatched.get(bucket(ranks[row], actual.get(row), approximate));
             if (candidates == null || !removeMatch(candidates, actual.get(row))) {
-                return Optional.of("row " + (row + 1) + " is " + actual.get(row) + ", but the peer has " + rows.get(row));
+                return Optional.of(
+                        "row " + (row + 1) + " is " + actual.get(row) + ", but the peer has " + rows.get(row));
             }
         }
         return Optional.empty();

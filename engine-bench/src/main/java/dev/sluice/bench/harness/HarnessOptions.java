@@ -64,7 +64,8 @@ public final class HarnessOptions {
             throw new ParameterException(command, "--runs must be at least 1, not " + runs);
         }
         if (json != null && !canWrite(json.toAbsolutePath())) {
-            throw new ParameterException(command, "--json must name a writable file in an existing folder, not " + json);
+            throw new ParameterException(
+                    command, "--json must name a writable file in an existing folder, not " + json);
         }
     }
 

@@ -20,7 +20,10 @@ public class AggregationBenchmark extends PlanBenchmark {
     @Override
     PlanBuilder plan() {
         long[] keys = random.longs(keyCount).toArray();
-        return scan(RowType.of("key", BIGINT, "value", INTEGER), ROWS, row -> List.of(keys[random.nextInt(keyCount)], row))
+        return scan(
+                        RowType.of("key", BIGINT, "value", INTEGER),
+                        ROWS,
+                        row -> List.of(keys[random.nextInt(keyCount)], row))
                 .aggregate(List.of("key"), count().as("rows"), sum(col("value")).as("total"));
     }
 

@@ -18,7 +18,10 @@ public class FilterBenchmark extends PlanBenchmark {
 
     @Override
     PlanBuilder plan() {
-        return scan(RowType.of("percentile", INTEGER, "value", BIGINT), ROWS, row -> List.of(random.nextInt(100), random.nextLong(1_000_000)))
+        return scan(
+                        RowType.of("percentile", INTEGER, "value", BIGINT),
+                        ROWS,
+                        row -> List.of(random.nextInt(100), random.nextLong(1_000_000)))
                 .filter(col("percentile").lt(percentKept))
                 .aggregate(List.of(), sum(col("value")).as("total"));
     }

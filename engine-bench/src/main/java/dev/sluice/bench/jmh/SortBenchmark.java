@@ -17,7 +17,10 @@ public class SortBenchmark extends PlanBenchmark {
 
     @Override
     PlanBuilder plan() {
-        return scan(RowType.of("number", BIGINT, "text", VARCHAR), ROWS, row -> List.of(random.nextLong(), Long.toHexString(random.nextLong())))
+        return scan(
+                        RowType.of("number", BIGINT, "text", VARCHAR),
+                        ROWS,
+                        row -> List.of(random.nextLong(), Long.toHexString(random.nextLong())))
                 .orderBy(asc(key));
     }
 

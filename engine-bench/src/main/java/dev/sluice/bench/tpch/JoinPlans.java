@@ -21,12 +21,16 @@ final class JoinPlans {
     /** Q3. */
     static PlanBuilder shippingPriority(LoadedTables tables) {
         LocalDate day = LocalDate.of(1995, 3, 15);
-        PlanBuilder customers = tables.scan("customer").filter(col("c_mktsegment").eq("BUILDING"));
-        PlanBuilder orders = tables.scan("orders").filter(col("o_orderdate").lt(day)).join(customers, "o_custkey", "c_custkey");
+        PlanBuilder customers =
+                tables.scan("customer").filter(col("c_mktsegment").eq("BUILDING"));
+        PlanBuilder orders =
+                tables.scan("orders").filter(col("o_orderdate").lt(day)).join(customers, "o_custkey", "c_custkey");
         return tables.scan("lineitem")
                 .filter(col("l_shipdate").gt(day))
                 .join(orders, "l_orderkey", "o_orderkey")
-                .aggregate(List.of("l_orderkey", "o_orderdate", "o_shippriority"), sum(DISCOUNTED_PRICE).as("revenue"))
+                .aggregate(
+                        List.of("l_orderkey", "o_orderdate", "o_shippriority"),
+                        sum(DISCOUNTED_PRICE).as("revenue"))
                 .select("l_orderkey", "revenue", "o_orderdate", "o_shippriority")
                 .topN(10, desc("revenue"), asc("o_orderdate"));
     }
@@ -49,7 +53,8 @@ final class JoinPlans {
     /** Q10. */
     static PlanBuilder returnedItems(LoadedTables tables) {
         PlanBuilder orders = tables.scan("orders").filter(within("o_orderdate", LocalDate.of(1993, 10, 1), 3));
-        PlanBuilder returns = tables.scan("lineitem").filter(col("l_returnflag").eq("R")).join(orders, "l_orderkey", "o_orderkey");
+        PlanBuilder returns =
+                tables.scan("lineitem").filter(col("l_returnflag").eq("R")).join(orders, "l_orderkey", "o_orderkey");
         return tables.scan("customer")
                 .join(returns, "c_custkey", "o_custkey")
                 .join(tables.scan("nation"), "c_nationkey", "n_nationkey")
@@ -63,7 +68,8 @@ final class JoinPlans {
     /** Q12. */
     static PlanBuilder shippingModes(LoadedTables tables) {
         PlanBuilder lateItems = tables.scan("lineitem")
-                .filter(col("l_shipmode").in("MAIL", "SHIP")
+                .filter(col("l_shipmode")
+                        .in("MAIL", "SHIP")
                         .and(col("l_commitdate").lt(col("l_receiptdate")))
                         .and(col("l_shipdate").lt(col("l_commitdate")))
                         .and(within("l_receiptdate", LocalDate.of(1994, 1, 1), 12)));

@@ -42,6 +42,8 @@ final class ScanPlans {
                 .filter(within("l_shipdate", LocalDate.of(1994, 1, 1), 12)
                         .and(col("l_discount").between(new BigDecimal("0.05"), new BigDecimal("0.07")))
                         .and(col("l_quantity").lt(24)))
-                .aggregate(List.of(), sum(col("l_extendedprice").times(col("l_discount"))).as("revenue"));
+                .aggregate(
+                        List.of(),
+                        sum(col("l_extendedprice").times(col("l_discount"))).as("revenue"));
     }
 }

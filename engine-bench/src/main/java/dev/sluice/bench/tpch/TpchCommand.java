@@ -18,7 +18,10 @@ import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
 /** The {@code tpch} command. */
-@Command(name = "tpch", description = "Times queries derived from TPC-H, and checks them against DuckDB.", sortOptions = false)
+@Command(
+        name = "tpch",
+        description = "Times queries derived from TPC-H, and checks them against DuckDB.",
+        sortOptions = false)
 public final class TpchCommand implements Callable<Integer> {
     private static final BigDecimal MIN_SCALE = new BigDecimal("0.001");
     private static final BigDecimal MAX_SCALE = new BigDecimal("100");
