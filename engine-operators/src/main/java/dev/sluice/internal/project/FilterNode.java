@@ -1,10 +1,109 @@
 package dev.sluice.internal.project;
 
+import dev.sluice.connector.ColumnFilter;
 import dev.sluice.expression.Expression;
+import dev.sluice.internal.evaluate.ColumnFilters;
+import dev.sluice.internal.evaluate.ConstantFolder;
+import dev.sluice.internal.evaluate.Term;
+import dev.sluice.internal.expression.Syntax;
+import dev.sluice.internal.expression.SyntaxText;
+import dev.sluice.internal.function.Binder;
+import dev.sluice.internal.operator.BuiltInNode;
+import dev.sluice.internal.operator.RuntimeFilter;
+import dev.sluice.internal.scan.ScanNode;
+import dev.sluice.plan.Pipeline;
+import dev.sluice.plan.PipelineBuilder;
 import dev.sluice.plan.PlanNode;
+import dev.sluice.type.RowType;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 
-public final class FilterNode {
+/** Keeps the rows for which a predicate is true. Above a scan, it has the scan enforce all that a scan can. Immutable. */
+public final class FilterNode implements BuiltInNode {
+    private final PlanNode source;
+    private final Term predicate;
+    private final String label;
+    private final RowType outputType;
+
+    private FilterNode(PlanNode source, Term predicate, String label, RowType outputType) {
+        this.source = source;
+        this.predicate = predicate;
+        this.label = label;
+        this.outputType = outputType;
+    }
+
     public static PlanNode of(PlanNode source, Expression predicate) {
-        throw new UnsupportedOperationException();
+        Syntax syntax = Syntax.of(predicate);
+        return new FilterNode(
+                source,
+                Binder.bindCondition(syntax, source.outputType()),
+                "Filter[" + SyntaxText.redacted(syntax) + "]",
+                source.outputType());
+    }
+
+    @Override
+    public RowType outputType() {
+        return outputType;
+    }
+
+    @Override
+    public List<PlanNode> sources() {
+        return List.of(source);
+    }
+
+    @Override
+    public String label() {
+        return label;
+    }
+
+    @Override
+    public PlanNode prune(Set<String> needed) {
+        RowType kept = outputType.select(
+                outputType.names().stream().filter(needed::contains).toList());
+        return new FilterNode(BuiltInNode.prune(source, columnsRead(kept, List.of(predicate))), predicate, label, kept);
+    }
+
+    @Override
+    public PlanNode accept(RuntimeFilter filter) {
+        return new FilterNode(BuiltInNode.push(source, filter), predicate, label, outputType);
+    }
+
+    @Override
+    public Pipeline addTo(PipelineBuilder builder) {
+        List<ColumnFilter> filters = new ArrayList<>();
+        List<Term> conditions = new ArrayList<>();
+        List<Term> conjuncts = predicate.form() == Term.Form.AND ? predicate.arguments() : List.of(predicate);
+        for (Term conjunct : ConstantFolder.fold(conjuncts, builder.task())) {
+            ColumnFilter filter = ColumnFilters.of(conjunct);
+            if (filter != null) {
+                ColumnFilters.add(filters, filter);
+            } else if (!Boolean.TRUE.equals(conjunct.value())) {
+                conditions.add(conjunct);
+            }
+        }
+        if (source instanceof ScanNode scan && !filters.isEmpty()) {
+            PlanNode filtered = scan.filtered(filters, columnsRead(outputType, conditions));
+            return addOperator(builder, filtered, List.of(), conditions);
+        }
+        return addOperator(builder, source, filters, conditions);
+    }
+
+    private Pipeline addOperator(
+            PipelineBuilder builder, PlanNode input, List<ColumnFilter> filters, List<Term> conditions) {
+        Pipeline pipeline = builder.compile(input);
+        RowType inputType = input.outputType();
+        if (filters.isEmpty() && conditions.isEmpty() && inputType.equals(outputType)) {
+            return pipeline;
+        }
+        return pipeline.add(
+                "Filter", context -> new FilterOperator(context, inputType, filters, conditions, outputType));
+    }
+
+    private static Set<String> columnsRead(RowType output, List<Term> conditions) {
+        Set<String> columns = new HashSet<>(output.names());
+        conditions.forEach(condition -> condition.addColumnsTo(columns));
+        return columns;
     }
 }

@@ -1,11 +1,94 @@
 package dev.sluice.internal.project;
 
 import dev.sluice.expression.Expression;
+import dev.sluice.internal.evaluate.ConstantFolder;
+import dev.sluice.internal.evaluate.Term;
+import dev.sluice.internal.expression.Syntax;
+import dev.sluice.internal.expression.SyntaxText;
+import dev.sluice.internal.function.Binder;
+import dev.sluice.internal.operator.BuiltInNode;
+import dev.sluice.internal.operator.RuntimeFilter;
+import dev.sluice.plan.Pipeline;
+import dev.sluice.plan.PipelineBuilder;
 import dev.sluice.plan.PlanNode;
+import dev.sluice.type.RowType;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 
-public final class ProjectNode {
+/** Computes a column from each of a list of expressions. Immutable. */
+public final class ProjectNode implements BuiltInNode {
+    private final PlanNode source;
+    private final List<Expression> written;
+    private final List<Term> columns;
+    private final RowType outputType;
+
+    private ProjectNode(PlanNode source, List<Expression> written, List<Term> columns, RowType outputType) {
+        this.source = source;
+        this.written = written;
+        this.columns = columns;
+        this.outputType = outputType;
+    }
+
     public static PlanNode of(PlanNode source, List<Expression> columns) {
-        throw new UnsupportedOperationException();
+        List<Term> terms = columns.stream()
+                .map(column -> Binder.bind(Syntax.of(column), source.outputType()))
+                .toList();
+        RowType outputType = RowType.of(
+                columns.stream().map(Expression::name).toList(),
+                terms.stream().map(Term::type).toList());
+        return new ProjectNode(source, List.copyOf(columns), terms, outputType);
+    }
+
+    @Override
+    public RowType outputType() {
+        return outputType;
+    }
+
+    @Override
+    public List<PlanNode> sources() {
+        return List.of(source);
+    }
+
+    @Override
+    public String label() {
+        String text = written.stream().map(Expression::toString).collect(Collectors.joining(", "));
+        return "Project[" + SyntaxText.shortened(text) + "]";
+    }
+
+    @Override
+    public PlanNode prune(Set<String> needed) {
+        List<String> names = new ArrayList<>();
+        List<Expression> keptWritten = new ArrayList<>();
+        List<Term> kept = new ArrayList<>();
+        Set<String> read = new HashSet<>();
+        for (int i = 0; i < columns.size(); i++) {
+            if (needed.contains(outputType.name(i))) {
+                names.add(outputType.name(i));
+                keptWritten.add(written.get(i));
+                kept.add(columns.get(i));
+                columns.get(i).addColumnsTo(read);
+            }
+        }
+        return new ProjectNode(BuiltInNode.prune(source, read), keptWritten, kept, outputType.select(names));
+    }
+
+    @Override
+    public PlanNode accept(RuntimeFilter filter) {
+        Term column = columns.get(outputType.indexOf(filter.column()));
+        if (column.form() != Term.Form.COLUMN) {
+            return this;
+        }
+        return new ProjectNode(BuiltInNode.push(source, filter.renamed(column.name())), written, columns, outputType);
+    }
+
+    @Override
+    public Pipeline addTo(PipelineBuilder builder) {
+        List<Term> folded = ConstantFolder.fold(columns, builder.task());
+        RowType inputType = source.outputType();
+        return builder.compile(source)
+                .add("Project", context -> new ProjectOperator(context, inputType, folded, outputType));
     }
 }

@@ -1,0 +1,100 @@
+package dev.sluice.internal.evaluate;
+
+import dev.sluice.error.SluiceException;
+import dev.sluice.internal.expression.Literals;
+import dev.sluice.internal.memory.Pool;
+import dev.sluice.internal.vector.Block;
+import dev.sluice.internal.vector.JavaValues;
+import dev.sluice.internal.vector.Vector;
+import dev.sluice.operator.TaskContext;
+import dev.sluice.type.RowType;
+import dev.sluice.type.Type;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Readies terms for one task: gives parameters their values, and computes what depends on no column. A constant part
+ * that fails stays as it is, so that it fails only if a row reaches it. One thread.
+ */
+public final class ConstantFolder implements AutoCloseable {
+    private final TaskContext task;
+    private @Nullable Pool pool;
+
+    private ConstantFolder(TaskContext task) {
+        this.task = task;
+    }
+
+    public static List<Term> fold(List<Term> terms, TaskContext task) {
+        try (ConstantFolder folder = new ConstantFolder(task)) {
+            List<Term> folded = new ArrayList<>(terms.size());
+            for (Term term : terms) {
+                folded.add(folder.fold(term));
+            }
+            return folded;
+        }
+    }
+
+    @Override
+    public void close() {
+        if (pool != null) {
+            pool.close();
+        }
+    }
+
+    private Term fold(Term term) {
+        if (term.form() == Term.Form.PARAMETER) {
+            return valueOf(term);
+        }
+        if (term.arguments().isEmpty()) {
+            return term;
+        }
+        List<Term> arguments = new ArrayList<>(term.arguments().size());
+        boolean constant = true;
+        for (Term argument : term.arguments()) {
+            Term folded = fold(argument);
+            constant &= folded.form() == Term.Form.CONSTANT;
+            arguments.add(folded);
+        }
+        Term folded = term.withArguments(term.form() == Term.Form.IN ? inOperandType(arguments) : arguments);
+        return constant ? compute(folded) : folded;
+    }
+
+    private Term valueOf(Term parameter) {
+        Object value = task.parameter(parameter.name());
+        try {
+            return Term.constant(Literals.normalize(value, parameter.type()), parameter.type());
+        } catch (SluiceException e) {
+            throw e.in("parameter \"" + parameter.name() + "\"");
+        }
+    }
+
+    /** The arguments of an IN, without the values that its operand cannot equal, and the rest in the operand's type. */
+    private static List<Term> inOperandType(List<Term> arguments) {
+        Type type = arguments.get(0).type();
+        List<Term> converted = new ArrayList<>(arguments.subList(0, 1));
+        for (Term member : arguments.subList(1, arguments.size())) {
+            Object value = member.value();
+            Object equal = value == null ? null : Constants.exactly(value, type);
+            if (value == null || equal != null) {
+                converted.add(Term.constant(equal, type));
+            }
+        }
+        return converted;
+    }
+
+    private Term compute(Term term) {
+        if (pool == null) {
+            pool = Pool.standalone("constants");
+        }
+        try (Evaluator evaluator = new Evaluator(pool, RowType.EMPTY, List.of(term));
+                Block oneRow = new Block(RowType.EMPTY, new Vector[0], 1)) {
+            evaluator.begin(oneRow);
+            try (Vector value = evaluator.vector(0)) {
+                return Term.constant(JavaValues.get(value, 0), term.type());
+            }
+        } catch (SluiceException raisedAgainIfReached) {
+            return term;
+        }
+    }
+}

@@ -1,0 +1,30 @@
+package dev.sluice.internal.function;
+
+import dev.sluice.internal.evaluate.Kernel;
+import java.util.function.DoubleUnaryOperator;
+import java.util.function.LongUnaryOperator;
+
+/** Makes kernels from functions of one value that cannot fail. */
+final class Kernels {
+    private Kernels() {}
+
+    static Kernel ofLong(LongUnaryOperator function) {
+        return call -> {
+            long[] in = call.argument(0).longs();
+            long[] out = call.result().longs();
+            for (int i = 0; i < call.count(); i++) {
+                out[i] = function.applyAsLong(in[i]);
+            }
+        };
+    }
+
+    static Kernel ofDouble(DoubleUnaryOperator function) {
+        return call -> {
+            double[] in = call.argument(0).doubles();
+            double[] out = call.result().doubles();
+            for (int i = 0; i < call.count(); i++) {
+                out[i] = function.applyAsDouble(in[i]);
+            }
+        };
+    }
+}
