@@ -32,7 +32,7 @@ final class ExchangeSource extends BlockOperator {
 
     @Override
     protected @Nullable Block nextOutput() {
-        // Half a batch is enough to work on efficiently; blocks above a quarter are not worth a second copy.
+        // Joining only up to half a batch spares the halves that two consumers get a second copy.
         List<Block> blocks = queues.take(
                 consumer, context.task().batchRows() / 2, context.task().batchBytes());
         return switch (blocks.size()) {

@@ -1,0 +1,58 @@
+package dev.sluice.internal.sort;
+
+import static dev.sluice.error.ErrorCode.MEMORY_LIMIT;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sluice.Engine;
+import dev.sluice.dsl.PlanBuilder;
+import dev.sluice.error.SluiceException;
+import dev.sluice.internal.memory.Pool;
+import dev.sluice.internal.testing.CheckedRun;
+import dev.sluice.internal.testing.ProtocolChecker;
+import dev.sluice.plan.PlanNode;
+import dev.sluice.task.Task;
+import dev.sluice.task.TaskOptions;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
+
+/** Fails each allocation of a plan in turn; {@link CheckedRun} finds whatever is then left behind. */
+class AllocationFailureTest {
+    @Test
+    void anOrderByLeaksNothing() {
+        RandomSort sort = new RandomSort(0, 40, Domain.LIST);
+        failEachAllocation(sort.input().orderBy(sort.keys()), 2);
+    }
+
+    @Test
+    void aTopNLeaksNothing() {
+        RandomSort sort = new RandomSort(0, 700, Domain.VARCHAR);
+        failEachAllocation(sort.input().topN(3, sort.keys()), 100);
+    }
+
+    private static void failEachAllocation(PlanBuilder builder, int batchRows) {
+        PlanNode plan = builder.build();
+        AtomicInteger untilFailure = new AtomicInteger();
+        try (Engine engine = Engine.create()) {
+            Pool.of(engine.memory()).beforeEachAllocation(() -> {
+                if (untilFailure.decrementAndGet() == 0) {
+                    throw new SluiceException(MEMORY_LIMIT, "injected");
+                }
+            });
+            for (int failing = 1; ; failing++) {
+                untilFailure.set(failing);
+                CheckedRun run = CheckedRun.of(
+                        engine,
+                        plan,
+                        TaskOptions.builder().batchRows(batchRows),
+                        new ProtocolChecker(2, false),
+                        Task::toRows);
+                if (untilFailure.get() > 0) {
+                    assertThat(run.failure()).isNull();
+                    assertThat(failing).isGreaterThan(20);
+                    return;
+                }
+                assertThat(run.failure()).hasMessageContaining("injected");
+            }
+        }
+    }
+}
