@@ -62,6 +62,8 @@ public final class OrderByNode implements BuiltInNode {
         Shared<SharedSort> shared = builder.share(input, node -> new SharedSort(node.task(), order, drivers));
         input.end("Sort", context -> new SortSink(context, order, context.shared(shared)));
         return builder.start(
-                1, "SortedRows", context -> new SortSource(context, context.shared(shared).output()));
+                1,
+                "SortedRows",
+                context -> new SortSource(context, context.shared(shared).output()));
     }
 }

@@ -26,7 +26,8 @@ final class SortOrder {
         }
         this.type = type;
         this.keys = List.copyOf(keys);
-        this.channels = keys.stream().map(SortKey::column).mapToInt(type::indexOf).toArray();
+        this.channels =
+                keys.stream().map(SortKey::column).mapToInt(type::indexOf).toArray();
     }
 
     RowType type() {

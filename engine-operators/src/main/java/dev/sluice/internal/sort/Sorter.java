@@ -102,7 +102,8 @@ final class Sorter implements AutoCloseable {
     }
 
     Block gather(Pool pool, int[] ids) {
-        return Block.make(outputType, ids.length, channel -> rows.column(channel).gather(pool, ids, ids.length));
+        return Block.make(
+                outputType, ids.length, channel -> rows.column(channel).gather(pool, ids, ids.length));
     }
 
     @Override

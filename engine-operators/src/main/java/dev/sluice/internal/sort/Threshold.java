@@ -22,7 +22,8 @@ final class Threshold implements AutoCloseable {
 
     Threshold(SortOrder order) {
         this.order = order;
-        this.firstKey = new KeyWords(order.type().type(order.channel(0)), order.keys().get(0));
+        this.firstKey =
+                new KeyWords(order.type().type(order.channel(0)), order.keys().get(0));
     }
 
     /** Becomes a copy of the last row of a borrowed block. */

@@ -113,8 +113,7 @@ class LocalExchangeTest {
 
     @Test
     void aFailedProducerIsNotTheEndOfTheData() {
-        KINDS.forEach(
-                kind -> assertPlan(kind.apply(numbers(20, Then.FAIL))).fails(INVALID_ARGUMENT, "out of numbers"));
+        KINDS.forEach(kind -> assertPlan(kind.apply(numbers(20, Then.FAIL))).fails(INVALID_ARGUMENT, "out of numbers"));
     }
 
     @Test
@@ -134,9 +133,7 @@ class LocalExchangeTest {
                 Task task = engine.newTask(
                         oneRowEach.build(),
                         TaskOptions.builder()
-                                .attribute(
-                                        TaskHooks.class,
-                                        new ProtocolChecker(7, false))
+                                .attribute(TaskHooks.class, new ProtocolChecker(7, false))
                                 .build())) {
             task.forEach(batch -> sizes.add(batch.rowCount()));
         }

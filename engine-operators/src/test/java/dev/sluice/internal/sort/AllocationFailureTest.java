@@ -6,13 +6,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sluice.Engine;
 import dev.sluice.dsl.PlanBuilder;
 import dev.sluice.error.SluiceException;
-import dev.sluice.internal.memory.Pool;
 import dev.sluice.internal.testing.CheckedRun;
 import dev.sluice.internal.testing.ProtocolChecker;
 import dev.sluice.plan.PlanNode;
 import dev.sluice.task.Task;
 import dev.sluice.task.TaskOptions;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 
 /** Fails each allocation of a plan in turn; {@link CheckedRun} finds whatever is then left behind. */
@@ -31,27 +29,33 @@ class AllocationFailureTest {
 
     private static void failEachAllocation(PlanBuilder builder, int batchRows) {
         PlanNode plan = builder.build();
-        AtomicInteger untilFailure = new AtomicInteger();
+        TaskOptions.Builder options = TaskOptions.builder().batchRows(batchRows);
         try (Engine engine = Engine.create()) {
-            Pool.of(engine.memory()).beforeEachAllocation(() -> {
-                if (untilFailure.decrementAndGet() == 0) {
-                    throw new SluiceException(MEMORY_LIMIT, "injected");
-                }
-            });
             for (int failing = 1; ; failing++) {
-                untilFailure.set(failing);
-                CheckedRun run = CheckedRun.of(
-                        engine,
-                        plan,
-                        TaskOptions.builder().batchRows(batchRows),
-                        new ProtocolChecker(2, false),
-                        Task::toRows);
-                if (untilFailure.get() > 0) {
+                FailingAllocation fault = new FailingAllocation(failing);
+                CheckedRun run = CheckedRun.of(engine, plan, options, fault, Task::toRows);
+                if (fault.untilFailure > 0) {
                     assertThat(run.failure()).isNull();
                     assertThat(failing).isGreaterThan(20);
                     return;
                 }
                 assertThat(run.failure()).hasMessageContaining("injected");
+            }
+        }
+    }
+
+    private static final class FailingAllocation extends ProtocolChecker {
+        int untilFailure;
+
+        FailingAllocation(int failing) {
+            super(2, false);
+            this.untilFailure = failing;
+        }
+
+        @Override
+        public void beforeAllocation() {
+            if (--untilFailure == 0) {
+                throw new SluiceException(MEMORY_LIMIT, "injected");
             }
         }
     }

@@ -34,6 +34,7 @@ enum Domain {
 
     private static final long DAY = Duration.ofDays(1).toNanos() / 1000;
 
+    @SuppressWarnings("ImmutableEnumChecker") // A Type is immutable, though it does not say so.
     final Type type;
 
     Domain(Type type) {
@@ -97,14 +98,16 @@ enum Domain {
             return Arrays.compareUnsigned(bytes, (byte[]) right);
         }
         if (left instanceof Interval span) {
-            return Comparator.comparingLong((Interval each) -> (30L * each.months() + each.days()) * DAY + each.micros())
+            return Comparator.comparingLong(
+                            (Interval each) -> (30L * each.months() + each.days()) * DAY + each.micros())
                     .compare(span, (Interval) right);
         }
         if (left instanceof List<?> list) {
             return compareAll(list.toArray(), ((List<?>) right).toArray());
         }
         if (left instanceof Map<?, ?> fields) {
-            return compareAll(fields.values().toArray(), ((Map<?, ?>) right).values().toArray());
+            return compareAll(
+                    fields.values().toArray(), ((Map<?, ?>) right).values().toArray());
         }
         @SuppressWarnings("unchecked")
         Comparable<Object> comparable = (Comparable<Object>) left;
@@ -120,12 +123,13 @@ enum Domain {
     }
 
     private static long nextLong(Random random) {
-        return pick(random, Long.MIN_VALUE, Long.MAX_VALUE, random.nextLong(-3, 3), random.nextLong(), random.nextLong());
+        return pick(
+                random, Long.MIN_VALUE, Long.MAX_VALUE, random.nextLong(-3, 3), random.nextLong(), random.nextLong());
     }
 
     private static double nextDouble(Random random) {
-        double special = pick(
-                random, 0.0, -0.0, Double.NaN, Double.longBitsToDouble(-1), 1 / 0.0, -1 / 0.0, Double.MIN_VALUE);
+        double special =
+                pick(random, 0.0, -0.0, Double.NaN, Double.longBitsToDouble(-1), 1 / 0.0, -1 / 0.0, Double.MIN_VALUE);
         return random.nextBoolean() ? special : random.nextGaussian();
     }
 

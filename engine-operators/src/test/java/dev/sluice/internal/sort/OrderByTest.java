@@ -61,7 +61,8 @@ class OrderByTest {
 
     @Test
     void laterKeysBreakTiesWithAnyNumberOfDrivers() {
-        RandomSort sort = new RandomSort(0b01_11_10_01, 400, Domain.BOOLEAN, Domain.LIST, Domain.VARCHAR, Domain.STRUCT);
+        RandomSort sort =
+                new RandomSort(0b01_11_10_01, 400, Domain.BOOLEAN, Domain.LIST, Domain.VARCHAR, Domain.STRUCT);
         assertPlan(sort.input().orderBy(sort.keys())).satisfies(rows -> sort.assertFirst(400, rows));
     }
 
