@@ -1,0 +1,106 @@
+package dev.sluice.internal.scan;
+
+import static dev.sluice.dsl.Expressions.col;
+import static dev.sluice.dsl.Expressions.count;
+import static dev.sluice.dsl.PlanBuilder.scan;
+import static dev.sluice.internal.testing.PlanAssert.assertPlan;
+import static dev.sluice.internal.testing.PlanAssert.row;
+import static dev.sluice.type.Type.INTEGER;
+import static dev.sluice.type.Type.VARCHAR;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sluice.batch.Batch;
+import dev.sluice.connector.BatchSource;
+import dev.sluice.connector.ColumnFilter;
+import dev.sluice.connector.ScanContext;
+import dev.sluice.connector.Table;
+import dev.sluice.connector.TableSnapshot;
+import dev.sluice.error.ErrorCode;
+import dev.sluice.table.MemoryTable;
+import dev.sluice.type.RowType;
+import java.util.Iterator;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class TableScanTest {
+    private static final RowType TYPE = RowType.of("id", INTEGER, "name", VARCHAR, "size", INTEGER);
+    private static final List<List<Object>> ROWS =
+            List.of(row(1, "a", 10), row(2, null, 20), row(3, "c", null), row(4, "d", 40), row(5, "e", 50));
+
+    private final AtomicReference<ScanContext> lastRequest = new AtomicReference<>();
+
+    @Test
+    void aTableThatIgnoresEveryHintIsCorrect() {
+        assertPlan(scan(naive(TYPE, ROWS)).filter(col("size").ge(20)).select("name"))
+                .returns(row((Object) null), row("d"), row("e"));
+    }
+
+    @Test
+    void aTableIsToldItsColumnsFiltersAndLimit() {
+        assertPlan(scan(naive(TYPE, ROWS)).filter(col("size").gt(40)).select("id")).returns(row(5));
+        assertThat(lastRequest.get().columns().names()).containsExactly("id", "size");
+        assertThat(lastRequest.get().filters()).singleElement().isInstanceOf(ColumnFilter.Range.class);
+
+        assertPlan(scan(naive(TYPE, ROWS)).limit(2)).returns(ROWS.get(0), ROWS.get(1));
+        assertThat(lastRequest.get().limit()).isEqualTo(2);
+    }
+
+    @Test
+    void countingReadsNoColumn() {
+        assertPlan(scan(naive(TYPE, ROWS)).aggregate(List.of(), count().as("n"))).returns(row(5));
+        assertThat(lastRequest.get().columns()).isEqualTo(RowType.EMPTY);
+    }
+
+    @Test
+    void aBatchWithoutADeclaredColumnIsRefused() {
+        assertPlan(scan(naive(RowType.of("id", VARCHAR), List.of(row("1")))).select("id"))
+                .fails(ErrorCode.PROTOCOL_VIOLATION, "without its column id INTEGER");
+    }
+
+    @Test
+    void whatATableThrowsIsASourceFailure() {
+        Table broken = table(scan -> () -> {
+            throw new IllegalStateException("disk on fire");
+        });
+
+        assertPlan(scan(broken)).fails(ErrorCode.SOURCE_FAILED, "disk on fire");
+    }
+
+    @Test
+    void filtersKeepTheirMeaningWhileTheirOrderAdapts() {
+        List<List<Object>> rows =
+                IntStream.range(0, 300).mapToObj(i -> row(i, "n" + i % 3, i % 50)).toList();
+        try (MemoryTable table = MemoryTable.ofRows(TYPE, rows)) {
+            assertPlan(scan(table)
+                            .filter(col("id").ge(10).and(col("name").eq("n1")).and(col("size").eq(7)))
+                            .select("id"))
+                    .returns(row(157));
+        }
+    }
+
+    /** Gives an empty batch and then all rows, whatever it is asked. */
+    private Table naive(RowType given, List<List<Object>> rows) {
+        return table(scan -> {
+            lastRequest.set(scan);
+            Iterator<List<List<Object>>> batches = List.of(List.<List<Object>>of(), rows).iterator();
+            return () -> batches.hasNext() ? Batch.ofRows(scan.memory(), given, batches.next()) : null;
+        });
+    }
+
+    private static Table table(Function<ScanContext, BatchSource> source) {
+        return new Table() {
+            @Override
+            public RowType rowType() {
+                return TYPE;
+            }
+
+            @Override
+            public TableSnapshot snapshot() {
+                return (split, scan) -> source.apply(scan);
+            }
+        };
+    }
+}

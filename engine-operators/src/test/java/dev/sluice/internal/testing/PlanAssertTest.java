@@ -1,0 +1,36 @@
+package dev.sluice.internal.testing;
+
+import static dev.sluice.internal.testing.PlanAssert.assertPlan;
+import static dev.sluice.internal.testing.PlanAssert.row;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.sluice.dsl.PlanBuilder;
+import dev.sluice.error.ErrorCode;
+import dev.sluice.type.RowType;
+import dev.sluice.type.Type;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class PlanAssertTest {
+    private final PlanAssert twoRows =
+            assertPlan(PlanBuilder.values(RowType.of("x", Type.DOUBLE), List.of(row(0.1 + 0.2), row(2.0))));
+
+    @Test
+    void roundingAndOrderAreForgivenOnlyWhereTheyAreOpen() {
+        twoRows.returns(row(2), row(0.3));
+
+        assertThatThrownBy(() -> twoRows.returnsInOrder(row(2), row(0.3))).hasMessageContaining("row 0 should be [2]");
+        assertThatThrownBy(() -> twoRows.returns(row(2), row(0.3001))).hasMessageContaining("should be [0.3001]");
+    }
+
+    @Test
+    void aMissingOrRepeatedRowIsCaught() {
+        assertThatThrownBy(() -> twoRows.returns(row(0.3))).hasMessageContaining("expected 1 rows and got 2");
+        assertThatThrownBy(() -> twoRows.returns(row(0.3), row(2), row(2))).hasMessageContaining("but is missing");
+    }
+
+    @Test
+    void anErrorThatDoesNotHappenIsCaught() {
+        assertThatThrownBy(() -> twoRows.fails(ErrorCode.MEMORY_LIMIT)).hasMessageContaining("but got 2 rows");
+    }
+}
