@@ -29,8 +29,9 @@ public interface PipelineBuilder {
     Pipeline start(int drivers, String name, OperatorFactory source);
 
     /**
-     * Declares state that the drivers of {@code producer} fill, and that any later pipeline may use. The engine closes it
-     * once, when every driver that can reach it is closed, so closing never races with an operator.
+     * Declares state that the drivers of {@code producer} fill, and that the operators of this node and of the nodes below
+     * it may use. The engine makes it once the whole plan is compiled, and closes it once, when all those operators are
+     * closed, so closing never races with one.
      */
     <T extends AutoCloseable> Shared<T> share(Pipeline producer, Function<NodeContext, T> state);
 

@@ -46,10 +46,10 @@ import org.jspecify.annotations.Nullable;
  * pipelines fit together. Used once, by the thread that starts the task.
  */
 final class PlanCompiler {
-    static final int MAX_DEPTH = 2_000;
+    private static final int MAX_DEPTH = 1_200;
 
     /** A node object counts at each place where it occurs, so a small plan can stand for a huge tree. */
-    static final int MAX_NODES = 50_000;
+    private static final int MAX_NODES = 50_000;
 
     private final TaskEnvironment task;
     private final SplitInputs splitInputs;
@@ -62,8 +62,6 @@ final class PlanCompiler {
 
     /** The nodes whose {@code addTo} is under way, innermost first. */
     private final Deque<NodeBuilder> compiling = new ArrayDeque<>();
-
-    private @Nullable NodeScope failedAt;
 
     PlanCompiler(TaskEnvironment task, SplitInputs splitInputs, int maxDrivers, Consumer<SluiceException> onFailure) {
         this.task = task;
@@ -99,30 +97,37 @@ final class PlanCompiler {
         } catch (StackOverflowError e) {
             throw new SluiceException(LIMIT_EXCEEDED, "the plan is too deep for this thread's stack");
         } catch (Throwable e) {
-            throw Failures.at("compiling " + (failedAt == null ? "the plan" : failedAt), INVALID_PLAN, e);
+            NodeBuilder failed = compiling.peek();
+            throw Failures.at("compiling " + (failed == null ? "the plan" : failed.scope), INVALID_PLAN, e);
+        } finally {
+            compiling.clear();
         }
     }
 
+    /** The one recursion, through each node's {@code addTo}. It is kept bare, since its frame is paid at every level. */
     private OpenPipeline compileNode(PlanNode node, NodeScope parent) {
+        NodeBuilder builder = enter(node, parent);
+        return leave(builder, node.addTo(builder));
+    }
+
+    private NodeBuilder enter(PlanNode node, NodeScope parent) {
         if (compiling.size() == MAX_DEPTH || scopes.size() > MAX_NODES) {
             throw new SluiceException(
                     LIMIT_EXCEEDED, "a plan may be " + MAX_DEPTH + " nodes deep, and have " + MAX_NODES + " in all");
         }
         NodeBuilder builder = new NodeBuilder(node, newScope(node.label(), parent));
         compiling.push(builder);
-        try {
-            Pipeline returned = node.addTo(builder);
-            if (!(returned instanceof OpenPipeline output && builder.open.remove(output) && builder.open.isEmpty())) {
-                throw new SluiceException(INVALID_PLAN, "a node must return one open pipeline, and end all its others");
-            }
-            builder.scope.compiled(output.factory, scopes.size() - 1);
-            return output;
-        } catch (Throwable e) {
-            failedAt = failedAt == null ? builder.scope : failedAt;
-            throw e;
-        } finally {
-            compiling.pop();
+        return builder;
+    }
+
+    private OpenPipeline leave(NodeBuilder builder, Pipeline returned) {
+        builder.checkCurrent();
+        if (!(returned instanceof OpenPipeline output && builder.open.remove(output) && builder.open.isEmpty())) {
+            throw new SluiceException(INVALID_PLAN, "a node must return one open pipeline, and end all its others");
         }
+        builder.scope.compiled(output.factory, scopes.size() - 1);
+        compiling.pop();
+        return output;
     }
 
     private NodeScope newScope(String label, @Nullable NodeScope parent) {
