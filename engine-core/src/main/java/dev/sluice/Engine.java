@@ -44,7 +44,8 @@ public final class Engine implements AutoCloseable {
     private Engine(Builder builder) {
         long limit = builder.memoryLimit > 0 ? builder.memoryLimit : Defaults.memoryLimit();
         ForkJoinPool pool = builder.pool != null ? builder.pool : own(Defaults.driverPool(builder.threads));
-        Executor blocking = builder.blockingExecutor != null ? builder.blockingExecutor : own(Defaults.blockingExecutor());
+        Executor blocking =
+                builder.blockingExecutor != null ? builder.blockingExecutor : own(Defaults.blockingExecutor());
         this.memory = Pool.root("the engine", limit, builder.allocator);
         this.tasks = new TaskRegistry(memory, new PoolScheduler(pool), blocking);
     }

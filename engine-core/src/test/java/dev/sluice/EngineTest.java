@@ -68,7 +68,8 @@ class EngineTest {
     void closeLeavesTheHostsPoolAndAllocatorOpenAndEmpty() {
         ForkJoinPool pool = new ForkJoinPool(2);
         try (BufferAllocator allocator = new RootAllocator()) {
-            try (Engine engine = Engine.builder().pool(pool).allocator(allocator).build()) {
+            try (Engine engine =
+                    Engine.builder().pool(pool).allocator(allocator).build()) {
                 assertThat(engine.newTask(numbers(10)).start(2).toRows()).hasSize(20);
             }
 
@@ -83,7 +84,9 @@ class EngineTest {
     @Test
     void closeNamesTheTaskAndTheOperatorOfAnOpenBatch() {
         Engine engine = Engine.create();
-        try (Batch batch = engine.newTask(endless(), TaskOptions.builder().label("report").build()).next()) {
+        try (Batch batch = engine.newTask(
+                        endless(), TaskOptions.builder().label("report").build())
+                .next()) {
             assertFails(MEMORY_LEAK, engine::close)
                     .hasMessageContainingAll("task 1 \"report\": 1 batch open", "Reader of #1 Source[test]");
 
@@ -137,7 +140,8 @@ class EngineTest {
             startSpinning(engine, 1);
             CompletableFuture<Integer> rows = new CompletableFuture<>();
 
-            pool.execute(() -> rows.complete(engine.newTask(numbers(3)).start(2).toRows().size()));
+            pool.execute(() ->
+                    rows.complete(engine.newTask(numbers(3)).start(2).toRows().size()));
 
             assertThat(rows.join()).isEqualTo(6);
         } finally {

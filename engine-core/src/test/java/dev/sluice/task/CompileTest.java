@@ -83,7 +83,9 @@ class CompileTest {
         Task task = engine.threaded(beside(shared, shared));
 
         assertThat(task.toRows()).hasSize(2);
-        assertThat(task.stats().nodes().get(1).sources()).extracting(NodeStats::id).containsExactly(2, 3);
+        assertThat(task.stats().nodes().get(1).sources())
+                .extracting(NodeStats::id)
+                .containsExactly(2, 3);
     }
 
     @Test

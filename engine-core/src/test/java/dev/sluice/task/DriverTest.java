@@ -56,14 +56,16 @@ class DriverTest {
 
         assertThat(task.stats().blockedDrivers()).isOne();
         assertThat(task.stats().nodes().get(1).outputRows()).isBetween(2L, 20L);
-        assertThat(values(results.toRows())).isEqualTo(LongStream.range(0, 1000).boxed().toList());
+        assertThat(values(results.toRows()))
+                .isEqualTo(LongStream.range(0, 1000).boxed().toList());
     }
 
     @Test
     void manyDriversThroughATinyBufferGiveEveryRow() {
         TaskOptions tiny = TaskOptions.builder().resultBufferBytes(1).build();
 
-        assertThat(engine.engine().newTask(numbers(2000), tiny).start(7).toRows()).hasSize(14_000);
+        assertThat(engine.engine().newTask(numbers(2000), tiny).start(7).toRows())
+                .hasSize(14_000);
     }
 
     @Test
@@ -152,17 +154,18 @@ class DriverTest {
 
     @Test
     void anOperatorThatReportsProgressIsCalledAgainThoughItsSourceIsBlocked() {
-        Task task = engine.threaded(step(after(new CompletableFuture<>(), BlockingReason.SOURCE), context -> new Relay() {
-            private int steps;
+        Task task =
+                engine.threaded(step(after(new CompletableFuture<>(), BlockingReason.SOURCE), context -> new Relay() {
+                    private int steps;
 
-            @Override
-            public Batch getOutput() {
-                if (++steps < 5000) {
-                    context.reportProgress();
-                }
-                return steps == 5000 ? Nodes.batch(context.memory(), 42) : null;
-            }
-        }));
+                    @Override
+                    public Batch getOutput() {
+                        if (++steps < 5000) {
+                            context.reportProgress();
+                        }
+                        return steps == 5000 ? Nodes.batch(context.memory(), 42) : null;
+                    }
+                }));
 
         try (Batch batch = ((Poll.Ready) task.poll()).batch()) {
             assertThat(values(batch.toRows())).containsExactly(42L);

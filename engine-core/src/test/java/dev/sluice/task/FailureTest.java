@@ -136,7 +136,9 @@ class FailureTest {
         Throwable error = catchThrowable(task::toRows);
 
         assertThat(error).hasMessageContaining("Worker.addInput");
-        assertThat(error.getSuppressed()).hasSize(3).allMatch(later -> later.getMessage().contains(".close of"));
+        assertThat(error.getSuppressed())
+                .hasSize(3)
+                .allMatch(later -> later.getMessage().contains(".close of"));
     }
 
     @Test
@@ -153,7 +155,8 @@ class FailureTest {
 
     @Test
     void aCodedErrorKeepsItsCode() {
-        Task task = engine.threaded(source(context -> new Numbers(context, (Long) context.task().parameter("cuont"))));
+        Task task = engine.threaded(
+                source(context -> new Numbers(context, (Long) context.task().parameter("cuont"))));
 
         assertFails(MISSING_PARAMETER, task::toRows).hasMessageContainingAll("\"cuont\"", "#1 Source[test]");
     }
@@ -181,7 +184,8 @@ class FailureTest {
             }
         }));
 
-        assertFails(PROTOCOL_VIOLATION, task::next).hasMessageContainingAll("neither blocks", "Worker", "#1 Step[test]");
+        assertFails(PROTOCOL_VIOLATION, task::next)
+                .hasMessageContainingAll("neither blocks", "Worker", "#1 Step[test]");
     }
 
     @Test
@@ -205,7 +209,11 @@ class FailureTest {
             }
         });
 
-        assertFails(MEMORY_LIMIT, engine.stepped(greedy, TaskOptions.builder().memoryLimit(1 << 20).label("greedy"))::next)
+        assertFails(
+                        MEMORY_LIMIT,
+                        engine.stepped(
+                                greedy,
+                                TaskOptions.builder().memoryLimit(1 << 20).label("greedy"))::next)
                 .hasMessageContainingAll("#1 Source[test]", "2 MiB", "\"greedy\"");
 
         assertThat(engine.usedBytes()).isZero();
@@ -224,7 +232,8 @@ class FailureTest {
                     }
                 }
             };
-            TaskOptions options = TaskOptions.builder().attribute(TaskHooks.class, hooks).build();
+            TaskOptions options =
+                    TaskOptions.builder().attribute(TaskHooks.class, hooks).build();
 
             assertFails(MEMORY_LIMIT, engine.engine().newTask(relayed, options).start(1)::toRows);
             assertThat(engine.usedBytes()).isZero();

@@ -44,7 +44,8 @@ class ResultsTest {
             @Override
             public Batch getOutput() {
                 given++;
-                try (Block all = Batches.take(Nodes.batch(context.memory(), LongStream.range(0, 10_000).toArray()))) {
+                try (Block all = Batches.take(Nodes.batch(
+                        context.memory(), LongStream.range(0, 10_000).toArray()))) {
                     return Batches.wrap(change.apply(all));
                 }
             }
@@ -113,7 +114,8 @@ class ResultsTest {
     @Test
     void batchesHaveExactlyThePlansColumns() {
         RowType wider = RowType.of("extra", Type.BIGINT, "n", Type.BIGINT);
-        try (Batch batch = engine.threaded(reshaped(block -> block.project(wider, new int[] {0, 0}))).next()) {
+        try (Batch batch = engine.threaded(reshaped(block -> block.project(wider, new int[] {0, 0})))
+                .next()) {
             assertThat(batch.rowType()).isEqualTo(Nodes.TYPE);
         }
 
@@ -151,8 +153,10 @@ class ResultsTest {
     @Test
     void numbersOutOfRangeAreRefusedByName() {
         assertFails(INVALID_ARGUMENT, () -> engine.threaded(endless()).start(0)).hasMessageContaining("maxDrivers");
-        assertFails(INVALID_ARGUMENT, () -> TaskOptions.builder().batchRows(65_537)).hasMessageContaining("batchRows");
-        assertFails(INVALID_ARGUMENT, () -> TaskOptions.builder().memoryLimit(0)).hasMessageContaining("memoryLimit");
+        assertFails(INVALID_ARGUMENT, () -> TaskOptions.builder().batchRows(65_537))
+                .hasMessageContaining("batchRows");
+        assertFails(INVALID_ARGUMENT, () -> TaskOptions.builder().memoryLimit(0))
+                .hasMessageContaining("memoryLimit");
     }
 
     @Test
@@ -166,7 +170,8 @@ class ResultsTest {
                 .build();
         PlanNode plan = source(context -> {
             TaskContext task = context.task();
-            Collections.addAll(seen, task.parameter("absent"), task.attribute(String.class), task.timeZone(), task.batchRows());
+            Collections.addAll(
+                    seen, task.parameter("absent"), task.attribute(String.class), task.timeZone(), task.batchRows());
             return new Numbers(context, 0);
         });
 

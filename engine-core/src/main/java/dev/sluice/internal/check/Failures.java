@@ -12,7 +12,8 @@ public final class Failures {
 
     /** An error of the engine's own keeps its code; any other becomes the cause of one with {@code code}. */
     public static SluiceException at(String place, ErrorCode code, Throwable thrown) {
-        Throwable cause = thrown instanceof CompletionException && thrown.getCause() != null ? thrown.getCause() : thrown;
+        Throwable cause =
+                thrown instanceof CompletionException && thrown.getCause() != null ? thrown.getCause() : thrown;
         return cause instanceof SluiceException coded
                 ? coded.in(place)
                 : new SluiceException(code, place + " failed", cause);

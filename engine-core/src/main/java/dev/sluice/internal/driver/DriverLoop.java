@@ -165,7 +165,8 @@ final class DriverLoop {
         }
         if (++idleSweeps == MAX_IDLE_SWEEPS) {
             throw operator.violation(
-                    "getOutput", "the operator neither blocks, takes input, gives output, finishes nor reports progress");
+                    "getOutput",
+                    "the operator neither blocks, takes input, gives output, finishes nor reports progress");
         }
         cursor = sink;
         return null;

@@ -56,7 +56,9 @@ public final class DriverRoster {
 
     public int blockedDrivers(TaskLock.Held held) {
         return launched
-                ? (int) drivers.stream().filter(driver -> driver.isBlocked(held)).count()
+                ? (int) drivers.stream()
+                        .filter(driver -> driver.isBlocked(held))
+                        .count()
                 : 0;
     }
 

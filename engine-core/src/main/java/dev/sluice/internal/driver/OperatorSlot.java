@@ -219,7 +219,8 @@ final class OperatorSlot implements OperatorContext {
                 wait.future().join();
             } catch (CompletionException | CancellationException e) {
                 boolean onTable = wait.reason() == BlockingReason.SOURCE || wait.reason() == BlockingReason.SPLIT;
-                throw Failures.at("the future from " + place("isBlocked"), onTable ? SOURCE_FAILED : OPERATOR_FAILED, e);
+                throw Failures.at(
+                        "the future from " + place("isBlocked"), onTable ? SOURCE_FAILED : OPERATOR_FAILED, e);
             }
         }
     }

@@ -93,7 +93,9 @@ public final class PoolScheduler implements Scheduler {
                     retire();
                     return;
                 }
-            } while (++slices < MAX_SLICES_UNCONTENDED && !pool.hasQueuedSubmissions() && pool.getQueuedTaskCount() == 0);
+            } while (++slices < MAX_SLICES_UNCONTENDED
+                    && !pool.hasQueuedSubmissions()
+                    && pool.getQueuedTaskCount() == 0);
             try {
                 requeueBehindOthers();
             } catch (RuntimeException | Error e) {

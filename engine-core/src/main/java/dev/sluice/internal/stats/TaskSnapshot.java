@@ -8,7 +8,8 @@ import java.time.Duration;
 import java.util.List;
 
 /** A task's figures at one moment. Immutable, and it keeps nothing of the task alive. */
-public record TaskSnapshot(TaskState state, Duration wallTime, long peakBytes, int blockedDrivers, List<NodeStats> nodes)
+public record TaskSnapshot(
+        TaskState state, Duration wallTime, long peakBytes, int blockedDrivers, List<NodeStats> nodes)
         implements TaskStats {
     /** Reads scopes that are listed by id, and so each before its sources. */
     public static List<NodeStats> read(List<NodeScope> scopes) {
@@ -16,7 +17,8 @@ public record TaskSnapshot(TaskState state, Duration wallTime, long peakBytes, i
         for (int id = nodes.length - 1; id >= 0; id--) {
             NodeScope scope = scopes.get(id);
             nodes[id] = new NodeSnapshot(
-                    scope, scope.sources().stream().map(source -> nodes[source.id()]).toList());
+                    scope,
+                    scope.sources().stream().map(source -> nodes[source.id()]).toList());
         }
         return List.of(nodes);
     }

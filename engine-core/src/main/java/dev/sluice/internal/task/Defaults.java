@@ -64,7 +64,8 @@ public final class Defaults {
 
     private static long totalMemory(long heap) {
         try {
-            if (ManagementFactory.getOperatingSystemMXBean() instanceof com.sun.management.OperatingSystemMXBean system) {
+            if (ManagementFactory.getOperatingSystemMXBean()
+                    instanceof com.sun.management.OperatingSystemMXBean system) {
                 return system.getTotalMemorySize();
             }
         } catch (LinkageError | RuntimeException e) {

@@ -187,10 +187,11 @@ public final class FragmentTask implements Task {
         long capacity = serial ? SERIAL_BUFFER_BYTES : environment.resultBufferBytes();
         ResultBuffer buffer = new ResultBuffer(environment, capacity, () -> terminate(TaskState.FINISHED, null));
         ResultReader reader = new ResultReader(this, lifecycle, buffer, stepped);
-        DriverRoster drivers = new DriverRoster(lock, stepped != null ? stepped : registry.scheduler(), this::fail, () -> {
-            buffer.noMoreBlocks();
-            lifecycle.release();
-        });
+        DriverRoster drivers =
+                new DriverRoster(lock, stepped != null ? stepped : registry.scheduler(), this::fail, () -> {
+                    buffer.noMoreBlocks();
+                    lifecycle.release();
+                });
         try (TaskLock.Held held = lock.acquire()) {
             if (results != null) {
                 throw new SluiceException(
@@ -203,8 +204,8 @@ public final class FragmentTask implements Task {
             }
             roster = drivers;
         }
-        List<NodeScope> compiled = new PlanCompiler(environment, splitInputs, maxDrivers, this::fail)
-                .createDrivers(plan, buffer, drivers);
+        List<NodeScope> compiled =
+                new PlanCompiler(environment, splitInputs, maxDrivers, this::fail).createDrivers(plan, buffer, drivers);
         try (TaskLock.Held held = lock.acquire()) {
             nodes = compiled;
             drivers.launch(held);
@@ -235,7 +236,11 @@ public final class FragmentTask implements Task {
         environment.pool().close();
         registry.completed(this);
         if (LOG.isDebugEnabled()) {
-            LOG.debug("{}: {} {}", this, state(), error().map(SluiceException::safeMessage).orElse(""));
+            LOG.debug(
+                    "{}: {} {}",
+                    this,
+                    state(),
+                    error().map(SluiceException::safeMessage).orElse(""));
         }
     }
 }

@@ -213,7 +213,8 @@ final class PlanCompiler {
             String input = node.splitInput()
                     .orElseThrow(() -> new SluiceException(INVALID_PLAN, "the node has no split input"));
             if (!fedInputs.add(input)) {
-                throw new SluiceException(INVALID_PLAN, "two nodes read the split input \"" + input + "\". Rename one.");
+                throw new SluiceException(
+                        INVALID_PLAN, "two nodes read the split input \"" + input + "\". Rename one.");
             }
             HostSplits splits = splitInputs.named(input);
             return scope.share(context -> splits);

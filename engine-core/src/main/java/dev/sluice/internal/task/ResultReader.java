@@ -7,7 +7,6 @@ import dev.sluice.batch.Batch;
 import dev.sluice.error.SluiceException;
 import dev.sluice.internal.scheduler.CallerScheduler;
 import dev.sluice.internal.vector.Block;
-import dev.sluice.operator.Blocked;
 import dev.sluice.task.Poll;
 import dev.sluice.task.Results;
 import java.util.ArrayList;

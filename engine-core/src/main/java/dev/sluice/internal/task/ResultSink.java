@@ -75,7 +75,8 @@ final class ResultSink implements Operator {
         for (int i = 0; i < channels.length; i++) {
             String name = type.name(i);
             if (!given.contains(name) || !given.type(name).equals(type.type(i))) {
-                throw new SluiceException(PROTOCOL_VIOLATION, "the plan promises rows of " + type + ", and gave " + given);
+                throw new SluiceException(
+                        PROTOCOL_VIOLATION, "the plan promises rows of " + type + ", and gave " + given);
             }
             channels[i] = given.indexOf(name);
         }
