@@ -254,6 +254,18 @@ class CancelTest {
     }
 
     @Test
+    void anInterruptIsNoticedByAReaderThatNeverHasToWait() {
+        Task task = engine.stepped(numbers(5));
+        Results results = task.start(1);
+        engine.runUntilIdle();
+
+        Thread.currentThread().interrupt();
+        assertFails(CANCELED, results::next);
+
+        assertThat(Thread.interrupted()).isTrue();
+    }
+
+    @Test
     void aUserCannotCompleteTheTask() {
         Task task = engine.threaded(numbers(1));
 

@@ -100,15 +100,15 @@ final class DriverLoop {
         if (output != null) {
             return push(operator, output);
         }
-        if (operator.takeProgress()) {
-            return advanced();
-        }
         // The call that gave nothing may have found the end, or something to wait for.
         if (operator.isFinished()) {
             return finish();
         }
         if (operator.isBlocked()) {
             return block(operator);
+        }
+        if (operator.takeProgress()) {
+            return advanced();
         }
         return cursor > 0 && operator.needsInput() ? feed(operator) : idle(operator);
     }
@@ -160,9 +160,6 @@ final class DriverLoop {
     }
 
     private @Nullable StopReason idle(OperatorSlot operator) {
-        if (operator.takeProgress()) {
-            return advanced();
-        }
         if (++idleSweeps == MAX_IDLE_SWEEPS) {
             throw operator.violation(
                     "getOutput",

@@ -40,14 +40,14 @@ public final class PoolScheduler implements Scheduler {
                 try {
                     pool.execute(new Pump());
                 } catch (RuntimeException | Error e) {
-                    pumpRefused(e);
+                    pumpLost(e);
                 }
                 return;
             }
         }
     }
 
-    private void pumpRefused(Throwable cause) {
+    private void pumpLost(Throwable cause) {
         pumps.decrementAndGet();
         for (Job job = ready.poll(); job != null; job = ready.poll()) {
             job.reject(cause);
@@ -55,7 +55,7 @@ public final class PoolScheduler implements Scheduler {
     }
 
     private void poolShutDown() {
-        pumpRefused(new RejectedExecutionException("the pool was shut down"));
+        pumpLost(new RejectedExecutionException("the pool was shut down"));
     }
 
     /** Runs jobs for one slice; returns false if they ran out first. */
@@ -79,9 +79,26 @@ public final class PoolScheduler implements Scheduler {
 
         @Override
         protected void compute() {
-            if (!claimed.compareAndSet(false, true)) {
-                return;
+            try {
+                if (claimed.compareAndSet(false, true)) {
+                    pump();
+                }
+            } catch (RuntimeException | Error e) {
+                // Most likely the heap is full. A pump that died still counted would leave the queues stranded.
+                pumpLost(e);
             }
+        }
+
+        /** How {@code shutdownNow} tells a pump that it will never run. */
+        @Override
+        public boolean cancel(boolean mayInterruptIfRunning) {
+            if (claimed.compareAndSet(false, true)) {
+                poolShutDown();
+            }
+            return super.cancel(mayInterruptIfRunning);
+        }
+
+        private void pump() {
             // While the pool has nothing else to do, staying keeps a driver on the core whose cache it has warmed.
             int slices = 0;
             do {
@@ -93,23 +110,12 @@ public final class PoolScheduler implements Scheduler {
                     retire();
                     return;
                 }
-            } while (++slices < MAX_SLICES_UNCONTENDED
-                    && !pool.hasQueuedSubmissions()
-                    && pool.getQueuedTaskCount() == 0);
-            try {
-                requeueBehindOthers();
-            } catch (RuntimeException | Error e) {
-                pumpRefused(e);
-            }
+            } while (++slices < MAX_SLICES_UNCONTENDED && !othersWait());
+            requeueBehindOthers();
         }
 
-        /** How {@code shutdownNow} tells a pump that it will never run. */
-        @Override
-        public boolean cancel(boolean mayInterruptIfRunning) {
-            if (claimed.compareAndSet(false, true)) {
-                poolShutDown();
-            }
-            return super.cancel(mayInterruptIfRunning);
+        private boolean othersWait() {
+            return pool.hasQueuedSubmissions() || pool.getQueuedTaskCount() > 0;
         }
 
         private void retire() {

@@ -34,7 +34,6 @@ import java.util.Deque;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -57,7 +56,7 @@ final class PlanCompiler {
     private final Consumer<SluiceException> onFailure;
     private final List<NodeScope> scopes = new ArrayList<>();
     private final List<DriverFactory> pipelines = new ArrayList<>();
-    private final Map<Table, TableSnapshot> snapshots = new IdentityHashMap<>(2);
+    private final IdentityHashMap<Table, TableSnapshot> snapshots = new IdentityHashMap<>(2);
     private final Set<String> fedInputs = new HashSet<>();
 
     /** The nodes whose {@code addTo} is under way, innermost first. */

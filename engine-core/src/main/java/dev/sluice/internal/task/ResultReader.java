@@ -86,15 +86,16 @@ final class ResultReader implements Results {
 
     private Poll advance() {
         while (lifecycle.isRunning()) {
+            if (Thread.currentThread().isInterrupted()) {
+                task.cancel();
+                break;
+            }
             Block block = buffer.poll();
             if (block != null) {
                 return new Poll.Ready(task.deliver(block));
             }
             if (stepped == null || !stepped.step()) {
                 return blocked();
-            }
-            if (Thread.currentThread().isInterrupted()) {
-                task.cancel();
             }
         }
         return lifecycle.completion().isDone() ? outcome() : new Poll.Blocked(task.completion());
