@@ -91,7 +91,8 @@ public final class Batch implements AutoCloseable {
         if (views == null) {
             views = new HashMap<>();
         }
-        return views.compute(index, (key, view) -> view == null || view.isClosed() ? new Column(vector.retain()) : view);
+        return views.compute(
+                index, (key, view) -> view == null || view.isClosed() ? new Column(vector.retain()) : view);
     }
 
     public Column column(String name) {

@@ -89,7 +89,8 @@ final class Cells {
 
     private static int[] positions(Vector vector, int room) {
         if (room < vector.size()) {
-            throw new SluiceException(INVALID_ARGUMENT, "an array of " + room + " cannot take " + vector.size() + " rows");
+            throw new SluiceException(
+                    INVALID_ARGUMENT, "an array of " + room + " cannot take " + vector.size() + " rows");
         }
         return vector.positions(Rows.all(vector.size()), vector.size(), new Decoded());
     }

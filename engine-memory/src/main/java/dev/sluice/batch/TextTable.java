@@ -24,7 +24,8 @@ final class TextTable {
 
     static String of(Block block) {
         int rows = Math.min(MAX_ROWS, block.rowCount());
-        List<List<String>> columns = IntStream.range(0, Math.min(MAX_COLUMNS, block.type().size()))
+        List<List<String>> columns = IntStream.range(
+                        0, Math.min(MAX_COLUMNS, block.type().size()))
                 .mapToObj(index -> lines(block.type().name(index), block.column(index), rows))
                 .toList();
         StringBuilder text = new StringBuilder();
@@ -67,7 +68,8 @@ final class TextTable {
 
     /** Control characters would break the alignment, or steer a terminal. */
     private static String cell(String text) {
-        String cut = width(text) <= MAX_CELL ? text : text.substring(0, text.offsetByCodePoints(0, MAX_CELL - 3)) + "...";
+        String cut =
+                width(text) <= MAX_CELL ? text : text.substring(0, text.offsetByCodePoints(0, MAX_CELL - 3)) + "...";
         return cut.replaceAll("\\p{Cc}", " ");
     }
 

@@ -42,7 +42,8 @@ public final class ArrowTable implements Table, AutoCloseable {
     /** A table that can be scanned once. It takes over the reader, even if it fails, and waits for its schema. */
     public static ArrowTable of(ArrowReader reader) {
         try {
-            return new ArrowTable(ArrowImport.rowType(reader.getVectorSchemaRoot().getSchema(), reader), null, reader);
+            return new ArrowTable(
+                    ArrowImport.rowType(reader.getVectorSchemaRoot().getSchema(), reader), null, reader);
         } catch (IOException | RuntimeException e) {
             ReaderCursor.close(reader);
             throw e instanceof SluiceException coded ? coded : ReaderCursor.failed(e);
@@ -69,7 +70,7 @@ public final class ArrowTable implements Table, AutoCloseable {
         if (closed) {
             throw new SluiceException(USE_AFTER_CLOSE, "this ArrowTable was closed");
         }
-        return (split, scan) -> new ReaderSource(cursor(scan), scan.task().blockingExecutor());
+        return (split, scan) -> new ReaderSource(cursor(scan), scan);
     }
 
     /** Closes the reader that this table was given, unless a scan took it. Scans that are reading go on. */

@@ -75,7 +75,8 @@ public final class ArrowExport {
         } catch (SluiceException e) {
             throw ArrowTypes.inColumn(target.getName(), e);
         } catch (OutOfMemoryException e) {
-            throw new SluiceException(MEMORY_LIMIT, "the allocator has no room for column \"" + target.getName() + "\"", e);
+            throw new SluiceException(
+                    MEMORY_LIMIT, "the allocator has no room for column \"" + target.getName() + "\"", e);
         }
     }
 
@@ -92,7 +93,11 @@ public final class ArrowExport {
             } else if (source instanceof ArrayVector lists) {
                 int start = lists.startAt(from);
                 buffers.add(offsets(lists.offsets(), from, count));
-                load(target.getChildrenFromFields().get(0), lists.elements(), start, lists.startAt(from + count) - start);
+                load(
+                        target.getChildrenFromFields().get(0),
+                        lists.elements(),
+                        start,
+                        lists.startAt(from + count) - start);
             } else {
                 List<FieldVector> children = target.getChildrenFromFields();
                 for (int i = 0; i < children.size(); i++) {
@@ -142,7 +147,8 @@ public final class ArrowExport {
         try {
             return intervals.isNull(position) ? 0 : Math.multiplyExact(intervals.highAt(position), NANOS_PER_MICRO);
         } catch (ArithmeticException e) {
-            throw new SluiceException(NUMERIC_OVERFLOW, "Arrow holds at most 292 years in the time part of an interval");
+            throw new SluiceException(
+                    NUMERIC_OVERFLOW, "Arrow holds at most 292 years in the time part of an interval");
         }
     }
 

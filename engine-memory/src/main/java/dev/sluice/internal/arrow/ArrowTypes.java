@@ -73,7 +73,9 @@ public final class ArrowTypes {
         if (depth > MAX_NESTING) {
             throw new SluiceException(LIMIT_EXCEEDED, "types nest at most " + MAX_NESTING + " deep");
         }
-        Field values = field.getDictionary() == null ? field : dictionary(field, dictionaries).getField();
+        Field values = field.getDictionary() == null
+                ? field
+                : dictionary(field, dictionaries).getField();
         List<Type> children = new ArrayList<>();
         for (Field child : values.getChildren()) {
             children.add(type(child, dictionaries, depth + 1));
@@ -156,13 +158,12 @@ public final class ArrowTypes {
     }
 
     private static Field field(String name, Type type, boolean nullable) {
-        List<Field> children =
-                switch (type.kind()) {
-                    case LIST -> List.of(field("item", type.element(), true));
-                    case STRUCT -> fields(type.fields());
-                    case MAP -> List.of(entries(type.element().fields()));
-                    default -> List.of();
-                };
+        List<Field> children = switch (type.kind()) {
+            case LIST -> List.of(field("item", type.element(), true));
+            case STRUCT -> fields(type.fields());
+            case MAP -> List.of(entries(type.element().fields()));
+            default -> List.of();
+        };
         return new Field(name, new FieldType(nullable, spelling(type), null), children);
     }
 

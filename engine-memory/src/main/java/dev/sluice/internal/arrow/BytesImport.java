@@ -20,9 +20,8 @@ final class BytesImport {
     private BytesImport() {}
 
     static FlatVector read(Run run, ArrowType spelling) {
-        try (BytesVector vector = run.vector() instanceof BaseVariableWidthViewVector views
-                ? gather(run, views)
-                : share(run, spelling)) {
+        try (BytesVector vector =
+                run.vector() instanceof BaseVariableWidthViewVector views ? gather(run, views) : share(run, spelling)) {
             int invalid = run.type().kind() == Type.Kind.VARCHAR ? Utf8.firstInvalid(vector) : -1;
             if (invalid >= 0) {
                 throw run.malformed(invalid, "is not valid UTF-8");

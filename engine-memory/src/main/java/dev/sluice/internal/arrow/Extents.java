@@ -39,7 +39,8 @@ final class Extents {
     /** The extents of a run whose offsets must not pass {@code limit}. */
     static Extents of(Run run, ArrowType spelling, long limit) {
         return switch (spelling.getTypeID()) {
-            case FixedSizeBinary -> new Extents(run, 0, 0, ((ArrowType.FixedSizeBinary) spelling).getByteWidth(), limit);
+            case FixedSizeBinary ->
+                new Extents(run, 0, 0, ((ArrowType.FixedSizeBinary) spelling).getByteWidth(), limit);
             case FixedSizeList -> new Extents(run, 0, 0, ((ArrowType.FixedSizeList) spelling).getListSize(), limit);
             case LargeUtf8, LargeBinary, LargeList -> stored(run, Long.BYTES, limit);
             default -> stored(run, Integer.BYTES, limit);

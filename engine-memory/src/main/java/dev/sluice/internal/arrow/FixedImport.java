@@ -57,7 +57,8 @@ final class FixedImport {
 
     private static FlatVector booleans(Run run) {
         int bytes = Bits.bytesFor(run.from() + run.count());
-        long bits = run.buffers().get(run.vector().getDataBuffer(), bytes, "data").address();
+        long bits =
+                run.buffers().get(run.vector().getDataBuffer(), bytes, "data").address();
         FixedVector vector = allocate(run, Byte.BYTES);
         for (int row = 0; row < run.count(); row++) {
             Memory.setByteAt(vector.address(), row, (byte) (Bits.get(bits, run.from() + row) ? 1 : 0));

@@ -16,7 +16,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param validity the engine's own copy, borrowed; null if no row is null
  */
-record Run(ForeignBuffers buffers, FieldVector vector, Type type, int from, int count, @Nullable Buffer validity) {
+record Run(
+        ForeignBuffers buffers,
+        FieldVector vector,
+        Type type,
+        int from,
+        int count,
+        @Nullable Buffer validity) {
     Pool pool() {
         return buffers.pool();
     }

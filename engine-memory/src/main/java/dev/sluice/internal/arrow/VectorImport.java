@@ -44,6 +44,9 @@ final class VectorImport implements AutoCloseable {
     /** The copied dictionary of each encoded vector, which all of its runs share. */
     private final IdentityHashMap<FieldVector, Entries> dictionaries = new IdentityHashMap<>();
 
+    /** All the elements of each vector of list views, since any of its runs may point at any of them. */
+    private final IdentityHashMap<FieldVector, FlatVector> viewed = new IdentityHashMap<>();
+
     /** The first {@code count} of {@code values} came from Arrow; one more, if it is there, is null. */
     private record Entries(FlatVector values, int count) {}
 
@@ -63,6 +66,7 @@ final class VectorImport implements AutoCloseable {
     @Override
     public void close() {
         dictionaries.values().forEach(entries -> entries.values.close());
+        viewed.values().forEach(FlatVector::close);
         buffers.close();
     }
 
@@ -116,7 +120,8 @@ final class VectorImport implements AutoCloseable {
             case ListView -> listViews(run, ((ListViewVector) run.vector()).getSizeBuffer(), Integer.BYTES);
             case LargeListView -> listViews(run, ((LargeListViewVector) run.vector()).getSizeBuffer(), Long.BYTES);
             case List, LargeList, FixedSizeList, Map -> lists(run, spelling);
-            default -> Layout.of(run.type()).isFixed() ? FixedImport.read(run, spelling) : BytesImport.read(run, spelling);
+            default ->
+                Layout.of(run.type()).isFixed() ? FixedImport.read(run, spelling) : BytesImport.read(run, spelling);
         };
     }
 
@@ -199,8 +204,8 @@ final class VectorImport implements AutoCloseable {
     private Vector listViews(Run run, ArrowBuf sizeBuffer, int width) {
         long offsets = run.slots(run.vector().getOffsetBuffer(), width, "offset");
         long sizes = run.slots(sizeBuffer, width, "size");
-        try (FlatVector elements = elements(run, 0, child(run, 0).getValueCount());
-                ArrayBuilder lists = new ArrayBuilder(pool, run.type())) {
+        FlatVector elements = viewedElements(run);
+        try (ArrayBuilder lists = new ArrayBuilder(pool, run.type())) {
             for (int row = 0; row < run.count(); row++) {
                 if (run.isNull(row)) {
                     lists.appendNull();
@@ -219,6 +224,16 @@ final class VectorImport implements AutoCloseable {
             }
             return lists.build();
         }
+    }
+
+    /** Borrowed. */
+    private FlatVector viewedElements(Run run) {
+        FlatVector elements = viewed.get(run.vector());
+        if (elements == null) {
+            elements = elements(run, 0, child(run, 0).getValueCount());
+            viewed.put(run.vector(), elements);
+        }
+        return elements;
     }
 
     private FlatVector elements(Run run, int first, int last) {

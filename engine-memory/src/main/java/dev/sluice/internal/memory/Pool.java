@@ -1,6 +1,7 @@
 package dev.sluice.internal.memory;
 
 import static dev.sluice.error.ErrorCode.INVALID_ARGUMENT;
+import static dev.sluice.error.ErrorCode.LIMIT_EXCEEDED;
 import static dev.sluice.error.ErrorCode.MEMORY_LIMIT;
 import static dev.sluice.error.ErrorCode.USE_AFTER_CLOSE;
 
@@ -30,6 +31,7 @@ import org.jspecify.annotations.Nullable;
  * late, is charged to its nearest open ancestor.
  */
 public final class Pool implements MemoryPool, AutoCloseable {
+    private static final long MAX_ALLOCATION = 1L << 60;
     private static final long MAX_ENGINE_CACHE = 256 << 20;
     private static final long MAX_KEPT_PAGE = 64 << 10;
     private static final int MAX_KEPT_PAGES = 8;
@@ -111,6 +113,9 @@ public final class Pool implements MemoryPool, AutoCloseable {
     public Buffer allocate(long bytes) {
         if (closed) {
             return openAncestor().allocate(bytes);
+        }
+        if (bytes < 0 || bytes > MAX_ALLOCATION) {
+            throw new SluiceException(LIMIT_EXCEEDED, name + " cannot allocate " + bytes + " bytes");
         }
         Runnable hook = allocationHook;
         if (hook != null) {

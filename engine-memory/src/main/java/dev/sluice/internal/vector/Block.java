@@ -49,7 +49,8 @@ public final class Block implements AutoCloseable {
         for (int row = 0; row < fixed.size(); row++) {
             if (fixed.get(row).size() != type.size()) {
                 throw new SluiceException(
-                        INVALID_ARGUMENT, "row " + row + " has " + fixed.get(row).size() + " values for " + type);
+                        INVALID_ARGUMENT,
+                        "row " + row + " has " + fixed.get(row).size() + " values for " + type);
             }
         }
         return make(type, fixed.size(), index -> {

@@ -168,7 +168,9 @@ public final class HeapVectors {
     }
 
     private static void checkKeys(FlatVector keys, Buffer offsets, int count) {
-        for (int at = Memory.intAt(offsets.address(), 0), end = Memory.intAt(offsets.address(), count); at < end; at++) {
+        for (int at = Memory.intAt(offsets.address(), 0), end = Memory.intAt(offsets.address(), count);
+                at < end;
+                at++) {
             if (keys.isNull(at)) {
                 throw new SluiceException(TYPE_MISMATCH, "the keys of a map cannot be null");
             }

@@ -158,7 +158,7 @@ public final class JavaValues {
     private static void appendFixed(FixedBuilder builder, Object value) {
         Type type = builder.type();
         switch (Layout.of(type)) {
-            case DOUBLE -> builder.appendDouble(as(Number.class, type, value).doubleValue());
+            case DOUBLE -> builder.appendDouble(nearest(type, as(Number.class, type, value)));
             case WIDE_DECIMAL -> {
                 BigInteger unscaled = unscaled(type, value);
                 builder.appendWide(Int128.high(unscaled), unscaled.longValue());
@@ -198,6 +198,17 @@ public final class JavaValues {
             append(builder.field(i), fields.get(names.get(i)));
         }
         builder.endRow();
+    }
+
+    /** A finite number may be rounded, but not to infinity. */
+    private static double nearest(Type type, Number value) {
+        double nearest = type.kind() == Type.Kind.REAL ? value.floatValue() : value.doubleValue();
+        boolean givenInfinite =
+                (value instanceof Double || value instanceof Float) && Double.isInfinite(value.doubleValue());
+        if (Double.isInfinite(nearest) && !givenInfinite) {
+            throw doesNotFit(type, value);
+        }
+        return nearest;
     }
 
     private static BigDecimal exact(Type type, Object value) {

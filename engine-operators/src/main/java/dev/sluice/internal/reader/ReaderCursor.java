@@ -91,7 +91,8 @@ public final class ReaderCursor implements AutoCloseable {
                     TYPE_MISMATCH, "the reader of an ArrowTable gave " + found + " for " + scan.columns());
         }
         try {
-            return ArrowImport.blocks(Pool.of(scan.memory()), wanted, reader, scan.task().batchRows());
+            return ArrowImport.blocks(
+                    Pool.of(scan.memory()), wanted, reader, scan.task().batchRows());
         } finally {
             wanted.clear();
         }
@@ -108,7 +109,9 @@ public final class ReaderCursor implements AutoCloseable {
         for (String name : scan.columns().names()) {
             FieldVector vector = root.getVector(name);
             if (vector == null) {
-                List<String> known = root.getSchema().getFields().stream().map(Field::getName).toList();
+                List<String> known = root.getSchema().getFields().stream()
+                        .map(Field::getName)
+                        .toList();
                 throw new SluiceException(
                         UNKNOWN_COLUMN, "the reader of an ArrowTable has " + Names.notFound("column", name, known));
             }

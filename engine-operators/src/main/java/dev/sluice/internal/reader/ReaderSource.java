@@ -5,15 +5,14 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sluice.batch.Batch;
 import dev.sluice.connector.BatchSource;
+import dev.sluice.connector.ScanContext;
 import dev.sluice.error.SluiceException;
 import dev.sluice.internal.batch.Batches;
 import dev.sluice.internal.vector.Block;
-import dev.sluice.type.RowType;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ReaderSource implements BatchSource {
     private final ReaderCursor cursor;
-    private final Executor executor;
+    private final ScanContext scan;
 
     // The driver's own.
     private final Deque<Block> ready = new ArrayDeque<>();
@@ -40,9 +39,9 @@ public final class ReaderSource implements BatchSource {
     /** Neither blocks nor a failure is the end of the data. */
     private record Outcome(List<Block> blocks, @Nullable SluiceException failure) {}
 
-    public ReaderSource(ReaderCursor cursor, Executor executor) {
+    public ReaderSource(ReaderCursor cursor, ScanContext scan) {
         this.cursor = cursor;
-        this.executor = executor;
+        this.scan = scan;
     }
 
     @Override
@@ -58,7 +57,7 @@ public final class ReaderSource implements BatchSource {
     @Override
     public @Nullable Batch next() {
         if (isBlocked() != null) {
-            return Batch.of(RowType.EMPTY, 0, List.of());
+            return Batch.ofRows(scan.memory(), scan.columns(), List.of());
         }
         if (ready.isEmpty() && !finished) {
             accept(requireNonNull(takeOutcome()));
@@ -105,7 +104,7 @@ public final class ReaderSource implements BatchSource {
         CompletableFuture<Boolean> ended = new CompletableFuture<>();
         loadEnded = ended;
         try {
-            executor.execute(() -> {
+            scan.task().blockingExecutor().execute(() -> {
                 try {
                     load();
                 } finally {
