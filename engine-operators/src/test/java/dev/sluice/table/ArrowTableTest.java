@@ -1,7 +1,6 @@
 package dev.sluice.table;
 
 import static dev.sluice.dsl.Expressions.col;
-import static dev.sluice.dsl.Expressions.count;
 import static dev.sluice.dsl.PlanBuilder.scan;
 import static dev.sluice.error.ErrorCode.MALFORMED_VECTOR;
 import static dev.sluice.error.ErrorCode.SOURCE_FAILED;
@@ -129,9 +128,8 @@ class ArrowTableTest {
     }
 
     @Test
-    void rowsCanBeCountedWithoutAnyColumn() {
-        assertPlan(scan(table(numbers(1, 2), numbers(3))).aggregate(List.of(), count().as("rows")))
-                .returns(row(3));
+    void rowsCanBeReadWithoutAnyColumn() {
+        assertPlan(scan(table(numbers(1, 2), numbers(3))).select()).returns(row(), row(), row());
     }
 
     @Test
@@ -156,8 +154,7 @@ class ArrowTableTest {
             return reader;
         });
 
-        assertPlan(scan(table).aggregate(List.of("n"), count().as("rows")))
-                .returns(row("p", 2), row("q", 1), row(null, 2), row("z", 1));
+        assertPlan(scan(table)).returns(row("p"), row((Object) null), row("p"), row((Object) null), row("q"), row("z"));
     }
 
     @Test
