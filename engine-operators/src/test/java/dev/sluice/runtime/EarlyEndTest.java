@@ -15,6 +15,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sluice.batch.Batch;
 import dev.sluice.dsl.PlanBuilder;
+import dev.sluice.internal.exchange.ExchangeBudget;
 import dev.sluice.table.MemoryTable;
 import dev.sluice.task.Poll;
 import dev.sluice.task.Results;
@@ -37,6 +38,7 @@ class EarlyEndTest {
     @Test
     void aLimitEndsAnEndlessSourceBehindExchanges() {
         assertPlan(scan(endless).repartition("n").gather().limit(1))
+                .withOptions(options -> options.attribute(ExchangeBudget.class, new ExchangeBudget(1)))
                 .satisfies(rows -> assertThat(rows).hasSize(1));
         assertThat(endless.openResources()).isZero();
     }

@@ -45,7 +45,11 @@ class SerialModeTest {
         CompletableFuture<Void> read = new CompletableFuture<>();
         PlanBuilder build = scan(new ScriptedTable(rowsAfter(read, 1)));
         Task task = engine.newTask(
-                scan(new ScriptedTable(ScriptedTable.endless())).limit(50_000).repartition().join(build, "n", "n"), 2);
+                scan(new ScriptedTable(ScriptedTable.endless()))
+                        .limit(50_000)
+                        .repartition()
+                        .join(build, "n", "n"),
+                2);
         pendingWait(task);
         assertThat(task.stats().nodes()).allMatch(node -> node.outputRows() < 50_000);
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.Engine;
 import dev.sluice.dsl.PlanBuilder;
+import dev.sluice.internal.exchange.ExchangeBudget;
 import dev.sluice.internal.scheduler.CallerScheduler;
 import dev.sluice.internal.task.TaskHooks;
 import dev.sluice.internal.testing.ProtocolChecker;
@@ -14,7 +15,10 @@ import java.util.List;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
-/** An engine for one test, whose tasks are stepped by hand. Afterwards it checks the protocol, and that nothing is left. */
+/**
+ * An engine for one test, whose tasks are stepped by hand and whose exchanges hold one batch. Afterwards it checks the
+ * protocol, and that nothing is left.
+ */
 final class SteppedEngine implements AfterEachCallback {
     private final Engine engine = Engine.create();
     private final CallerScheduler scheduler = new CallerScheduler();
@@ -33,7 +37,11 @@ final class SteppedEngine implements AfterEachCallback {
         };
         checkers.add(checker);
         return engine.newTask(
-                plan.build(), TaskOptions.builder().attribute(TaskHooks.class, checker).build());
+                plan.build(),
+                TaskOptions.builder()
+                        .attribute(TaskHooks.class, checker)
+                        .attribute(ExchangeBudget.class, new ExchangeBudget(1))
+                        .build());
     }
 
     void runUntilIdle() {
