@@ -9,4 +9,10 @@ public interface Split {
             return "the whole table";
         }
     };
+
+    /**
+     * Says that this split will never be read, as the task or its node ended first, so that it can give back what it
+     * holds. Called at most once, on any thread; it must not wait, and what it throws is only logged.
+     */
+    default void discard() {}
 }

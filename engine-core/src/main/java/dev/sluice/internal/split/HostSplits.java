@@ -11,6 +11,7 @@ import dev.sluice.operator.Signal;
 import dev.sluice.operator.TaskContext;
 import dev.sluice.plan.SplitQueue;
 import java.util.ArrayDeque;
+import java.util.List;
 import java.util.Queue;
 
 /** The splits that the host feeds to one plan node. Thread-safe. */
@@ -21,6 +22,7 @@ public final class HostSplits implements SplitQueue {
     // Guarded by this.
     private final Queue<Split> splits = new ArrayDeque<>();
     private boolean ended;
+    private boolean closed;
 
     public HostSplits(String input, TaskContext task) {
         this.input = input;
@@ -28,13 +30,31 @@ public final class HostSplits implements SplitQueue {
     }
 
     public void add(Split split) {
+        boolean wanted;
         synchronized (this) {
-            if (ended) {
+            wanted = !closed;
+            if (wanted && ended) {
                 throw new SluiceException(INVALID_STATE, "a split came for \"" + input + "\" after noMoreSplits");
             }
-            splits.add(split);
+            if (wanted) {
+                splits.add(split);
+            }
         }
-        changed.fire();
+        if (wanted) {
+            changed.fire();
+        } else {
+            UnreadSplits.discard(List.of(split));
+        }
+    }
+
+    void close() {
+        List<Split> unread;
+        synchronized (this) {
+            closed = true;
+            unread = List.copyOf(splits);
+            splits.clear();
+        }
+        UnreadSplits.discard(unread);
     }
 
     public void end() {

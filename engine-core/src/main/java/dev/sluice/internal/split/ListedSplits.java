@@ -59,6 +59,7 @@ public final class ListedSplits implements SplitQueue, AutoCloseable {
 
     @Override
     public void close() {
+        UnreadSplits.discard(splits);
         if (source != null) {
             source.close();
         }

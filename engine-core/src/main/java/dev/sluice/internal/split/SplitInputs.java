@@ -21,6 +21,7 @@ public final class SplitInputs {
     private final PlanNode root;
     private final TaskContext task;
     private volatile @Nullable Map<String, HostSplits> inputs;
+    private boolean closed;
 
     public SplitInputs(PlanNode root, TaskContext task) {
         this.root = root;
@@ -36,6 +37,18 @@ public final class SplitInputs {
         return splits;
     }
 
+    /** Discards the splits that are queued, and those that come later. */
+    public void close() {
+        Map<String, HostSplits> known;
+        synchronized (this) {
+            closed = true;
+            known = inputs;
+        }
+        if (known != null) {
+            known.values().forEach(HostSplits::close);
+        }
+    }
+
     /** Found on first use: most plans have none, and should not pay for the walk. */
     private Map<String, HostSplits> inputs() {
         Map<String, HostSplits> known = inputs;
@@ -45,6 +58,9 @@ public final class SplitInputs {
         Map<String, HostSplits> found = find();
         synchronized (this) {
             if (inputs == null) {
+                if (closed) {
+                    found.values().forEach(HostSplits::close);
+                }
                 inputs = found;
             }
             return inputs;

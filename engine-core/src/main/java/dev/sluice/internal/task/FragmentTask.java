@@ -12,7 +12,6 @@ import dev.sluice.internal.check.Arguments;
 import dev.sluice.internal.driver.DriverRoster;
 import dev.sluice.internal.driver.NodeScope;
 import dev.sluice.internal.scheduler.CallerScheduler;
-import dev.sluice.internal.split.HostSplits;
 import dev.sluice.internal.split.SplitInputs;
 import dev.sluice.internal.stats.TaskSnapshot;
 import dev.sluice.internal.vector.Block;
@@ -95,11 +94,7 @@ public final class FragmentTask implements Task {
     @Override
     public void addSplit(String input, Split split) {
         Objects.requireNonNull(split, "split");
-        checkOpen();
-        HostSplits splits = splitInputs.named(input);
-        if (lifecycle.isRunning()) {
-            splits.add(split);
-        }
+        splitInputs.named(input).add(split);
     }
 
     @Override
@@ -226,6 +221,7 @@ public final class FragmentTask implements Task {
                 if (results != null) {
                     held.afterUnlock(results::discard);
                 }
+                held.afterUnlock(splitInputs::close);
                 held.afterUnlock(environment::settleSignals);
                 held.afterUnlock(lifecycle::release);
             }

@@ -1,0 +1,24 @@
+package dev.sluice.internal.split;
+
+import dev.sluice.connector.Split;
+import java.util.Collection;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Tells splits that nobody will read them. Called outside any lock. */
+final class UnreadSplits {
+    private static final Logger LOG = LoggerFactory.getLogger(UnreadSplits.class);
+
+    private UnreadSplits() {}
+
+    /** A failure is only logged: the task may be long complete, and the other splits must still be told. */
+    static void discard(Collection<Split> splits) {
+        for (Split split : splits) {
+            try {
+                split.discard();
+            } catch (RuntimeException | Error e) {
+                LOG.warn("Split.discard of {} failed", split.getClass().getName(), e);
+            }
+        }
+    }
+}
