@@ -17,6 +17,7 @@ import java.util.Objects;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.arrow.memory.BufferAllocator;
@@ -46,8 +47,9 @@ public final class Engine implements AutoCloseable {
         ForkJoinPool pool = builder.pool != null ? builder.pool : own(Defaults.driverPool(builder.threads));
         Executor blocking =
                 builder.blockingExecutor != null ? builder.blockingExecutor : own(Defaults.blockingExecutor());
+        ScheduledExecutorService timer = builder.timer != null ? builder.timer : own(Defaults.timer());
         this.memory = Pool.root("the engine", limit, builder.allocator);
-        this.tasks = new TaskRegistry(memory, new PoolScheduler(pool), blocking);
+        this.tasks = new TaskRegistry(memory, new PoolScheduler(pool), blocking, timer);
     }
 
     /** An engine with every default. */
@@ -128,6 +130,7 @@ public final class Engine implements AutoCloseable {
         private @Nullable ForkJoinPool pool;
         private @Nullable BufferAllocator allocator;
         private @Nullable Executor blockingExecutor;
+        private @Nullable ScheduledExecutorService timer;
 
         private Builder() {}
 
@@ -161,6 +164,15 @@ public final class Engine implements AutoCloseable {
         /** Where tables make calls that block; by default up to 32 threads of the engine's own. */
         public Builder blockingExecutor(Executor executor) {
             blockingExecutor = Objects.requireNonNull(executor, "executor");
+            return this;
+        }
+
+        /**
+         * What keeps time for deadlines and timeouts; by default one thread of the engine's own, started when first needed.
+         * The engine cancels the entries that it no longer needs, so the timer should remove cancelled ones.
+         */
+        public Builder timer(ScheduledExecutorService timer) {
+            this.timer = Objects.requireNonNull(timer, "timer");
             return this;
         }
 

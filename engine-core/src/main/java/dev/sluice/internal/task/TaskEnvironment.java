@@ -12,6 +12,7 @@ import dev.sluice.task.TaskOptions;
 import java.time.ZoneId;
 import java.util.Map;
 import java.util.concurrent.Executor;
+import java.util.concurrent.ScheduledExecutorService;
 import org.jspecify.annotations.Nullable;
 
 /** A task as its operators see it: its options, its pool and its signals, and no way to control it. Thread-safe. */
@@ -24,14 +25,16 @@ final class TaskEnvironment implements TaskContext {
     private final Pool pool;
     private final long memoryLimit;
     private final Executor blockingExecutor;
+    private final ScheduledExecutorService timer;
     private final TaskHooks hooks;
     private final Signals signals = new Signals();
 
-    TaskEnvironment(TaskOptions options, Pool pool, long memoryLimit, Executor blockingExecutor) {
+    TaskEnvironment(TaskOptions options, Pool pool, long memoryLimit, Executor blockingExecutor, ScheduledExecutorService timer) {
         this.options = options;
         this.pool = pool;
         this.memoryLimit = memoryLimit;
         this.blockingExecutor = blockingExecutor;
+        this.timer = timer;
         TaskHooks given = options.attribute(TaskHooks.class);
         this.hooks = given == null ? NO_HOOKS : given;
         if (given != null) {
@@ -85,6 +88,11 @@ final class TaskEnvironment implements TaskContext {
 
     Pool pool() {
         return pool;
+    }
+
+    /** The engine's timer. What it runs must be brief, and whoever schedules an entry cancels it when the task ends. */
+    ScheduledExecutorService timer() {
+        return timer;
     }
 
     TaskHooks hooks() {

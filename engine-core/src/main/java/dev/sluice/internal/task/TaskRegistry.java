@@ -19,6 +19,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** What an engine's tasks have in common, and which of them are incomplete or have batches out. Thread-safe. */
@@ -26,22 +27,24 @@ public final class TaskRegistry {
     private final Pool memory;
     private final Scheduler scheduler;
     private final Executor blockingExecutor;
+    private final ScheduledExecutorService timer;
     private final AtomicLong lastId = new AtomicLong();
     private final Set<Task> incomplete = ConcurrentHashMap.newKeySet();
     private final Map<String, Integer> openBatchesByTask = new ConcurrentHashMap<>();
     private volatile boolean closed;
 
-    public TaskRegistry(Pool memory, Scheduler scheduler, Executor blockingExecutor) {
+    public TaskRegistry(Pool memory, Scheduler scheduler, Executor blockingExecutor, ScheduledExecutorService timer) {
         this.memory = memory;
         this.scheduler = scheduler;
         this.blockingExecutor = blockingExecutor;
+        this.timer = timer;
     }
 
     public Task newTask(PlanFragment fragment, TaskOptions options) {
         String label = options.label().isEmpty() ? "" : " \"" + options.label() + "\"";
         Pool pool = memory.child("task " + lastId.incrementAndGet() + label, options.memoryLimit());
         long limit = Math.min(options.memoryLimit(), memory.limitBytes());
-        Task task = new FragmentTask(this, fragment, new TaskEnvironment(options, pool, limit, blockingExecutor));
+        Task task = new FragmentTask(this, fragment, new TaskEnvironment(options, pool, limit, blockingExecutor, timer));
         incomplete.add(task);
         // Read after the task is listed: either close sees the task, or this sees the flag.
         if (closed) {
