@@ -2,6 +2,7 @@ package dev.sluice.expression;
 
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -40,16 +41,16 @@ public final class Aggregate {
 
     /** The name of the output column: the one given to {@link #as}, or else the text of the call. */
     public String name() {
-        return alias != null ? alias : text();
+        return alias != null ? alias : text(Expression::name);
     }
 
     @Override
     public String toString() {
-        return alias != null ? text() + " as " + alias : text();
+        return text(Expression::toString) + (alias != null ? " as " + alias : "");
     }
 
-    private String text() {
-        String listed = arguments.stream().map(Expression::toString).collect(Collectors.joining(", "));
+    private String text(Function<Expression, String> argumentText) {
+        String listed = arguments.stream().map(argumentText).collect(Collectors.joining(", "));
         return function + "(" + (arguments.isEmpty() ? "*" : listed) + ")";
     }
 }

@@ -1,0 +1,98 @@
+package dev.sluice.internal.aggregate;
+
+import dev.sluice.internal.memory.Hash;
+import dev.sluice.internal.memory.Pool;
+import dev.sluice.internal.vector.Block;
+import dev.sluice.internal.vector.BlockBuilder;
+import dev.sluice.internal.vector.RowHasher;
+import dev.sluice.internal.vector.Rows;
+import dev.sluice.operator.OperatorContext;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Scatters the rows of state blocks over partitions by the hash of their keys. One thread. */
+final class Partitioner implements AutoCloseable {
+    private static final int BITS = 6;
+    static final int FANOUT = 1 << BITS;
+
+    /** Small, since every partition has a block under way. */
+    private static final long BLOCK_BYTES = 64 << 10;
+
+    private final OperatorContext context;
+    private final int[] keys;
+    private final int depth;
+    private final List<Partition> partitions;
+    private final List<BlockBuilder> builders;
+    private final RowHasher hasher = new RowHasher();
+    private final int[][] rows = new int[FANOUT][1];
+    private final int[] counts = new int[FANOUT];
+
+    /** Each depth splits by other bits. */
+    Partitioner(OperatorContext context, StateLayout layout, int depth) {
+        Pool pool = Pool.of(context.memory());
+        this.context = context;
+        this.keys = layout.stateKeys;
+        this.depth = depth;
+        this.partitions = Stream.generate(() -> new Partition(depth)).limit(FANOUT).toList();
+        this.builders = Stream.generate(() -> new BlockBuilder(pool, layout.stateType())).limit(FANOUT).toList();
+    }
+
+    /** The partitions, which lack their last rows until {@link #finish}. */
+    List<Partition> partitions() {
+        return partitions;
+    }
+
+    /** Copies a block's rows; returns false, having done nothing, if the memory for them must be waited for. */
+    boolean tryAdd(Block states) {
+        // Builders grow by doubling.
+        if (!context.reserve(2 * states.bytes())) {
+            return false;
+        }
+        assign(states);
+        for (int partition = 0; partition < FANOUT; partition++) {
+            if (counts[partition] > 0) {
+                append(states, partition);
+            }
+        }
+        return true;
+    }
+
+    List<Partition> finish() {
+        for (int partition = 0; partition < FANOUT; partition++) {
+            if (builders.get(partition).rowCount() > 0) {
+                partitions.get(partition).add(builders.get(partition).build());
+            }
+        }
+        return partitions;
+    }
+
+    @Override
+    public void close() {
+        builders.forEach(BlockBuilder::close);
+        partitions.forEach(Partition::close);
+    }
+
+    private void assign(Block states) {
+        int count = states.rowCount();
+        long[] hashes = hasher.hash(states, keys, Rows.all(count), count);
+        Arrays.fill(counts, 0);
+        for (int row = 0; row < count; row++) {
+            int partition = (int) (Hash.combine(depth, hashes[row]) >>> (Long.SIZE - BITS));
+            if (counts[partition] == rows[partition].length) {
+                rows[partition] = Arrays.copyOf(rows[partition], 2 * counts[partition]);
+            }
+            rows[partition][counts[partition]++] = row;
+        }
+    }
+
+    private void append(Block states, int partition) {
+        BlockBuilder builder = builders.get(partition);
+        // Ending a block before it passes a power of two spares its buffers one more doubling.
+        if (builder.rowCount() > 0
+                && (builder.rowCount() + counts[partition] > Aggregator.BLOCK_ROWS / 2 || builder.bytes() > BLOCK_BYTES)) {
+            partitions.get(partition).add(builder.build());
+        }
+        builder.append(states, rows[partition], counts[partition]);
+    }
+}

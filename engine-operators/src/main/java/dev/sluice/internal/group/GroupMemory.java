@@ -1,0 +1,125 @@
+package dev.sluice.internal.group;
+
+import dev.sluice.internal.memory.GrowingBuffer;
+import dev.sluice.internal.memory.Pool;
+import dev.sluice.internal.vector.Block;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Owns all that one table and its accumulators keep off the heap, so that one call says what a batch may add and one
+ * call frees it. After {@link #close} everything that it gave out is empty, and can be used again. One thread.
+ */
+public final class GroupMemory implements AutoCloseable {
+    private final Pool pool;
+    private final List<Slots> slots = new ArrayList<>();
+    private final List<Arena> arenas = new ArrayList<>();
+    private final List<Runnable> resets = new ArrayList<>();
+
+    public GroupMemory(Pool pool) {
+        this.pool = pool;
+    }
+
+    public Pool pool() {
+        return pool;
+    }
+
+    /** Room for {@code width} bytes of each group. */
+    public Slots slots(int width) {
+        slots.add(new Slots(width, false));
+        return slots.get(slots.size() - 1);
+    }
+
+    /** Slots that most inputs never need, and for which nothing is reserved until they are in use. */
+    public Slots optionalSlots(int width) {
+        slots.add(new Slots(width, true));
+        return slots.get(slots.size() - 1);
+    }
+
+    public Arena arena() {
+        arenas.add(new Arena());
+        return arenas.get(arenas.size() - 1);
+    }
+
+    /** Runs {@code reset} whenever the groups are dropped. */
+    public void onClose(Runnable reset) {
+        resets.add(reset);
+    }
+
+    /** What to reserve for {@code groups} in all, when their new values come from {@code input}. */
+    public long bytesToGrow(int groups, Block input) {
+        long bytes = 0;
+        for (Slots each : slots) {
+            bytes += each.optional && !each.isUsed() ? 0 : each.buffer.bytesToEnsure((long) each.width * groups);
+        }
+        long incoming = arenas.isEmpty() ? 0 : input.bytes();
+        for (Arena arena : arenas) {
+            bytes += arena.buffer.bytesToEnsure(arena.end + incoming);
+        }
+        return bytes;
+    }
+
+    /** About how many bytes the values of {@code groups} groups, which are all there are, take. */
+    public long bytes(int groups) {
+        long bytes = 0;
+        for (Slots each : slots) {
+            bytes += each.isUsed() ? (long) each.width * groups : 0;
+        }
+        for (Arena arena : arenas) {
+            bytes += arena.end;
+        }
+        return bytes;
+    }
+
+    @Override
+    public void close() {
+        for (Slots each : slots) {
+            each.buffer.close();
+        }
+        for (Arena arena : arenas) {
+            arena.buffer.close();
+            arena.end = 0;
+        }
+        resets.forEach(Runnable::run);
+    }
+
+    /** A fixed number of bytes for each group, zero at first. */
+    public final class Slots {
+        private final GrowingBuffer buffer = new GrowingBuffer(pool);
+        private final int width;
+        private final boolean optional;
+
+        private Slots(int width, boolean optional) {
+            this.width = width;
+            this.optional = optional;
+        }
+
+        /** Makes room for {@code groups} in all, and returns the address of the first. */
+        public long address(int groups) {
+            return buffer.ensureFilled((long) width * groups, (byte) 0);
+        }
+
+        public boolean isUsed() {
+            return buffer.capacity() > 0;
+        }
+    }
+
+    /** Values of any length. The arena moves as it grows, so they are known by offset. */
+    public final class Arena {
+        private final GrowingBuffer buffer = new GrowingBuffer(pool);
+        private long end;
+
+        private Arena() {}
+
+        /** Returns the offset of {@code bytes} new bytes. */
+        public long allocate(long bytes) {
+            buffer.ensure(end + bytes);
+            end += bytes;
+            return end - bytes;
+        }
+
+        public long address() {
+            return buffer.address();
+        }
+    }
+}
