@@ -34,7 +34,8 @@ final class Coercions {
     /** The type that all the terms widen to; throws if there is none. */
     static Type common(List<Term> terms) {
         boolean amongDecimals = terms.stream().anyMatch(term -> term.type().kind() == Type.Kind.DECIMAL);
-        Type common = amongDecimals ? typeAmongDecimals(terms.get(0)) : terms.get(0).type();
+        Type common =
+                amongDecimals ? typeAmongDecimals(terms.get(0)) : terms.get(0).type();
         for (Term term : terms) {
             Type wider = common(common, amongDecimals ? typeAmongDecimals(term) : term.type());
             if (wider == null) {

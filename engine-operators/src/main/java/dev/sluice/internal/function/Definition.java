@@ -23,7 +23,8 @@ interface Definition {
             List<Term> widened = new ArrayList<>();
             for (int i = 0; i < parameters.size(); i++) {
                 Type parameter = parameters.get(i);
-                if (!parameter.equals(Coercions.common(parameter, arguments.get(i).type()))) {
+                if (!parameter.equals(
+                        Coercions.common(parameter, arguments.get(i).type()))) {
                     throw mismatch(name, arguments);
                 }
                 widened.add(Coercions.to(parameter, arguments.get(i)));

@@ -41,14 +41,13 @@ record ExactArithmetic(Arithmetic operator) implements Kernel {
             }
             long[] out = result.longs();
             boolean isInteger = result.type().isInteger();
-            boolean exact =
-                    switch (operator) {
-                        case PLUS -> LongLoops.add(left, right, out, count);
-                        case MINUS -> LongLoops.subtract(left, right, out, count);
-                        case TIMES -> LongLoops.multiply(left, right, out, count);
-                        case DIVIDE -> LongLoops.divide(left, right, !isInteger, result.nulls(), out, count);
-                        case MODULO -> LongLoops.remainder(left, right, result.nulls(), out, count);
-                    };
+            boolean exact = switch (operator) {
+                case PLUS -> LongLoops.add(left, right, out, count);
+                case MINUS -> LongLoops.subtract(left, right, out, count);
+                case TIMES -> LongLoops.multiply(left, right, out, count);
+                case DIVIDE -> LongLoops.divide(left, right, !isInteger, result.nulls(), out, count);
+                case MODULO -> LongLoops.remainder(left, right, result.nulls(), out, count);
+            };
             // A decimal result has all the digits that it can need, or else more than a long has.
             return exact && (!isInteger || Decimals.inRange(result, count));
         }
@@ -73,7 +72,8 @@ record ExactArithmetic(Arithmetic operator) implements Kernel {
             case PLUS -> left.add(right);
             case MINUS -> left.subtract(right);
             case TIMES -> left.multiply(right);
-            case DIVIDE -> left.divide(right, type.scale(), type.isInteger() ? RoundingMode.DOWN : RoundingMode.HALF_UP);
+            case DIVIDE ->
+                left.divide(right, type.scale(), type.isInteger() ? RoundingMode.DOWN : RoundingMode.HALF_UP);
             case MODULO -> left.remainder(right);
         };
     }

@@ -85,8 +85,8 @@ class ExactArithmeticTest {
     }
 
     private static List<?> run(Engine engine, RowType type, List<List<BigDecimal>> rows, Expression expression) {
-        try (Task task =
-                engine.newTask(PlanBuilder.values(type, rows).project(expression).build())) {
+        try (Task task = engine.newTask(
+                PlanBuilder.values(type, rows).project(expression).build())) {
             return task.toRows();
         }
     }

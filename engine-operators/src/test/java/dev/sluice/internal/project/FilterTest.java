@@ -50,10 +50,12 @@ class FilterTest {
         try (MemoryTable table = MemoryTable.ofRows(RowType.of("x", Type.BIGINT), List.of(row(1), row(5), row(9)))) {
             Expression middle = param("middle", Type.INTEGER);
             PlanBuilder plan = PlanBuilder.scan(table).filter(X.between(middle.minus(1), middle.plus(1)));
-            assertPlan(plan).withOptions(options -> options.parameter("middle", 4)).eachRun(run -> {
-                assertThat(run.rows()).containsExactly(row(5L));
-                assertThat(run.stats().toString()).contains("filtered on x");
-            });
+            assertPlan(plan)
+                    .withOptions(options -> options.parameter("middle", 4))
+                    .eachRun(run -> {
+                        assertThat(run.rows()).containsExactly(row(5L));
+                        assertThat(run.stats().toString()).contains("filtered on x");
+                    });
         }
     }
 

@@ -8,9 +8,9 @@ import static dev.sluice.dsl.Expressions.when;
 import static dev.sluice.error.ErrorCode.DIVISION_BY_ZERO;
 import static dev.sluice.error.ErrorCode.INVALID_CAST;
 import static dev.sluice.error.ErrorCode.NUMERIC_OVERFLOW;
-import static java.util.Objects.requireNonNull;
 import static dev.sluice.internal.testing.PlanAssert.assertPlan;
 import static dev.sluice.internal.testing.PlanAssert.row;
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -78,7 +78,11 @@ class ProjectTest {
                 .project(lit(1).minus(x), x.times(x), x.dividedBy(x), x.plus(0.5), coalesce(x, 0));
         assertThat(plan.outputType().types())
                 .containsExactly(
-                        Type.decimal(16, 2), Type.decimal(30, 4), Type.decimal(21, 6), Type.DOUBLE, Type.decimal(15, 2));
+                        Type.decimal(16, 2),
+                        Type.decimal(30, 4),
+                        Type.decimal(21, 6),
+                        Type.DOUBLE,
+                        Type.decimal(15, 2));
     }
 
     @Test
