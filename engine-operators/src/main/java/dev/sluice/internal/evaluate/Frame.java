@@ -11,7 +11,6 @@ import dev.sluice.type.Type;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.IdentityHashMap;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,7 +21,7 @@ final class Frame implements Vector.Scratch {
     private final Pool pool;
     private final Deque<Register> spareRegisters = new ArrayDeque<>();
     private final Deque<Undecided> spareRows = new ArrayDeque<>();
-    private final Map<Step, Register> remembered = new IdentityHashMap<>(4);
+    private final IdentityHashMap<Step, Register> remembered = new IdentityHashMap<>(4);
     private int[] ints = {};
     private @Nullable Block input;
     private @Nullable FlatVector dictionary;
