@@ -109,7 +109,7 @@ public final class RowType {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof RowType that && names.equals(that.names) && types.equals(that.types);
+        return this == other || (other instanceof RowType that && names.equals(that.names) && types.equals(that.types));
     }
 
     @Override

@@ -13,7 +13,6 @@ import dev.sluice.internal.memory.Pool;
 import dev.sluice.internal.table.Segment;
 import dev.sluice.internal.table.SegmentBuilder;
 import dev.sluice.internal.table.SegmentSnapshot;
-import dev.sluice.internal.values.LiteralRows;
 import dev.sluice.internal.vector.Block;
 import dev.sluice.type.RowType;
 import java.util.ArrayList;
@@ -143,7 +142,7 @@ public final class MemoryTable implements Table, AutoCloseable {
         }
 
         public Builder appendRows(List<? extends List<?>> rows) {
-            return copy(List.of(LiteralRows.toBlock(pool, type, rows)));
+            return copy(List.of(Block.ofRows(pool, type, rows)));
         }
 
         /** Makes the table, and closes this builder. */

@@ -43,7 +43,7 @@ final class SplitReader implements AutoCloseable {
             return null;
         }
         Block block = Batches.take(batch);
-        if (block.type() == spec.readType()) {
+        if (block.type().equals(spec.readType())) {
             return block;
         }
         try (block) {

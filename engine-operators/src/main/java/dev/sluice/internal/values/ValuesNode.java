@@ -22,7 +22,7 @@ public final class ValuesNode implements PlanNode {
         this.type = type;
         // The round trip checks every value now, and copies those that the caller could still change.
         try (Pool pool = Pool.standalone("values");
-                Batch checked = Batches.wrap(LiteralRows.toBlock(pool, type, rows))) {
+                Batch checked = Batches.wrap(Block.ofRows(pool, type, rows))) {
             this.rows = checked.toRows();
         }
     }
@@ -58,7 +58,7 @@ public final class ValuesNode implements PlanNode {
         protected @Nullable Block nextOutput() {
             int from = nextRow;
             nextRow = Math.min(rows.size(), from + context.task().batchRows());
-            return from == nextRow ? null : LiteralRows.toBlock(pool, type, rows.subList(from, nextRow));
+            return from == nextRow ? null : Block.ofRows(pool, type, rows.subList(from, nextRow));
         }
 
         @Override
