@@ -3,6 +3,8 @@ package dev.sluice.internal.vector;
 import static dev.sluice.internal.vector.StoredRows.PAGE_MASK;
 import static dev.sluice.internal.vector.StoredRows.PAGE_SHIFT;
 
+import dev.sluice.internal.memory.Bytes;
+import dev.sluice.internal.memory.GrowingBuffer;
 import dev.sluice.internal.memory.Memory;
 import dev.sluice.internal.memory.Pool;
 import dev.sluice.type.Type;
@@ -56,11 +58,11 @@ public final class StoredColumn {
         if (narrowWidth == Long.BYTES || narrowWidth == Integer.BYTES) {
             return gatherWords(pool, ids, count);
         }
+        if (Layout.of(type) == Layout.BYTES) {
+            return gatherBytes(pool, ids, count);
+        }
         try (VectorBuilder builder = VectorBuilder.of(pool, type)) {
             builder.expect(count);
-            if (builder instanceof BytesBuilder strings) {
-                strings.expectBytes(totalLength(ids, count));
-            }
             for (int i = 0; i < count; i++) {
                 builder.append(pageOf(ids[i]), ids[i] & PAGE_MASK);
             }
@@ -83,6 +85,30 @@ public final class StoredColumn {
         return gathered;
     }
 
+    /** Finds every value before it copies any, so that the cache misses of each loop overlap. */
+    private FlatVector gatherBytes(Pool pool, int[] ids, int count) {
+        try (GrowingBuffer offsets = new GrowingBuffer(pool);
+                GrowingBuffer data = new GrowingBuffer(pool)) {
+            long starts = offsets.ensure(Integer.BYTES * (count + 1L));
+            long[] sources = new long[count];
+            long total = 0;
+            for (int i = 0; i < count; i++) {
+                BytesVector page = (BytesVector) pageOf(ids[i]);
+                sources[i] = page.addressAt(ids[i] & PAGE_MASK);
+                Memory.setIntAt(starts, i, (int) total);
+                total += page.lengthAt(ids[i] & PAGE_MASK);
+            }
+            Memory.setIntAt(starts, count, Offsets.checked(total));
+            long target = data.ensure(Math.max(1, total));
+            for (int i = 0; i < count; i++) {
+                int start = Memory.intAt(starts, i);
+                Bytes.copy(sources[i], target + start, Memory.intAt(starts, i + 1) - start);
+            }
+            return new BytesVector(
+                    type, count, Bits.validity(pool, nulls(ids, count), count), offsets.take(), data.take());
+        }
+    }
+
     private boolean @Nullable [] nulls(int[] ids, int count) {
         if (!mayHaveNulls) {
             return null;
@@ -92,13 +118,5 @@ public final class StoredColumn {
             nulls[i] = isNull(ids[i]);
         }
         return nulls;
-    }
-
-    private long totalLength(int[] ids, int count) {
-        long total = 0;
-        for (int i = 0; i < count; i++) {
-            total += ((BytesVector) pageOf(ids[i])).lengthAt(ids[i] & PAGE_MASK);
-        }
-        return total;
     }
 }

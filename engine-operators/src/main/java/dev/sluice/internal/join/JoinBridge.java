@@ -1,0 +1,103 @@
+package dev.sluice.internal.join;
+
+import dev.sluice.connector.ColumnFilter;
+import dev.sluice.internal.join.table.JoinTable;
+import dev.sluice.internal.operator.PeerBarrier;
+import dev.sluice.operator.Blocked;
+import dev.sluice.operator.BlockingReason;
+import dev.sluice.operator.Signal;
+import dev.sluice.operator.TaskContext;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where the two sides of a join meet. It owns the build rows from when a driver hands them in, so no driver's end can
+ * free memory that another is using. It frees the table when that is published and the last probe is closed, or else
+ * when it is closed itself. Thread-safe.
+ */
+final class JoinBridge implements AutoCloseable {
+    final CollectedRows collected;
+    final PeerBarrier builders;
+    final JobBoard jobs;
+
+    private final Signal ready;
+
+    // Guarded by this.
+    private @Nullable BuildSide buildSide;
+    private int closedProbes;
+    private boolean probesDone;
+
+    /** Written under the lock; scans and probes read it without, between batches. */
+    private volatile boolean published;
+
+    JoinBridge(TaskContext task, JoinColumns columns, int buildDrivers) {
+        this.collected = new CollectedRows(columns);
+        this.builders = new PeerBarrier(task, buildDrivers);
+        this.jobs = new JobBoard(task);
+        this.ready = task.newSignal(this);
+    }
+
+    /** Takes over the build side, before anything is allocated for it. */
+    synchronized void adopt(BuildSide unfilled) {
+        buildSide = unfilled;
+    }
+
+    /** Says that the table is filled, and that no build driver touches it again. */
+    void publish() {
+        synchronized (this) {
+            published = true;
+            freeIfUnused();
+        }
+        ready.fire();
+        jobs.end();
+    }
+
+    /** The wait for the table; null once it is published. */
+    @Nullable
+    Blocked await() {
+        if (published) {
+            return null;
+        }
+        synchronized (this) {
+            return published ? null : new Blocked(BlockingReason.JOIN_BUILD, ready.next());
+        }
+    }
+
+    /** The table, borrowed until the calling probe is closed; null before it is published. */
+    synchronized @Nullable JoinTable table() {
+        return published && buildSide != null ? buildSide.table() : null;
+    }
+
+    /** The filters for a key, on a scan's column; null before they are published. */
+    synchronized @Nullable List<ColumnFilter> filters(int key, String column) {
+        if (!published) {
+            return null;
+        }
+        return buildSide == null ? List.of() : buildSide.filter(key).on(column);
+    }
+
+    /** Says that one of the {@code probes} that use the table is closed. */
+    synchronized void closeProbe(int probes) {
+        probesDone = ++closedProbes == probes;
+        freeIfUnused();
+    }
+
+    @Override
+    public void close() {
+        collected.close();
+        free();
+    }
+
+    private void freeIfUnused() {
+        if (published && probesDone) {
+            free();
+        }
+    }
+
+    private synchronized void free() {
+        if (buildSide != null) {
+            buildSide.close();
+            buildSide = null;
+        }
+    }
+}

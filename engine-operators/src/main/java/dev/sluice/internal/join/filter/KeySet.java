@@ -1,0 +1,34 @@
+package dev.sluice.internal.join.filter;
+
+import dev.sluice.internal.join.table.Region;
+import dev.sluice.internal.memory.RefCounted;
+import dev.sluice.internal.vector.Decoded;
+
+/**
+ * The values of one build key, or a few more, as an array of bits. One driver fills it; after that any thread that holds
+ * a reference may test values.
+ */
+abstract sealed class KeySet extends RefCounted permits KeyBitmap, BloomFilter {
+    final Region bits;
+
+    KeySet(long words) {
+        this.bits = new Region(Long.BYTES * words);
+    }
+
+    /** Adds the values that are not null. */
+    abstract void add(Decoded values);
+
+    /**
+     * Writes {@code rows[i]} to {@code out} for each value that may be in the set, in order; returns how many there are.
+     * No value is null, and {@code out} may be {@code rows}.
+     */
+    abstract int select(Decoded values, int[] rows, int[] out);
+
+    /** Whether it rejects nothing that the key's range does not. */
+    abstract boolean isWholeRange();
+
+    @Override
+    protected final void free() {
+        bits.close();
+    }
+}

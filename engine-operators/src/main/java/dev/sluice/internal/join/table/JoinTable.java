@@ -1,0 +1,112 @@
+package dev.sluice.internal.join.table;
+
+import dev.sluice.error.ErrorCode;
+import dev.sluice.error.SluiceException;
+import dev.sluice.internal.memory.Pool;
+import dev.sluice.internal.vector.StoredRows;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * A join's build rows, and the way from a key to them. Rows with a null key are kept, though no key leads to them.
+ *
+ * <p>A table is made in stages, each of which ends before the next starts: {@link #allocate}, {@link #sortJobs}, {@link
+ * #fillJobs}, {@link #finish}. The jobs of a stage may run on different threads. From then on it does not change, and
+ * any thread may read it. It can be closed at any stage.
+ */
+public final class JoinTable implements AutoCloseable {
+    /** In place of a row id. All its bytes are alike, so that memory can be filled with it. */
+    public static final int NO_ROW = -1;
+
+    /** The slots of a hash table are numbered by {@code int}, and there are two for each row. */
+    private static final int MAX_ROWS = 1_000_000_000;
+
+    private final StoredKeys keys;
+    private final KeyCoding coding;
+    private final KeyIndex index;
+    private final Chains chains;
+    private final PartitionedCodes codes;
+
+    /** Chooses the kind of table and allocates nothing. Takes over the rows, unless it throws. */
+    public JoinTable(StoredRows rows, int[] keyChannels, List<KeyRange> keyRanges) {
+        if (rows.rowCount() > MAX_ROWS) {
+            throw new SluiceException(ErrorCode.LIMIT_EXCEEDED, "a join's build side has at most " + MAX_ROWS + " rows");
+        }
+        this.keys = new StoredKeys(rows, keyChannels);
+        this.coding = KeyCoding.of(keyRanges);
+        this.index = KeyIndex.of(coding, rows.rowCount(), keys);
+        this.chains = new Chains(rows.idLimit());
+        this.codes = new PartitionedCodes(keys, coding, index);
+    }
+
+    public long bytesToAllocate() {
+        return index.bytes() + chains.bytes() + codes.bytes();
+    }
+
+    public void allocate(Pool pool) {
+        index.allocate(pool);
+        chains.allocate(pool);
+        codes.allocate(pool);
+    }
+
+    /** The jobs that sort the rows into the index's partitions. */
+    public List<Job> sortJobs() {
+        return IntStream.range(0, codes.chunkCount())
+                .mapToObj(chunk -> Job.once(() -> codes.sort(chunk, chains)))
+                .toList();
+    }
+
+    /** The jobs that fill the index, one for each partition. */
+    public List<Job> fillJobs() {
+        List<Job> jobs = new ArrayList<>();
+        for (int partition = 0; partition < index.partitionCount(); partition++) {
+            jobs.add(index.fill(partition, codes, chains));
+        }
+        return jobs;
+    }
+
+    /** Frees what probes do not need. */
+    public void finish() {
+        codes.close();
+        if (hasUniqueKeys()) {
+            chains.close();
+        }
+    }
+
+    public TableKind kind() {
+        return index.kind();
+    }
+
+    /** Borrowed. */
+    public StoredRows rows() {
+        return keys.rows();
+    }
+
+    /** Whether no key leads to any row. */
+    public boolean matchesNothing() {
+        return codes.rowsBefore(index.partitionCount()) == 0;
+    }
+
+    public boolean hasUniqueKeys() {
+        return !chains.anyLinked();
+    }
+
+    /** The next row with the same key, or {@link #NO_ROW}. Only for a table whose keys are not unique. */
+    public int next(int id) {
+        return chains.next(id);
+    }
+
+    /** A lookup for one thread, of blocks that have their keys at {@code keyChannels}. */
+    public KeyLookup newLookup(int[] keyChannels) {
+        return new KeyLookup(keys, coding, index, keyChannels);
+    }
+
+    @Override
+    public void close() {
+        codes.close();
+        chains.close();
+        index.close();
+        keys.rows().close();
+    }
+}
