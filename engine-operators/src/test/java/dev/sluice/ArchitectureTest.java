@@ -36,7 +36,8 @@ class ArchitectureTest {
                 .collect(groupingBy(JavaClass::getPackageName, mapping(ArchitectureTest::moduleOf, toSet())));
 
         assertThat(modulesByPackage).hasSizeGreaterThan(10);
-        assertThat(modulesByPackage).allSatisfy((name, modules) -> assertThat(modules).as(name).hasSize(1));
+        assertThat(modulesByPackage)
+                .allSatisfy((name, modules) -> assertThat(modules).as(name).hasSize(1));
     }
 
     @Test

@@ -157,7 +157,8 @@ public final class PlanBuilder {
 
     /** Spreads the rows over all drivers: equal keys to the same driver or, without keys, batches in turn. */
     public PlanBuilder repartition(String... keys) {
-        return next(keys.length == 0 ? LocalExchangeNode.roundRobin(node) : LocalExchangeNode.hash(node, List.of(keys)));
+        return next(
+                keys.length == 0 ? LocalExchangeNode.roundRobin(node) : LocalExchangeNode.hash(node, List.of(keys)));
     }
 
     /** The columns of the plan so far. */

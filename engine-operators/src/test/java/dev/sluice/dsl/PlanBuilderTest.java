@@ -60,7 +60,9 @@ class PlanBuilderTest {
     void theDeepestPlanRunsAndOneMoreStepIsRefused() {
         PlanBuilder plan = sales.select("qty");
         for (int step = 1; step < 1_000; step++) {
-            plan = step % 2 == 0 ? plan.project(col("qty").plus(1).as("qty")) : plan.filter(col("qty").gt(10));
+            plan = step % 2 == 0
+                    ? plan.project(col("qty").plus(1).as("qty"))
+                    : plan.filter(col("qty").gt(10));
         }
         PlanBuilder deepest = plan;
 

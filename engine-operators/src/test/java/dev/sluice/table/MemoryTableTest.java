@@ -73,7 +73,8 @@ class MemoryTableTest {
     @Test
     void aRunningQueryKeepsItsRowsWhenTheTableIsClosed() {
         MemoryTable table = MemoryTable.ofRows(NUMBERS, rows(3, i -> row(i)));
-        TaskOptions rowByRow = TaskOptions.builder().batchRows(1).resultBufferBytes(1).build();
+        TaskOptions rowByRow =
+                TaskOptions.builder().batchRows(1).resultBufferBytes(1).build();
         try (Engine engine = Engine.create();
                 Task task = engine.newTask(scan(table).build(), rowByRow);
                 Batch first = task.next()) {

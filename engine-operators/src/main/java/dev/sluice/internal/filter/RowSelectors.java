@@ -25,7 +25,8 @@ public final class RowSelectors {
     }
 
     private static ValueTest setOfWords(ColumnFilter.In in, Type type) {
-        long[] words = in.values().stream().mapToLong(value -> Words.of(type, value)).toArray();
+        long[] words =
+                in.values().stream().mapToLong(value -> Words.of(type, value)).toArray();
         return words.length == 1 ? new WordRange(words[0], words[0]) : new WordSet(words);
     }
 }

@@ -16,8 +16,12 @@ public record WordRange(long low, long high) implements ValueTest {
     public static WordRange of(ColumnFilter.Range range, Type type) {
         Object from = range.low();
         Object to = range.high();
-        BigInteger low = from == null ? MIN : bound(type, from, range.lowInclusive() ? 0 : 1).max(MIN);
-        BigInteger high = to == null ? MAX : bound(type, to, range.highInclusive() ? 0 : -1).min(MAX);
+        BigInteger low = from == null
+                ? MIN
+                : bound(type, from, range.lowInclusive() ? 0 : 1).max(MIN);
+        BigInteger high = to == null
+                ? MAX
+                : bound(type, to, range.highInclusive() ? 0 : -1).min(MAX);
         return low.compareTo(high) > 0 ? new WordRange(1, 0) : new WordRange(low.longValue(), high.longValue());
     }
 

@@ -34,7 +34,8 @@ public final class ScanNode implements BuiltInNode {
     /** A scan of the splits that the host adds under {@code splitInput} or, without one, of those the table lists. */
     public static ScanNode of(Table table, @Nullable String splitInput) {
         RowType type = table.rowType();
-        return new ScanNode(table, splitInput, new ScanSpec(table.name(), type, type, List.of(), List.of(), Long.MAX_VALUE));
+        return new ScanNode(
+                table, splitInput, new ScanSpec(table.name(), type, type, List.of(), List.of(), Long.MAX_VALUE));
     }
 
     /** A scan that gives only rows that pass {@code filters}, and only {@code outputColumns}. */
@@ -85,8 +86,14 @@ public final class ScanNode implements BuiltInNode {
     @Override
     public String label() {
         return "Scan[" + spec.tableName()
-                + listed(", filtered on ", spec.filters().stream().map(ColumnFilter::column).toList())
-                + listed(", join filters on ", spec.runtimeFilters().stream().map(RuntimeFilter::column).toList())
+                + listed(
+                        ", filtered on ",
+                        spec.filters().stream().map(ColumnFilter::column).toList())
+                + listed(
+                        ", join filters on ",
+                        spec.runtimeFilters().stream()
+                                .map(RuntimeFilter::column)
+                                .toList())
                 + "]";
     }
 

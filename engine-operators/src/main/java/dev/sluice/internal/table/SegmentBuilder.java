@@ -20,7 +20,9 @@ public final class SegmentBuilder implements AutoCloseable {
     public SegmentBuilder(Pool pool, RowType type) {
         this.type = type;
         this.openPage = new BlockBuilder(pool, type);
-        this.columns = type.types().stream().map(column -> new ColumnEncoder(pool, column)).toList();
+        this.columns = type.types().stream()
+                .map(column -> new ColumnEncoder(pool, column))
+                .toList();
     }
 
     public void append(Block block) {
@@ -42,7 +44,8 @@ public final class SegmentBuilder implements AutoCloseable {
         List<Block> pages = new ArrayList<>();
         for (int size : pageSizes) {
             int number = pages.size();
-            pages.add(Block.make(type, size, channel -> vectors.get(channel).get(number).retain()));
+            pages.add(Block.make(
+                    type, size, channel -> vectors.get(channel).get(number).retain()));
         }
         return new Segment(pages);
     }

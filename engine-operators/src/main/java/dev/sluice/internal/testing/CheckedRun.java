@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param rows the result; empty if the task failed
  */
-public record CheckedRun(List<List<@Nullable Object>> rows, @Nullable SluiceException failure, TaskStats stats) {
+public record CheckedRun(
+        List<List<@Nullable Object>> rows, @Nullable SluiceException failure, TaskStats stats) {
     /** Runs a plan, reading it through {@code reader}; throws {@link AssertionError} if the task misbehaved. */
     public static CheckedRun of(
             Engine engine,
@@ -27,7 +28,8 @@ public record CheckedRun(List<List<@Nullable Object>> rows, @Nullable SluiceExce
             Function<Task, List<List<@Nullable Object>>> reader) {
         List<List<@Nullable Object>> rows = List.of();
         SluiceException failure = null;
-        Task task = engine.newTask(plan, options.attribute(TaskHooks.class, checker).build());
+        Task task =
+                engine.newTask(plan, options.attribute(TaskHooks.class, checker).build());
         try (task) {
             rows = reader.apply(task);
         } catch (SluiceException e) {

@@ -105,7 +105,8 @@ public final class PlanAssert {
         eachRun(run -> {
             SluiceException failure = run.failure();
             if (failure == null) {
-                throw new AssertionError("expected " + code + " but got " + run.rows().size() + " rows");
+                throw new AssertionError(
+                        "expected " + code + " but got " + run.rows().size() + " rows");
             }
             String message = String.valueOf(failure.getMessage());
             if (failure.code() != code || !Arrays.stream(messageParts).allMatch(message::contains)) {
@@ -118,7 +119,8 @@ public final class PlanAssert {
     /** Checks the whole outcome of each run, its stats too. */
     public void eachRun(Consumer<CheckedRun> check) {
         for (Mode mode : MODES) {
-            try (Engine engine = Engine.builder().threads(Math.max(1, mode.threads)).build()) {
+            try (Engine engine =
+                    Engine.builder().threads(Math.max(1, mode.threads)).build()) {
                 for (int batchRows : batchSizes) {
                     try {
                         check.accept(run(engine, mode, batchRows));
@@ -141,7 +143,9 @@ public final class PlanAssert {
                 plan,
                 options.apply(builder),
                 new ProtocolChecker(mode.drivers, mode.drivers == 2 || batchRows == 3),
-                task -> mode.threads == 0 ? task.toRows() : task.start(mode.drivers).toRows());
+                task -> mode.threads == 0
+                        ? task.toRows()
+                        : task.start(mode.drivers).toRows());
     }
 
     private static void compare(List<? extends List<?>> expected, List<? extends List<?>> actual, boolean ordered) {

@@ -37,7 +37,8 @@ public class ProtocolChecker implements TaskHooks {
     @Override
     public Operator createOperator(String name, OperatorFactory factory, OperatorContext context) {
         Operator operator = factory.create(refusesReservations ? new ReluctantContext(context) : context);
-        CheckedOperator checked = new CheckedOperator(name, operator, context.task().batchRows(), this);
+        CheckedOperator checked =
+                new CheckedOperator(name, operator, context.task().batchRows(), this);
         operators.add(checked);
         return checked;
     }

@@ -1,7 +1,7 @@
 package dev.sluice.internal.values;
 
-import dev.sluice.internal.batch.Batches;
 import dev.sluice.batch.Batch;
+import dev.sluice.internal.batch.Batches;
 import dev.sluice.internal.memory.Pool;
 import dev.sluice.internal.operator.BlockOperator;
 import dev.sluice.internal.vector.Block;

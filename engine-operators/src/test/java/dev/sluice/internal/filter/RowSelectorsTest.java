@@ -65,7 +65,8 @@ class RowSelectorsTest {
     @MethodSource("orderedValues")
     void setsKeepTheirMembers(Type type, List<Object> values) {
         for (int trial = 0; trial < 100; trial++) {
-            List<Integer> ranks = random.ints(random.nextInt(4), 0, values.size()).boxed().toList();
+            List<Integer> ranks =
+                    random.ints(random.nextInt(4), 0, values.size()).boxed().toList();
             List<Object> members = ranks.stream().map(values::get).toList();
             check(type, values, new ColumnFilter.In("c", members), ranks::contains);
         }
@@ -82,26 +83,35 @@ class RowSelectorsTest {
 
     private void check(Type type, List<Object> values, ColumnFilter filter, IntPredicate passes) {
         int[] ranks = random.ints(1 + random.nextInt(12), NULL, values.size()).toArray();
-        int[] rows = IntStream.range(0, ranks.length).filter(row -> random.nextInt(4) > 0).toArray();
+        int[] rows = IntStream.range(0, ranks.length)
+                .filter(row -> random.nextInt(4) > 0)
+                .toArray();
         try (RowSelector selector = RowSelectors.of(filter, type, pool);
                 Vector column = random.nextBoolean() ? flat(type, values, ranks) : encoded(type, values, ranks)) {
             int[] out = new int[ranks.length];
             int kept = selector.select(column, Rows.all(ranks.length), ranks.length, out);
             assertThat(Arrays.copyOf(out, kept))
                     .as("%s", filter)
-                    .isEqualTo(IntStream.range(0, ranks.length).filter(row -> passes.test(ranks[row])).toArray());
+                    .isEqualTo(IntStream.range(0, ranks.length)
+                            .filter(row -> passes.test(ranks[row]))
+                            .toArray());
 
             int[] inPlace = rows.clone();
             kept = selector.select(column, inPlace, rows.length, inPlace);
             assertThat(Arrays.copyOf(inPlace, kept))
                     .as("%s", filter)
-                    .isEqualTo(Arrays.stream(rows).filter(row -> passes.test(ranks[row])).toArray());
+                    .isEqualTo(Arrays.stream(rows)
+                            .filter(row -> passes.test(ranks[row]))
+                            .toArray());
         }
         assertThat(pool.usedBytes()).isZero();
     }
 
     private Vector flat(Type type, List<Object> values, int[] ranks) {
-        return Vectors.of(pool, type, Arrays.stream(ranks).mapToObj(rank -> at(values, rank)).toList());
+        return Vectors.of(
+                pool,
+                type,
+                Arrays.stream(ranks).mapToObj(rank -> at(values, rank)).toList());
     }
 
     private Vector encoded(Type type, List<Object> values, int[] ranks) {

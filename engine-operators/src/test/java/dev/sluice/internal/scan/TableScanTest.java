@@ -40,7 +40,8 @@ class TableScanTest {
 
     @Test
     void aTableIsToldItsColumnsFiltersAndLimit() {
-        assertPlan(scan(naive(TYPE, ROWS)).filter(col("size").gt(40)).select("id")).returns(row(5));
+        assertPlan(scan(naive(TYPE, ROWS)).filter(col("size").gt(40)).select("id"))
+                .returns(row(5));
         assertThat(lastRequest.get().columns().names()).containsExactly("id", "size");
         assertThat(lastRequest.get().filters()).singleElement().isInstanceOf(ColumnFilter.Range.class);
 
@@ -50,7 +51,8 @@ class TableScanTest {
 
     @Test
     void countingReadsNoColumn() {
-        assertPlan(scan(naive(TYPE, ROWS)).aggregate(List.of(), count().as("n"))).returns(row(5));
+        assertPlan(scan(naive(TYPE, ROWS)).aggregate(List.of(), count().as("n")))
+                .returns(row(5));
         assertThat(lastRequest.get().columns()).isEqualTo(RowType.EMPTY);
     }
 
@@ -71,11 +73,15 @@ class TableScanTest {
 
     @Test
     void filtersKeepTheirMeaningWhileTheirOrderAdapts() {
-        List<List<Object>> rows =
-                IntStream.range(0, 300).mapToObj(i -> row(i, "n" + i % 3, i % 50)).toList();
+        List<List<Object>> rows = IntStream.range(0, 300)
+                .mapToObj(i -> row(i, "n" + i % 3, i % 50))
+                .toList();
         try (MemoryTable table = MemoryTable.ofRows(TYPE, rows)) {
             assertPlan(scan(table)
-                            .filter(col("id").ge(10).and(col("name").eq("n1")).and(col("size").eq(7)))
+                            .filter(col("id")
+                                    .ge(10)
+                                    .and(col("name").eq("n1"))
+                                    .and(col("size").eq(7)))
                             .select("id"))
                     .returns(row(157));
         }
@@ -85,7 +91,8 @@ class TableScanTest {
     private Table naive(RowType given, List<List<Object>> rows) {
         return table(scan -> {
             lastRequest.set(scan);
-            Iterator<List<List<Object>>> batches = List.of(List.<List<Object>>of(), rows).iterator();
+            Iterator<List<List<Object>>> batches =
+                    List.of(List.<List<Object>>of(), rows).iterator();
             return () -> batches.hasNext() ? Batch.ofRows(scan.memory(), given, batches.next()) : null;
         });
     }
