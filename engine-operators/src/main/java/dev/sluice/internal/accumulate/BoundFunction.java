@@ -31,7 +31,10 @@ public record BoundFunction(Type resultType, List<Part> parts, Finisher finisher
 
     /** A function whose result is the one column of its state. */
     static BoundFunction ofState(Part part) {
-        return new BoundFunction(part.state().type(0), List.of(part), (pool, type, states) -> states.get(0).retain());
+        return new BoundFunction(
+                part.state().type(0),
+                List.of(part),
+                (pool, type, states) -> states.get(0).retain());
     }
 
     /** The columns of all parts' states. */

@@ -66,7 +66,8 @@ final class BytesExtreme implements Accumulator {
 
     private boolean beats(int row, long slot) {
         return lengthAt(slot) == ByteValues.NULL
-                || direction * Bytes.compare(values.address(row), values.length(row), addressAt(slot), lengthAt(slot)) > 0;
+                || direction * Bytes.compare(values.address(row), values.length(row), addressAt(slot), lengthAt(slot))
+                        > 0;
     }
 
     private void keep(int row, long slot) {

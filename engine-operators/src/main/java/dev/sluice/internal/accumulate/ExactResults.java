@@ -104,6 +104,8 @@ final class ExactResults {
 
     private static BigInteger total(FixedVector sums, @Nullable FixedVector excess, int row) {
         BigInteger sum = Int128.toBigInteger(sums.highAt(row), sums.longAt(row));
-        return excess == null ? sum : sum.add(BigInteger.valueOf(excess.longAt(row)).shiftLeft(ExactSum.EXCESS_SHIFT));
+        return excess == null
+                ? sum
+                : sum.add(BigInteger.valueOf(excess.longAt(row)).shiftLeft(ExactSum.EXCESS_SHIFT));
     }
 }

@@ -209,7 +209,8 @@ final class ExactSum implements Accumulator {
                     builder.appendWide(Memory.getLong(carrySlot(from + i)) + (word >> 63), word);
                 } else {
                     BigInteger total = total(from + i);
-                    BigInteger rest = total.subtract(BigInteger.valueOf(excess(total)).shiftLeft(EXCESS_SHIFT));
+                    BigInteger rest =
+                            total.subtract(BigInteger.valueOf(excess(total)).shiftLeft(EXCESS_SHIFT));
                     builder.appendWide(Int128.high(rest), rest.longValue());
                 }
             }

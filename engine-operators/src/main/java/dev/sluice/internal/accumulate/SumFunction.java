@@ -34,7 +34,8 @@ enum SumFunction implements AggregateFunction {
 
     @Override
     public List<Type> argumentsBehind(Type intermediate) {
-        RowType state = intermediate.kind() == Type.Kind.STRUCT ? intermediate.fields() : RowType.of("sum", intermediate);
+        RowType state =
+                intermediate.kind() == Type.Kind.STRUCT ? intermediate.fields() : RowType.of("sum", intermediate);
         if (state.contains(INTEGER_SUM)) {
             return List.of(Type.INTEGER);
         }
@@ -53,7 +54,10 @@ enum SumFunction implements AggregateFunction {
         }
         return argument.isInteger() && !argument.equals(Type.BIGINT)
                 ? new BoundFunction(Type.BIGINT, List.of(sum), ExactResults::bigintSum)
-                : new BoundFunction(sum.state().type(0), List.of(sum), (pool, type, states) -> ExactResults.decimalSum(type, states));
+                : new BoundFunction(
+                        sum.state().type(0),
+                        List.of(sum),
+                        (pool, type, states) -> ExactResults.decimalSum(type, states));
     }
 
     private static BoundFunction average(Type argument) {
@@ -72,7 +76,8 @@ enum SumFunction implements AggregateFunction {
         Type type = Type.decimal(Type.MAX_PRECISION, argument.scale());
         RowType sum = RowType.of(argument.isInteger() ? INTEGER_SUM : "sum", type);
         boolean wide = Layout.of(argument) == Layout.WIDE_DECIMAL;
-        return new BoundFunction.Part(wide ? sum.and(EXCESS, Type.BIGINT) : sum, memory -> new ExactSum(memory, type, wide));
+        return new BoundFunction.Part(
+                wide ? sum.and(EXCESS, Type.BIGINT) : sum, memory -> new ExactSum(memory, type, wide));
     }
 
     private static Vector doubleAverage(Pool pool, Type type, List<FlatVector> states) {

@@ -1,6 +1,5 @@
 package dev.sluice.internal.aggregate;
 
-
 import dev.sluice.expression.Aggregate;
 import dev.sluice.internal.accumulate.AggregateFunctions;
 import dev.sluice.internal.accumulate.BoundFunction;
@@ -49,7 +48,9 @@ public final class AggregateNode implements BuiltInNode {
                 .map(Call::function)
                 .map(step == Step.PARTIAL ? BoundFunction::intermediateType : BoundFunction::resultType)
                 .toList();
-        this.outputType = source.outputType().select(keys).and(RowType.of(calls.stream().map(Call::name).toList(), types));
+        this.outputType = source.outputType()
+                .select(keys)
+                .and(RowType.of(calls.stream().map(Call::name).toList(), types));
     }
 
     /** From rows to results. */
@@ -68,7 +69,8 @@ public final class AggregateNode implements BuiltInNode {
         for (Aggregate aggregate : aggregates) {
             String name = aggregate.name();
             Type type = source.outputType().type(name);
-            calls.add(new Call(name, AggregateFunctions.forIntermediate(aggregate.function(), name, type), List.of(name)));
+            calls.add(new Call(
+                    name, AggregateFunctions.forIntermediate(aggregate.function(), name, type), List.of(name)));
         }
         return new AggregateNode(Step.FINAL, source, keys, calls, Thresholds.DEFAULT);
     }
@@ -78,9 +80,11 @@ public final class AggregateNode implements BuiltInNode {
         PlanNode input = arguments.input();
         List<Call> calls = new ArrayList<>();
         for (Aggregate aggregate : aggregates) {
-            List<String> columns = aggregate.arguments().stream().map(arguments::columnOf).toList();
+            List<String> columns =
+                    aggregate.arguments().stream().map(arguments::columnOf).toList();
             List<Type> types = columns.stream().map(input.outputType()::type).toList();
-            calls.add(new Call(aggregate.name(), AggregateFunctions.forArguments(aggregate.function(), types), columns));
+            calls.add(
+                    new Call(aggregate.name(), AggregateFunctions.forArguments(aggregate.function(), types), columns));
         }
         return new AggregateNode(step, input, keys, calls, Thresholds.DEFAULT);
     }
@@ -106,7 +110,8 @@ public final class AggregateNode implements BuiltInNode {
 
     @Override
     public PlanNode prune(Set<String> needed) {
-        List<Call> kept = calls.stream().filter(call -> needed.contains(call.name())).toList();
+        List<Call> kept =
+                calls.stream().filter(call -> needed.contains(call.name())).toList();
         Set<String> read = new HashSet<>(keys);
         kept.forEach(call -> read.addAll(call.inputs()));
         return new AggregateNode(step, BuiltInNode.prune(source, read), keys, kept, thresholds);

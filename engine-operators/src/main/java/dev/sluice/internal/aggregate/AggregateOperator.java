@@ -42,7 +42,8 @@ final class AggregateOperator extends ReducingOperator {
     @Override
     public @Nullable Blocked isBlocked() {
         return switch (phase) {
-            case AWAITING_SIZES -> bridge().isPartitioned() ? null : bridge().sized.await(BlockingReason.PEERS);
+            case AWAITING_SIZES ->
+                bridge().isPartitioned() ? null : bridge().sized.await(BlockingReason.PEERS);
             case AWAITING_GROUPS -> bridge().handedIn.await(BlockingReason.PEERS);
             default -> null;
         };

@@ -39,7 +39,9 @@ final class Aggregator implements AutoCloseable {
         this.thresholds = thresholds;
         this.memory = new GroupMemory(Pool.of(context.memory()));
         this.table = new GroupTable(memory, layout.keyTypes());
-        this.accumulators = layout.members().stream().map(member -> member.part().factory().apply(memory)).toList();
+        this.accumulators = layout.members().stream()
+                .map(member -> member.part().factory().apply(memory))
+                .toList();
     }
 
     int size() {
@@ -69,7 +71,9 @@ final class Aggregator implements AutoCloseable {
             return false;
         }
         for (int i = 0; i < accumulators.size(); i++) {
-            accumulators.get(i).merge(groups, columns(states, layout.members().get(i).states()));
+            accumulators
+                    .get(i)
+                    .merge(groups, columns(states, layout.members().get(i).states()));
         }
         return true;
     }
@@ -127,7 +131,9 @@ final class Aggregator implements AutoCloseable {
 
     private void accumulate(Block rows) {
         for (int i = 0; i < accumulators.size(); i++) {
-            accumulators.get(i).add(groups, columns(rows, layout.members().get(i).arguments()));
+            accumulators
+                    .get(i)
+                    .add(groups, columns(rows, layout.members().get(i).arguments()));
         }
     }
 

@@ -1,13 +1,12 @@
 package dev.sluice.internal.aggregate;
 
-import java.util.IdentityHashMap;
-
 import dev.sluice.expression.Aggregate;
 import dev.sluice.expression.Expression;
 import dev.sluice.internal.expression.Syntax;
 import dev.sluice.internal.project.ProjectNode;
 import dev.sluice.plan.PlanNode;
 import dev.sluice.type.RowType;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,7 +14,7 @@ import java.util.Objects;
 
 /** Makes each argument of some aggregates a column, by projecting beneath the aggregation those that are not. */
 final class Arguments {
-    private final Map<Syntax, String> computedNames = new IdentityHashMap<>();
+    private final IdentityHashMap<Syntax, String> computedNames = new IdentityHashMap<>();
     private final PlanNode input;
 
     Arguments(PlanNode source, List<String> keys, List<Aggregate> aggregates) {
@@ -43,7 +42,9 @@ final class Arguments {
 
     String columnOf(Expression argument) {
         Syntax syntax = Syntax.of(argument);
-        return syntax instanceof Syntax.Column column ? column.name() : Objects.requireNonNull(computedNames.get(syntax));
+        return syntax instanceof Syntax.Column column
+                ? column.name()
+                : Objects.requireNonNull(computedNames.get(syntax));
     }
 
     private String unusedName(RowType taken) {

@@ -34,8 +34,11 @@ final class Partitioner implements AutoCloseable {
         this.context = context;
         this.keys = layout.stateKeys;
         this.depth = depth;
-        this.partitions = Stream.generate(() -> new Partition(depth)).limit(FANOUT).toList();
-        this.builders = Stream.generate(() -> new BlockBuilder(pool, layout.stateType())).limit(FANOUT).toList();
+        this.partitions =
+                Stream.generate(() -> new Partition(depth)).limit(FANOUT).toList();
+        this.builders = Stream.generate(() -> new BlockBuilder(pool, layout.stateType()))
+                .limit(FANOUT)
+                .toList();
     }
 
     /** The partitions, which lack their last rows until {@link #finish}. */
@@ -90,7 +93,8 @@ final class Partitioner implements AutoCloseable {
         BlockBuilder builder = builders.get(partition);
         // Ending a block before it passes a power of two spares its buffers one more doubling.
         if (builder.rowCount() > 0
-                && (builder.rowCount() + counts[partition] > Aggregator.BLOCK_ROWS / 2 || builder.bytes() > BLOCK_BYTES)) {
+                && (builder.rowCount() + counts[partition] > Aggregator.BLOCK_ROWS / 2
+                        || builder.bytes() > BLOCK_BYTES)) {
             partitions.get(partition).add(builder.build());
         }
         builder.append(states, rows[partition], counts[partition]);

@@ -54,14 +54,18 @@ final class StateLayout {
                 Member member = shared.computeIfAbsent(List.of(part.state(), arguments), key -> {
                     int first = types.size();
                     types.addAll(part.state().types());
-                    return new Member(part, arguments, IntStream.range(first, types.size()).boxed().toList());
+                    return new Member(
+                            part,
+                            arguments,
+                            IntStream.range(first, types.size()).boxed().toList());
                 });
                 states.addAll(member.states());
             }
             outputs.add(new Output(call, readsIntermediates ? arguments.get(0) : -1, states));
         }
         this.members = List.copyOf(shared.values());
-        this.stateType = RowType.of(IntStream.range(0, types.size()).mapToObj(Integer::toString).toList(), types);
+        this.stateType = RowType.of(
+                IntStream.range(0, types.size()).mapToObj(Integer::toString).toList(), types);
     }
 
     RowType stateType() {
@@ -96,7 +100,8 @@ final class StateLayout {
                 ((RowVector) column.base()).fields().forEach(field -> columns.add(() -> rows.applyTo(field)));
             }
         }
-        return Block.make(stateType, input.rowCount(), index -> columns.get(index).get());
+        return Block.make(
+                stateType, input.rowCount(), index -> columns.get(index).get());
     }
 
     Block toIntermediates(Block states) {
@@ -125,6 +130,8 @@ final class StateLayout {
 
     /** Borrowed from a block that accumulators made, whose states are therefore flat. */
     private static List<FlatVector> statesOf(Output output, Block states) {
-        return output.states().stream().map(column -> (FlatVector) states.column(column)).toList();
+        return output.states().stream()
+                .map(column -> (FlatVector) states.column(column))
+                .toList();
     }
 }

@@ -91,7 +91,10 @@ final class HashIndex implements AutoCloseable {
         int openCount = count;
         for (int rejected = 1; ; rejected++) {
             int[] tried = open;
-            open = IntStream.range(0, openCount).filter(i -> differs[i]).map(i -> tried[i]).toArray();
+            open = IntStream.range(0, openCount)
+                    .filter(i -> differs[i])
+                    .map(i -> tried[i])
+                    .toArray();
             openCount = open.length;
             Arrays.fill(differs, false);
             int[] found = new int[openCount];

@@ -18,7 +18,8 @@ public final class Words {
         if (values.base().type().isFloatingPoint()) {
             boolean single = ((FixedVector) values.base()).width() == Float.BYTES;
             for (int i = 0, count = values.count(); i < count; i++) {
-                words[i] = Ordering.key(single ? Float.intBitsToFloat((int) words[i]) : Double.longBitsToDouble(words[i]));
+                words[i] =
+                        Ordering.key(single ? Float.intBitsToFloat((int) words[i]) : Double.longBitsToDouble(words[i]));
             }
         }
         return words;

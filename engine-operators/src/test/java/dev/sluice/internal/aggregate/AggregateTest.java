@@ -37,13 +37,16 @@ class AggregateTest {
 
     /** On as many drivers as there are. */
     private static PlanBuilder column(Type type, Object... values) {
-        List<List<Object>> rows = IntStream.range(0, values.length).mapToObj(i -> row(i, values[i])).toList();
+        List<List<Object>> rows = IntStream.range(0, values.length)
+                .mapToObj(i -> row(i, values[i]))
+                .toList();
         return values(RowType.of("id", Type.INTEGER, "x", type), rows).repartition("id");
     }
 
     @Test
     void noKeysGiveOneRowEvenForNoInput() {
-        assertPlan(column(Type.INTEGER).aggregate(ALL, count(), sum(X), avg(X), min(X))).returns(row(0, null, null, null));
+        assertPlan(column(Type.INTEGER).aggregate(ALL, count(), sum(X), avg(X), min(X)))
+                .returns(row(0, null, null, null));
     }
 
     @Test
@@ -77,7 +80,8 @@ class AggregateTest {
     @Test
     void nansAreOneKeyAndSoAreZerosAndNulls() {
         double otherNan = Double.longBitsToDouble(0xFFF8000000000123L);
-        assertPlan(column(Type.DOUBLE, 0.0, -0.0, Double.NaN, otherNan, null, null, 1.0).aggregate(BY_X, count()))
+        assertPlan(column(Type.DOUBLE, 0.0, -0.0, Double.NaN, otherNan, null, null, 1.0)
+                        .aggregate(BY_X, count()))
                 .returns(row(0.0, 2), row(Double.NaN, 2), row(null, 2), row(1.0, 1));
     }
 
@@ -90,7 +94,8 @@ class AggregateTest {
     @Test
     void stringKeysDoNotRunTogether() {
         RowType type = RowType.of("a", Type.VARCHAR, "b", Type.VARCHAR);
-        assertPlan(values(type, List.of(row("ab", "c"), row("a", "bc"), row("ab", "c"), row("", null), row(null, ""))).aggregate(type.names()))
+        assertPlan(values(type, List.of(row("ab", "c"), row("a", "bc"), row("ab", "c"), row("", null), row(null, "")))
+                        .aggregate(type.names()))
                 .returns(row("ab", "c"), row("a", "bc"), row("", null), row(null, ""));
     }
 
@@ -105,13 +110,15 @@ class AggregateTest {
         BigDecimal minus = HUGE.negate();
         PlanBuilder input = column(Type.decimal(38, 0), HUGE, HUGE, HUGE, HUGE, minus, minus, minus);
         assertPlan(input.aggregate(ALL, sum(X))).returns(row(HUGE));
-        assertPlan(input.partialAggregate(ALL, sum(X)).finalAggregate(ALL, sum(X))).returns(row(HUGE));
+        assertPlan(input.partialAggregate(ALL, sum(X)).finalAggregate(ALL, sum(X)))
+                .returns(row(HUGE));
     }
 
     @Test
     void aDecimalAverageRoundsHalfAwayFromZero() {
         BigDecimal unit = new BigDecimal("0.000001");
-        assertPlan(column(Type.decimal(9, 6), unit, BigDecimal.ZERO).aggregate(ALL, avg(X), avg(X.negate()).as("negated")))
+        assertPlan(column(Type.decimal(9, 6), unit, BigDecimal.ZERO)
+                        .aggregate(ALL, avg(X), avg(X.negate()).as("negated")))
                 .returns(row(unit, unit.negate()));
     }
 
@@ -122,14 +129,21 @@ class AggregateTest {
 
     @Test
     void nestedValuesGroupAndCompareElementByElement() {
-        PlanBuilder lists = column(Type.list(Type.VARCHAR), row("a", "b"), row("ab"), row("a", null), row("a"), row("ab"), null);
+        PlanBuilder lists =
+                column(Type.list(Type.VARCHAR), row("a", "b"), row("ab"), row("a", null), row("a"), row("ab"), null);
         assertPlan(lists.aggregate(BY_X, count()))
-                .returns(row(row("a", "b"), 1), row(row("ab"), 2), row(row("a", null), 1), row(row("a"), 1), row(null, 1));
+                .returns(
+                        row(row("a", "b"), 1),
+                        row(row("ab"), 2),
+                        row(row("a", null), 1),
+                        row(row("a"), 1),
+                        row(null, 1));
         assertPlan(lists.aggregate(ALL, min(X), max(X))).returns(row(row("a"), row("ab")));
         Map<String, Object> low = Map.of("d", -1.5, "n", HUGE);
         Map<String, Object> high = Map.of("d", 2.0, "n", HUGE.negate());
         Type struct = Type.struct(RowType.of("d", Type.DOUBLE, "n", Type.decimal(38, 0)));
-        assertPlan(column(struct, high, low, high).aggregate(ALL, min(X), max(X))).returns(row(low, high));
+        assertPlan(column(struct, high, low, high).aggregate(ALL, min(X), max(X)))
+                .returns(row(low, high));
     }
 
     @Test
@@ -142,7 +156,9 @@ class AggregateTest {
 
     @Test
     void anAggregateThatNobodyReadsIsDropped() {
-        PlanNode plan = column(Type.INTEGER, 1, 2).aggregate(ALL, sum(X).as("s"), count().as("n")).build();
+        PlanNode plan = column(Type.INTEGER, 1, 2)
+                .aggregate(ALL, sum(X).as("s"), count().as("n"))
+                .build();
         PlanNode pruned = BuiltInNode.prune(plan, Set.of("n"));
         assertThat(pruned.outputType().names()).containsExactly("n");
         assertPlan(pruned).returns(row(2));
@@ -150,17 +166,31 @@ class AggregateTest {
     }
 
     @Test
+    void aJoinAboveFiltersWholeGroupsAndMayNeedNone() {
+        PlanBuilder groups = column(Type.BIGINT, 1L, 1L, 2L, 3L).aggregate(BY_X, count().as("n"));
+        RowType wanted = RowType.of("k", Type.BIGINT);
+        PlanBuilder two = values(wanted, List.of(row(2L)));
+        assertPlan(groups.join(two, "x", "k").select("x", "n")).returns(row(2, 1));
+        assertPlan(groups.join(two, "n", "k").select("x", "n")).returns(row(1, 2));
+        assertPlan(groups.join(values(wanted, List.of()), "x", "k")).returns();
+        assertPlan(groups.limit(0)).returns();
+    }
+
+    @Test
     void aBadCallIsRefusedByName() {
         PlanBuilder text = column(Type.VARCHAR);
-        assertThatThrownBy(() -> text.aggregate(ALL, sum(X))).hasMessageContainingAll("TYPE_MISMATCH", "sum", "VARCHAR");
+        assertThatThrownBy(() -> text.aggregate(ALL, sum(X)))
+                .hasMessageContainingAll("TYPE_MISMATCH", "sum", "VARCHAR");
         assertThatThrownBy(() -> text.aggregate(List.of("y"))).hasMessageContaining("UNKNOWN_COLUMN");
-        assertThatThrownBy(() -> text.aggregate(ALL, Aggregate.call("cuont"))).hasMessageContaining("Did you mean \"count\"");
+        assertThatThrownBy(() -> text.aggregate(ALL, Aggregate.call("cuont")))
+                .hasMessageContaining("Did you mean \"count\"");
         assertThatThrownBy(() -> text.finalAggregate(ALL, avg(X).as("x"))).hasMessageContaining("no partial avg");
     }
 
     @Test
     void groupsPastTheMemoryLimitFailTheTask() {
-        PlanBuilder input = column(Type.INTEGER, IntStream.range(0, 60_000).boxed().toArray());
+        PlanBuilder input =
+                column(Type.INTEGER, IntStream.range(0, 60_000).boxed().toArray());
         assertPlan(input.aggregate(BY_X, count(), sum(X), min(X), max(X)))
                 .onLargeInput()
                 .withOptions(options -> options.memoryLimit(1 << 20))

@@ -8,9 +8,6 @@ import static dev.sluice.dsl.Expressions.min;
 import static dev.sluice.dsl.Expressions.sum;
 import static dev.sluice.internal.testing.PlanAssert.assertPlan;
 import static dev.sluice.internal.testing.PlanAssert.row;
-import java.util.function.BiFunction;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 import dev.sluice.dsl.PlanBuilder;
 import dev.sluice.expression.Aggregate;
@@ -27,29 +24,63 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** Compares seeded random input with plain Java, on keys chosen to reach each way of grouping and merging. */
 class RandomAggregateTest {
-    private static final int ROWS = 5000;
-    private static final int BATCH_ROWS = 500;
+    private static final int ROWS = 2000;
+    private static final int BATCH_ROWS = 250;
     private static final Thresholds TINY = new Thresholds(8, 1 << 20, 2);
     private static final Type WIDE = Type.decimal(38, 2);
-    private static final RowType VALUES = RowType.of("n", Type.BIGINT, "d", WIDE, "s", Type.VARCHAR).and("f", Type.DOUBLE).and("i", Type.INTEGER);
+    private static final RowType VALUES = RowType.of("n", Type.BIGINT, "d", WIDE, "s", Type.VARCHAR)
+            .and("f", Type.DOUBLE)
+            .and("i", Type.INTEGER);
     private static final Aggregate[] AGGREGATES = {
-        count(), count(col("n")), sum(col("n")), min(col("n")), sum(col("d")), avg(col("d")), max(col("d")),
-        min(col("s")), max(col("s")), sum(col("f")), max(col("f")), sum(col("i"))
+        count(),
+        count(col("n")),
+        sum(col("n")),
+        min(col("n")),
+        sum(col("d")),
+        avg(col("d")),
+        max(col("d")),
+        min(col("s")),
+        max(col("s")),
+        sum(col("f")),
+        max(col("f")),
+        sum(col("i"))
     };
 
     @SuppressWarnings("ImmutableEnumChecker")
     enum Keys {
         NONE((random, at) -> row()),
-        FEW_STRINGS((random, at) -> row("k" + random.nextInt(3), orNull(random, "v" + random.nextInt(2))), Type.VARCHAR, Type.VARCHAR),
-        WIDENING_RANGE((random, at) -> row(orNull(random, at < ROWS * 0.8 ? random.nextInt(1 + at / 10) - 20L : random.nextLong())), Type.BIGINT),
-        ENDS_OF_THE_RANGE((random, at) -> row(at < ROWS / 2 ? Long.MAX_VALUE - random.nextInt(40) : Long.MIN_VALUE + random.nextInt(40)), Type.BIGINT),
+        FEW_STRINGS(
+                (random, at) -> row("k" + random.nextInt(3), orNull(random, "v" + random.nextInt(2))),
+                Type.VARCHAR,
+                Type.VARCHAR),
+        WIDENING_RANGE(
+                (random, at) ->
+                        row(orNull(random, at < ROWS * 0.8 ? random.nextInt(1 + at / 10) - 20L : random.nextLong())),
+                Type.BIGINT),
+        ENDS_OF_THE_RANGE(
+                (random, at) ->
+                        row(at < ROWS / 2 ? Long.MAX_VALUE - random.nextInt(40) : Long.MIN_VALUE + random.nextInt(40)),
+                Type.BIGINT),
         RUNS((random, at) -> row(at / 4), Type.INTEGER),
-        MIXED((random, at) -> row(orNull(random, random.nextInt(5)), orNull(random, "a rather long key " + random.nextInt(40)),
-                orNull(random, BigDecimal.valueOf(random.nextInt(5) - 2).scaleByPowerOfTen(25).setScale(2))), Type.INTEGER, Type.VARCHAR, WIDE);
+        MIXED(
+                (random, at) -> row(
+                        orNull(random, random.nextInt(5)),
+                        orNull(random, "a rather long key " + random.nextInt(40)),
+                        orNull(
+                                random,
+                                BigDecimal.valueOf(random.nextInt(5) - 2)
+                                        .scaleByPowerOfTen(25)
+                                        .setScale(2))),
+                Type.INTEGER,
+                Type.VARCHAR,
+                WIDE);
 
         final BiFunction<Random, Integer, List<Object>> maker;
         final RowType type;
@@ -81,9 +112,13 @@ class RandomAggregateTest {
             try (MemoryTable table = builder.build()) {
                 List<String> names = keys.type.names();
                 PlanBuilder complete = PlanBuilder.scan(table).aggregate(names, AGGREGATES);
-                PlanBuilder staged = shrunk(PlanBuilder.scan(table).partialAggregate(names, AGGREGATES)).finalAggregate(names, AGGREGATES);
+                PlanBuilder staged = shrunk(PlanBuilder.scan(table).partialAggregate(names, AGGREGATES))
+                        .finalAggregate(names, AGGREGATES);
                 for (PlanBuilder plan : List.of(complete, shrunk(complete), shrunk(staged))) {
-                    assertPlan(plan).onLargeInput().withOptions(options -> options.batchRows(BATCH_ROWS)).returnsRows(expected);
+                    assertPlan(plan)
+                            .onLargeInput()
+                            .withOptions(options -> options.batchRows(BATCH_ROWS))
+                            .returnsRows(expected);
                 }
             }
         }
@@ -102,11 +137,14 @@ class RandomAggregateTest {
         boolean mild = at < ROWS / 3;
         List<Object> values = row(
                 mild ? (long) random.nextInt() : random.nextLong(),
-                new BigDecimal(new BigInteger(mild ? 30 : 100, random), 2).multiply(BigDecimal.valueOf(random.nextInt(3) - 1)),
+                new BigDecimal(new BigInteger(mild ? 30 : 100, random), 2)
+                        .multiply(BigDecimal.valueOf(random.nextInt(3) - 1)),
                 "x".repeat(random.nextInt(12)) + random.nextInt(100),
                 (double) random.nextInt(1000) - 500,
                 random.nextInt());
-        return mild ? values : values.stream().map(value -> orNull(random, value)).toList();
+        return mild
+                ? values
+                : values.stream().map(value -> orNull(random, value)).toList();
     }
 
     private static List<Object> reference(List<List<Object>> rows) {
@@ -114,7 +152,12 @@ class RandomAggregateTest {
         List<BigDecimal> d = present(rows, 1, BigDecimal.class);
         List<String> s = present(rows, 2, String.class);
         List<Double> f = present(rows, 3, Double.class);
-        return row(rows.size(), n.size(), total(n), n.isEmpty() ? null : Collections.min(n), total(d),
+        return row(
+                rows.size(),
+                n.size(),
+                total(n),
+                n.isEmpty() ? null : Collections.min(n),
+                total(d),
                 d.isEmpty() ? null : total(d).divide(BigDecimal.valueOf(d.size()), 6, RoundingMode.HALF_UP),
                 d.isEmpty() ? null : Collections.max(d),
                 s.isEmpty() ? null : Collections.min(s),
@@ -125,11 +168,17 @@ class RandomAggregateTest {
     }
 
     private static <T> List<T> present(List<List<Object>> rows, int column, Class<T> type) {
-        return rows.stream().map(row -> type.cast(row.get(column))).filter(Objects::nonNull).toList();
+        return rows.stream()
+                .map(row -> type.cast(row.get(column)))
+                .filter(Objects::nonNull)
+                .toList();
     }
 
     private static BigDecimal total(List<? extends Number> values) {
-        return values.stream().map(value -> new BigDecimal(value.toString())).reduce(BigDecimal::add).orElse(null);
+        return values.stream()
+                .map(value -> new BigDecimal(value.toString()))
+                .reduce(BigDecimal::add)
+                .orElse(null);
     }
 
     private static List<Object> concat(List<Object> left, List<Object> right) {

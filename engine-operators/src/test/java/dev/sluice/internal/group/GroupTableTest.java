@@ -1,7 +1,6 @@
 package dev.sluice.internal.group;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.api.AfterEach;
 
 import dev.sluice.internal.memory.Hash;
 import dev.sluice.internal.memory.Pool;
@@ -16,6 +15,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
 class GroupTableTest {
@@ -33,7 +33,8 @@ class GroupTableTest {
     @Test
     void dictionariesMayRepeatHoldNullsAndDiffer() {
         GroupTable table = new GroupTable(memory, List.of(Type.VARCHAR));
-        assertThat(find(table, encoded(Arrays.asList("p", null, "p", "q"), 0, 1, 2, 1, 3, 0, 0, 0))).containsExactly(0, 1, 0, 1, 2, 0, 0, 0);
+        assertThat(find(table, encoded(Arrays.asList("p", null, "p", "q"), 0, 1, 2, 1, 3, 0, 0, 0)))
+                .containsExactly(0, 1, 0, 1, 2, 0, 0, 0);
         assertThat(find(table, encoded(Arrays.asList("q", "r"), 0, 1, 1, 0))).containsExactly(2, 3, 3, 2);
         assertThat(table.directRows()).isEqualTo(12);
     }
@@ -66,7 +67,9 @@ class GroupTableTest {
     }
 
     private Vector encoded(List<String> entries, long... codes) {
-        return new DictionaryVector(FixedVector.ofLongs(pool, Type.INTEGER, codes, null, codes.length), Vectors.of(pool, Type.VARCHAR, entries));
+        return new DictionaryVector(
+                FixedVector.ofLongs(pool, Type.INTEGER, codes, null, codes.length),
+                Vectors.of(pool, Type.VARCHAR, entries));
     }
 
     private static int[] find(GroupTable table, Vector keys) {
