@@ -26,6 +26,7 @@ import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -139,8 +140,8 @@ class AggregateTest {
                         row(row("a"), 1),
                         row(null, 1));
         assertPlan(lists.aggregate(ALL, min(X), max(X))).returns(row(row("a"), row("ab")));
-        Map<String, Object> low = Map.of("d", -1.5, "n", HUGE);
-        Map<String, Object> high = Map.of("d", 2.0, "n", HUGE.negate());
+        Map<String, Object> low = new TreeMap<>(Map.of("d", -1.5, "n", HUGE));
+        Map<String, Object> high = new TreeMap<>(Map.of("d", 2.0, "n", HUGE.negate()));
         Type struct = Type.struct(RowType.of("d", Type.DOUBLE, "n", Type.decimal(38, 0)));
         assertPlan(column(struct, high, low, high).aggregate(ALL, min(X), max(X)))
                 .returns(row(low, high));
