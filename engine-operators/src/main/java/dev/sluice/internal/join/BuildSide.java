@@ -25,7 +25,8 @@ final class BuildSide implements AutoCloseable {
     }
 
     long bytesToAllocate() {
-        return table.bytesToAllocate() + filters.stream().mapToLong(KeyFilter::bytesToAllocate).sum();
+        return table.bytesToAllocate()
+                + filters.stream().mapToLong(KeyFilter::bytesToAllocate).sum();
     }
 
     void allocate(Pool pool) {

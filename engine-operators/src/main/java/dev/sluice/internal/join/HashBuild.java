@@ -58,13 +58,12 @@ final class HashBuild extends BlockOperator {
 
     @Override
     protected @Nullable Block nextOutput() {
-        boolean progressed =
-                switch (stage) {
-                    case COLLECTING -> inputEnded() ? handIn() : collect();
-                    case CHOOSING -> choose();
-                    case ALLOCATING -> allocate(Objects.requireNonNull(chosen));
-                    case FILLING -> fill();
-                };
+        boolean progressed = switch (stage) {
+            case COLLECTING -> inputEnded() ? handIn() : collect();
+            case CHOOSING -> choose();
+            case ALLOCATING -> allocate(Objects.requireNonNull(chosen));
+            case FILLING -> fill();
+        };
         if (progressed) {
             context.reportProgress();
         }

@@ -43,8 +43,8 @@ public final class HashJoinNode implements BuiltInNode {
         if (probeKeys.isEmpty() || probeKeys.size() != buildKeys.size()) {
             throw new SluiceException(
                     ErrorCode.INVALID_ARGUMENT,
-                    "a join needs as many keys on one side as on the other, and at least one, not " + probeKeys + " and "
-                            + buildKeys);
+                    "a join needs as many keys on one side as on the other, and at least one, not " + probeKeys
+                            + " and " + buildKeys);
         }
         KeyCasts casts = new KeyCasts(probe, build);
         List<JoinKey> keys = new ArrayList<>();
@@ -89,7 +89,10 @@ public final class HashJoinNode implements BuiltInNode {
             (probe.outputType().contains(column) ? fromProbe : fromBuild).add(column);
         }
         return new HashJoinNode(
-                BuiltInNode.prune(probe, fromProbe), BuiltInNode.prune(build, fromBuild), keys, outputType.select(kept));
+                BuiltInNode.prune(probe, fromProbe),
+                BuiltInNode.prune(build, fromBuild),
+                keys,
+                outputType.select(kept));
     }
 
     /** A filter on a key holds for the other side's key too, but its bounds are of use only on the same type. */
@@ -122,7 +125,8 @@ public final class HashJoinNode implements BuiltInNode {
 
         PlanNode filtered = probe;
         for (int key = 0; key < keys.size(); key++) {
-            filtered = BuiltInNode.push(filtered, new RuntimeFilter(keys.get(key).probe(), new BuildKeys(bridge, key)));
+            filtered =
+                    BuiltInNode.push(filtered, new RuntimeFilter(keys.get(key).probe(), new BuildKeys(bridge, key)));
         }
         return builder.compile(filtered).add("HashProbe", context -> new HashProbe(context, columns, bridge));
     }

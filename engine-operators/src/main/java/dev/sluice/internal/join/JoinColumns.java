@@ -31,9 +31,13 @@ final class JoinColumns {
         outputType.names().stream().filter(name -> !probeType.contains(name)).forEach(stored::add);
         this.storedType = buildType.select(List.copyOf(stored));
         this.buildChannels = stored.stream().mapToInt(buildType::indexOf).toArray();
-        this.probeKeyChannels = keys.stream().mapToInt(key -> probeType.indexOf(key.probe())).toArray();
-        this.storedKeyChannels = keys.stream().mapToInt(key -> storedType.indexOf(key.build())).toArray();
-        this.origins = outputType.names().stream().map(name -> originOf(name, probeType)).toList();
+        this.probeKeyChannels =
+                keys.stream().mapToInt(key -> probeType.indexOf(key.probe())).toArray();
+        this.storedKeyChannels =
+                keys.stream().mapToInt(key -> storedType.indexOf(key.build())).toArray();
+        this.origins = outputType.names().stream()
+                .map(name -> originOf(name, probeType))
+                .toList();
     }
 
     private Origin originOf(String column, RowType probeType) {

@@ -66,7 +66,8 @@ final class Matches {
 
     /** Whether the first {@code count} pairs have each row of the block exactly once. */
     boolean coverBlock(int count) {
-        return count == rowCount && (table.hasUniqueKeys() || Arrays.equals(probeRows, 0, count, Rows.all(count), 0, count));
+        return count == rowCount
+                && (table.hasUniqueKeys() || Arrays.equals(probeRows, 0, count, Rows.all(count), 0, count));
     }
 
     /** Forgets the first {@code count} pairs. */

@@ -74,8 +74,8 @@ class JoinFilterTest {
     @Test
     void scansReadOnlyKeysAndNeededColumns() {
         ListedTable probe = new ListedTable(RowType.of("p", Type.BIGINT, "x", Type.BIGINT), List.of(row(1, 2)));
-        ListedTable build =
-                new ListedTable(RowType.of("b", Type.BIGINT, "y", Type.BIGINT, "z", Type.BIGINT), List.of(row(1, 3, 4)));
+        ListedTable build = new ListedTable(
+                RowType.of("b", Type.BIGINT, "y", Type.BIGINT, "z", Type.BIGINT), List.of(row(1, 3, 4)));
 
         assertPlan(probe.scan().join(build.scan(), "p", "b").select("z", "b")).returns(row(4, 1));
         assertThat(probe.columnsRead).containsOnly("p");
@@ -86,15 +86,18 @@ class JoinFilterTest {
     void aFilterThatOutlivesItsJoinKeepsEveryRowAndRefusesBadArguments() {
         ListedTable probe = multiples("k", 10, 1);
         try (Engine engine = Engine.create()) {
-            try (Task task = engine.newTask(probe.scan().join(multiples("k", 2, 5).scan(), "k", "k").build())) {
+            try (Task task = engine.newTask(
+                    probe.scan().join(multiples("k", 2, 5).scan(), "k", "k").build())) {
                 assertThat(task.toRows()).hasSize(2);
             }
             ColumnFilter.Membership filter = (ColumnFilter.Membership) probe.filtersSeen.get(1);
             try (Column numbers = Column.of(engine.memory(), Type.BIGINT, List.of(1L, 5L));
                     Column strings = Column.of(engine.memory(), Type.VARCHAR, List.of("a"))) {
                 assertThat(filter.keep(numbers, new int[] {0, 1}, 2)).isEqualTo(2);
-                assertThatThrownBy(() -> filter.keep(numbers, new int[] {2}, 1)).hasMessageContaining("INVALID_ARGUMENT");
-                assertThatThrownBy(() -> filter.keep(numbers, new int[] {0}, 2)).hasMessageContaining("INVALID_ARGUMENT");
+                assertThatThrownBy(() -> filter.keep(numbers, new int[] {2}, 1))
+                        .hasMessageContaining("INVALID_ARGUMENT");
+                assertThatThrownBy(() -> filter.keep(numbers, new int[] {0}, 2))
+                        .hasMessageContaining("INVALID_ARGUMENT");
                 assertThatThrownBy(() -> filter.keep(strings, new int[] {0}, 1)).hasMessageContaining("TYPE_MISMATCH");
             }
         }

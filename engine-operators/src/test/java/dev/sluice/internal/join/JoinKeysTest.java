@@ -23,7 +23,8 @@ class JoinKeysTest {
         PlanBuilder build = column("b", Type.DOUBLE, -0.0, otherNan, 2.0, null);
 
         assertPlan(probe.join(build, "p", "b"))
-                .satisfies(rows -> assertThat(rows).containsExactlyInAnyOrder(row(0.0, -0.0), row(Double.NaN, Double.NaN)));
+                .satisfies(rows ->
+                        assertThat(rows).containsExactlyInAnyOrder(row(0.0, -0.0), row(Double.NaN, Double.NaN)));
     }
 
     @Test
@@ -82,7 +83,8 @@ class JoinKeysTest {
         PlanBuilder names = PlanBuilder.values(
                 RowType.of("k", Type.BIGINT, "name", Type.VARCHAR),
                 List.of(row(0, "p"), row(1, null), row(2, "p"), row(3, "q"), row(4, "r")));
-        PlanBuilder encoded = column("k", Type.BIGINT, 0, 1, 2, 3, 4, 4, 3, 2, 1, 0).join(names, "k", "k");
+        PlanBuilder encoded =
+                column("k", Type.BIGINT, 0, 1, 2, 3, 4, 4, 3, 2, 1, 0).join(names, "k", "k");
 
         assertPlan(encoded.join(column("name", Type.VARCHAR, "p", "r", null), "name", "name")
                         .select("k"))
@@ -104,6 +106,9 @@ class JoinKeysTest {
     }
 
     private static PlanBuilder column(String name, Type type, Object... values) {
-        return new ListedTable(RowType.of(name, type), Arrays.stream(values).map(value -> row(value)).toList()).scan();
+        return new ListedTable(
+                        RowType.of(name, type),
+                        Arrays.stream(values).map(value -> row(value)).toList())
+                .scan();
     }
 }

@@ -44,7 +44,8 @@ class JoinResourcesTest {
 
     @Test
     void aHotKeyGivesEveryPair() {
-        PlanBuilder join = multiples("k", 3, 0).scan().join(multiples("k", 5_000, 0).scan(), "k", "k");
+        PlanBuilder join =
+                multiples("k", 3, 0).scan().join(multiples("k", 5_000, 0).scan(), "k", "k");
 
         assertPlan(join.aggregate(List.of(), count().as("n"))).onLargeInput().returns(row(15_000));
         assertPlan(join.limit(2)).onLargeInput().returns(row(0), row(0));
@@ -71,16 +72,24 @@ class JoinResourcesTest {
     @Test
     void stringsAndNullsAreGatheredFromManyPages() {
         LongFunction<List<Object>> rowFor = key -> row(key, key % 3 == 0 ? null : "t".repeat((int) key % 70));
-        PlanBuilder build = new ListedTable(KEY_AND_TEXT, LongStream.range(0, 5_000).mapToObj(rowFor).toList()).scan();
+        PlanBuilder build = new ListedTable(
+                        KEY_AND_TEXT,
+                        LongStream.range(0, 5_000).mapToObj(rowFor).toList())
+                .scan();
 
         assertPlan(multiples("k", 200, 23).scan().join(build, "k", "k"))
                 .onLargeInput()
-                .returnsRows(LongStream.range(0, 200).map(i -> i * 23).mapToObj(rowFor).toList());
+                .returnsRows(LongStream.range(0, 200)
+                        .map(i -> i * 23)
+                        .mapToObj(rowFor)
+                        .toList());
     }
 
     @Test
     void aTablePastTheMemoryLimitFailsTheQuery() {
-        assertPlan(multiples("k", 3, 1).scan().join(multiples("k", 20_000, 1L << 30).scan(), "k", "k"))
+        assertPlan(multiples("k", 3, 1)
+                        .scan()
+                        .join(multiples("k", 20_000, 1L << 30).scan(), "k", "k"))
                 .onLargeInput()
                 .withOptions(options -> options.memoryLimit(700 << 10))
                 .fails(ErrorCode.MEMORY_LIMIT, "HashBuild");
@@ -88,10 +97,13 @@ class JoinResourcesTest {
 
     @Test
     void theTableIsFreedBeforeLaterStepsEnd() {
-        PlanBuilder join = multiples("k", 3, 1L << 30).scan().join(multiples("k", 20_000, 1L << 30).scan(), "k", "k");
+        PlanBuilder join = multiples("k", 3, 1L << 30)
+                .scan()
+                .join(multiples("k", 20_000, 1L << 30).scan(), "k", "k");
         try (Engine engine = Engine.create();
                 Task task = engine.newTask(
-                        join.orderBy(asc("k")).build(), TaskOptions.builder().batchRows(2).build());
+                        join.orderBy(asc("k")).build(),
+                        TaskOptions.builder().batchRows(2).build());
                 Batch first = task.next()) {
             assertThat(first.getLong("k", 0)).isZero();
             assertThat(task.stats().peakBytes()).isGreaterThan(600_000);
@@ -103,13 +115,18 @@ class JoinResourcesTest {
     @ValueSource(longs = {1, 1_000, 1L << 40})
     void anyAllocationMayFailWithoutALeak(long step) {
         PlanBuilder build = new ListedTable(
-                        KEY_AND_TEXT, LongStream.range(0, 12).mapToObj(i -> row(i * step, i == 2 ? null : "t")).toList())
+                        KEY_AND_TEXT,
+                        LongStream.range(0, 12)
+                                .mapToObj(i -> row(i * step, i == 2 ? null : "t"))
+                                .toList())
                 .scan();
         PlanNode plan = multiples("k", 6, 2 * step).scan().join(build, "k", "k").build();
         try (Engine engine = Engine.create()) {
             int allowed = 0;
             CheckedRun run;
-            while ((run = CheckedRun.of(engine, plan, TaskOptions.builder(), failingAfter(allowed), Task::toRows)).failure() != null) {
+            while ((run = CheckedRun.of(engine, plan, TaskOptions.builder(), failingAfter(allowed), Task::toRows))
+                            .failure()
+                    != null) {
                 assertThat(run.failure()).hasMessageContaining("injected");
                 allowed++;
             }

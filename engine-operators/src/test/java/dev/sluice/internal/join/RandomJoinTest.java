@@ -78,9 +78,11 @@ class RandomJoinTest {
         Random random = new Random(keys.name().hashCode());
         List<Long> distinct = new ArrayList<>(LongStream.range(5, 45).boxed().toList());
         Collections.shuffle(distinct, random);
-        for (List<Long> numbers : List.of(distinct.subList(0, 25), random.longs(50, 5, 45).boxed().toList())) {
+        for (List<Long> numbers :
+                List.of(distinct.subList(0, 25), random.longs(50, 5, 45).boxed().toList())) {
             List<List<Object>> build = rows(keys, numbers, random);
-            List<List<Object>> probe = rows(keys, random.longs(50, 0, 50).boxed().toList(), random);
+            List<List<Object>> probe =
+                    rows(keys, random.longs(50, 0, 50).boxed().toList(), random);
             List<List<Object>> expected = nestedLoops(probe, build, keys.types.size());
             assertThat(expected).isNotEmpty();
 
@@ -90,7 +92,8 @@ class RandomJoinTest {
                     .join(keys.scan("b", build), keys.names("p"), keys.names("b"));
             assertPlan(plan).eachRun(run -> {
                 assertThat(run.failure()).isNull();
-                assertThat(RowComparison.difference(expected, run.rows(), false)).isEmpty();
+                assertThat(RowComparison.difference(expected, run.rows(), false))
+                        .isEmpty();
                 assertThat(counters(run.stats())).contains(keys.kind.label());
             });
         }
@@ -107,13 +110,16 @@ class RandomJoinTest {
         long[] matched = LongStream.range(0, 35_000)
                 .filter(n -> n % 30_000 % 7 == 0 && n % 30_000 < 21_000)
                 .toArray();
-        List<List<Object>> expected = List.of(row(matched.length, LongStream.of(matched).sum()));
+        List<List<Object>> expected =
+                List.of(row(matched.length, LongStream.of(matched).sum()));
 
-        assertPlan(probe.join(build, "k", "k").aggregate(List.of(), count().as("n"), sum(col("b")).as("b")))
+        assertPlan(probe.join(build, "k", "k")
+                        .aggregate(List.of(), count().as("n"), sum(col("b")).as("b")))
                 .onLargeInput()
                 .eachRun(run -> {
                     assertThat(run.failure()).isNull();
-                    assertThat(RowComparison.difference(expected, run.rows(), false)).isEmpty();
+                    assertThat(RowComparison.difference(expected, run.rows(), false))
+                            .isEmpty();
                     assertThat(counters(run.stats())).contains(kind.label());
                 });
     }
@@ -141,7 +147,8 @@ class RandomJoinTest {
         List<List<Object>> joined = new ArrayList<>();
         for (List<Object> left : probe) {
             for (List<Object> right : build) {
-                if (!left.subList(0, keys).contains(null) && left.subList(0, keys).equals(right.subList(0, keys))) {
+                if (!left.subList(0, keys).contains(null)
+                        && left.subList(0, keys).equals(right.subList(0, keys))) {
                     joined.add(Stream.concat(left.stream(), right.stream()).toList());
                 }
             }

@@ -56,7 +56,9 @@ public final class KeyFilter implements AutoCloseable {
         }
         Decoded values = new Decoded();
         return Job.fill(set.bits.address(), set.bits.bytes(), (byte) 0)
-                .then(Job.repeat(rows.pageCount(), page -> set.add(values.set(rows.page(page).column(channel)))));
+                .then(Job.repeat(
+                        rows.pageCount(),
+                        page -> set.add(values.set(rows.page(page).column(channel)))));
     }
 
     /** The filters that can reject something, on the column that a scan knows the probe key as. */

@@ -37,7 +37,8 @@ final class KeyMembership implements ColumnFilter.Membership, SelectorFactory {
     public int keep(Column values, int[] rows, int count) {
         if (!values.type().equals(type)) {
             throw new SluiceException(
-                    ErrorCode.TYPE_MISMATCH, "the filter on \"" + column + "\" tests " + type + ", not " + values.type());
+                    ErrorCode.TYPE_MISMATCH,
+                    "the filter on \"" + column + "\" tests " + type + ", not " + values.type());
         }
         int[] checked = checkedCopy(rows, count, values.size());
         try (Vector vector = Batches.share(values);
@@ -62,7 +63,8 @@ final class KeyMembership implements ColumnFilter.Membership, SelectorFactory {
         int[] copy = Arrays.copyOf(rows, count);
         for (int row : copy) {
             if (row < 0 || row >= size) {
-                throw new SluiceException(ErrorCode.INVALID_ARGUMENT, "a column of " + size + " rows has no row " + row);
+                throw new SluiceException(
+                        ErrorCode.INVALID_ARGUMENT, "a column of " + size + " rows has no row " + row);
             }
         }
         return copy;

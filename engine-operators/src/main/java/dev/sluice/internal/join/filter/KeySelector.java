@@ -25,7 +25,9 @@ final class KeySelector implements RowSelector {
         }
         try (keys) {
             int[] passes = dictionaryAnswers.of(vector, count);
-            return passes == null ? selectEach(vector, rows, count, out) : selectByEntry(passes, vector, rows, count, out);
+            return passes == null
+                    ? selectEach(vector, rows, count, out)
+                    : selectByEntry(passes, vector, rows, count, out);
         }
     }
 

@@ -31,7 +31,8 @@ public final class JoinTable implements AutoCloseable {
     /** Chooses the kind of table and allocates nothing. Takes over the rows, unless it throws. */
     public JoinTable(StoredRows rows, int[] keyChannels, List<KeyRange> keyRanges) {
         if (rows.rowCount() > MAX_ROWS) {
-            throw new SluiceException(ErrorCode.LIMIT_EXCEEDED, "a join's build side has at most " + MAX_ROWS + " rows");
+            throw new SluiceException(
+                    ErrorCode.LIMIT_EXCEEDED, "a join's build side has at most " + MAX_ROWS + " rows");
         }
         this.keys = new StoredKeys(rows, keyChannels);
         this.coding = KeyCoding.of(keyRanges);

@@ -101,7 +101,8 @@ final class RankIndex implements KeyIndex {
         long ranks = wordRanks.address();
         int from = firstWord + offset;
         int end = firstWord + Math.min(words, offset + WORDS_PER_STEP);
-        int rank = offset == 0 ? firstRank : Memory.intAt(ranks, from - 1) + Long.bitCount(Memory.longAt(bits, from - 1));
+        int rank =
+                offset == 0 ? firstRank : Memory.intAt(ranks, from - 1) + Long.bitCount(Memory.longAt(bits, from - 1));
         for (int word = from; word < end; word++) {
             Memory.setIntAt(ranks, word, rank);
             rank += Long.bitCount(Memory.longAt(bits, word));
