@@ -3,7 +3,7 @@ package dev.sluice.internal.exchange;
 import dev.sluice.internal.vector.Block;
 import dev.sluice.operator.TaskContext;
 
-/** The bytes that one local exchange may queue before its producers wait. A task attribute of this class sets it. */
+/** The bytes that one exchange or output buffer may queue before its producers wait. A task attribute of this class sets it. */
 public record ExchangeBudget(long bytes) {
     private static final ExchangeBudget DEFAULT = new ExchangeBudget(4 << 20);
     private static final int BLOCK_OVERHEAD = 512;

@@ -28,8 +28,8 @@ final class ExchangeQueues implements AutoCloseable {
     // Written under this.
     private volatile boolean abandoned;
 
-    ExchangeQueues(TaskContext task, int producers, int consumers) {
-        this.budget = ExchangeBudget.of(task).bytes();
+    ExchangeQueues(TaskContext task, long budget, int producers, int consumers) {
+        this.budget = budget;
         this.room = task.newSignal(this);
         this.producersLeft = producers;
         this.inboxes = new Inbox[consumers];

@@ -2,8 +2,6 @@ package dev.sluice.internal.exchange;
 
 import dev.sluice.internal.operator.BlockOperator;
 import dev.sluice.internal.vector.Block;
-import dev.sluice.internal.vector.BlockBuilder;
-import dev.sluice.internal.vector.Rows;
 import dev.sluice.operator.Blocked;
 import dev.sluice.operator.OperatorContext;
 import java.util.List;
@@ -53,12 +51,8 @@ final class ExchangeSource extends BlockOperator {
     }
 
     private Block coalesce(List<Block> blocks) {
-        try (BlockBuilder joined = new BlockBuilder(pool, blocks.get(0).type())) {
-            joined.expect(blocks.stream().mapToInt(Block::rowCount).sum());
-            for (Block block : blocks) {
-                joined.append(block, Rows.all(block.rowCount()), block.rowCount());
-            }
-            return joined.build();
+        try {
+            return Blocks.join(pool, blocks);
         } finally {
             blocks.forEach(Block::close);
         }

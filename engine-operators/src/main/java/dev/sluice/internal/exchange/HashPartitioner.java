@@ -5,19 +5,29 @@ import dev.sluice.internal.vector.Block;
 import dev.sluice.internal.vector.RowHasher;
 import dev.sluice.internal.vector.Rows;
 
-/** Gives rows with equal keys to the same consumer. */
-final class HashPartitioner implements Partitioner {
-    /**
-     * Rows may reach this task by their hash, and go on into a table by their hash. Remixing it with a salt keeps the
-     * choice of consumer independent of both, whichever bits they use.
-     */
-    private static final long SALT = 0xA54FF53A5F1D36F1L;
+/**
+ * Gives rows with equal keys to the same consumer. Rows may reach a task by their hash, then a driver, and then a slot of
+ * a table. Remixing the hash with a salt for each use keeps those choices independent, whichever bits they take.
+ */
+public final class HashPartitioner implements Partitioner {
+    private static final long DRIVER_SALT = 0xA54FF53A5F1D36F1L;
+    private static final long TASK_SALT = 0x510E527FADE682D1L;
 
     private final int[] channels;
+    private final long salt;
     private final RowHasher hasher = new RowHasher();
 
-    HashPartitioner(int[] channels) {
+    private HashPartitioner(int[] channels, long salt) {
         this.channels = channels;
+        this.salt = salt;
+    }
+
+    static Partitioner amongDrivers(int[] channels) {
+        return new HashPartitioner(channels, DRIVER_SALT);
+    }
+
+    public static Partitioner amongTasks(int[] channels) {
+        return new HashPartitioner(channels, TASK_SALT);
     }
 
     @Override
@@ -44,7 +54,7 @@ final class HashPartitioner implements Partitioner {
         long[] owners = hasher.hash(block, channels, Rows.all(count), count);
         int[] sizes = new int[consumers];
         for (int row = 0; row < count; row++) {
-            owners[row] = ((Hash.of(owners[row] ^ SALT) >>> Integer.SIZE) * consumers) >>> Integer.SIZE;
+            owners[row] = ((Hash.of(owners[row] ^ salt) >>> Integer.SIZE) * consumers) >>> Integer.SIZE;
             sizes[(int) owners[row]]++;
         }
         int[][] rows = new int[consumers][];

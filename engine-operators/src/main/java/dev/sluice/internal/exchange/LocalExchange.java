@@ -14,12 +14,24 @@ public final class LocalExchange {
         return input.drivers() == 1 ? input : connect(builder, input, 1, RoundRobinPartitioner::new);
     }
 
+    /** Ends {@code input}, and keeps the rows of each of its drivers apart and in order, for one reader. */
+    public static Shared<? extends BlockStreams> separate(PipelineBuilder builder, Pipeline input) {
+        int drivers = input.drivers();
+        Shared<DriverStreams> streams = builder.share(input, node -> new DriverStreams(node.task(), drivers));
+        input.end(
+                "ExchangeSink",
+                context -> new ExchangeSink(
+                        context, context.shared(streams).queue(context.driverIndex()), new RoundRobinPartitioner(0)));
+        return streams;
+    }
+
     /** Ends {@code input}, each of whose drivers makes a partitioner from its index, and starts the consumers. */
     static Pipeline connect(
             PipelineBuilder builder, Pipeline input, int consumers, IntFunction<Partitioner> partitioner) {
         int producers = input.drivers();
+        long budget = ExchangeBudget.of(builder.task()).bytes();
         Shared<ExchangeQueues> queues =
-                builder.share(input, node -> new ExchangeQueues(node.task(), producers, consumers));
+                builder.share(input, node -> new ExchangeQueues(node.task(), budget, producers, consumers));
         input.end(
                 "ExchangeSink",
                 context -> new ExchangeSink(context, context.shared(queues), partitioner.apply(context.driverIndex())));

@@ -53,6 +53,10 @@ public final class LocalExchangeNode implements BuiltInNode {
         return new LocalExchangeNode(source, Kind.ROUND_ROBIN, List.of());
     }
 
+    public boolean isGather() {
+        return kind == Kind.GATHER;
+    }
+
     @Override
     public RowType outputType() {
         return type;
@@ -90,6 +94,6 @@ public final class LocalExchangeNode implements BuiltInNode {
                 builder,
                 builder.compile(source),
                 kind == Kind.GATHER ? 1 : builder.maxDrivers(),
-                producer -> kind == Kind.HASH ? new HashPartitioner(channels) : new RoundRobinPartitioner(producer));
+                producer -> kind == Kind.HASH ? HashPartitioner.amongDrivers(channels) : new RoundRobinPartitioner(producer));
     }
 }

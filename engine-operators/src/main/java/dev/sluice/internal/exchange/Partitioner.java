@@ -3,7 +3,7 @@ package dev.sluice.internal.exchange;
 import dev.sluice.internal.vector.Block;
 
 /** Decides which consumer gets each row. Each producer has its own. */
-interface Partitioner {
+public interface Partitioner {
     /** Gives every row of a borrowed block to exactly one of {@code consumers} destinations. */
     void partition(Block block, int consumers, Destinations destinations);
 

@@ -1,0 +1,272 @@
+package dev.sluice.internal.output;
+
+import static dev.sluice.error.ErrorCode.EXCHANGE_FAILED;
+import static dev.sluice.error.ErrorCode.INVALID_ARGUMENT;
+import static dev.sluice.error.ErrorCode.INVALID_PLAN;
+import static dev.sluice.error.ErrorCode.INVALID_STATE;
+
+import dev.sluice.error.SluiceException;
+import dev.sluice.internal.check.Failures;
+import dev.sluice.internal.memory.Pool;
+import dev.sluice.internal.vector.Block;
+import dev.sluice.operator.Blocked;
+import dev.sluice.operator.BlockingReason;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The pages that one task has made for others. Thread-safe.
+ *
+ * <p>Readers may fetch and release before the task {@linkplain #open opens} the buffer. A page is kept until a later one
+ * is fetched. The data ends only when every producer has said so: a task that ends in any other way leaves its readers
+ * waiting until {@link #fail} tells them why. Futures are completed outside the lock.
+ */
+public final class OutputBuffer {
+    public static final int MAX_DESTINATIONS = 10_000;
+
+    /** Bounds the work of one fetch, whatever it asks for. A larger page goes alone. */
+    private static final long MAX_ANSWER_BYTES = 4 << 20;
+
+    private final String name;
+
+    // Guarded by this.
+    private final Map<Integer, Destination> destinations = new HashMap<>();
+    private final List<Runnable> effects = new ArrayList<>();
+    private @Nullable PageStore store;
+    private int destinationCount = MAX_DESTINATIONS;
+    private int unreleased = MAX_DESTINATIONS;
+    private int urgentFetches;
+    private long budget;
+    private int producersLeft;
+    private boolean stopped;
+    private @Nullable SluiceException failure;
+    private @Nullable CompletableFuture<Void> producersWait;
+
+    public OutputBuffer(String name) {
+        this.name = name;
+    }
+
+    /** Called once, before rows are added. Small blocks are joined in {@code pool}, into pages of up to {@code pageRows}. */
+    public void open(Distribution distribution, int count, int producers, long budgetBytes, Pool pool, int pageRows) {
+        change(() -> {
+            if (store != null) {
+                throw new SluiceException(INVALID_PLAN, "a task has one output to other tasks, but this plan has two");
+            }
+            List<Destination> all = IntStream.range(0, count).mapToObj(this::destination).toList();
+            store = new PageStore(distribution, all, pool, pageRows);
+            destinationCount = count;
+            unreleased = (int) all.stream().filter(reader -> !reader.released).count();
+            producersLeft = producers;
+            budget = budgetBytes;
+            answerAll();
+        });
+    }
+
+    /** Takes over a block of at least one row. The lane is its destination if rows are partitioned, and otherwise 0. */
+    public void add(int lane, Block rows) {
+        change(() -> {
+            if (store == null || stopped) {
+                rows.close();
+                return;
+            }
+            store.add(lane, rows);
+            if (store.isPartitioned()) {
+                answer(lane);
+            } else {
+                answerAll();
+            }
+        });
+    }
+
+    /** Called once by each producer that has added all of its input. */
+    public void producerFinished() {
+        change(() -> {
+            if (--producersLeft == 0) {
+                answerAll();
+            }
+        });
+    }
+
+    /** What a producer waits for: room if it has more rows, and otherwise the last release. Throws after a failure. */
+    public synchronized @Nullable Blocked await(boolean hasMoreRows) {
+        if (failure != null) {
+            throw failure.in("the output \"" + name + "\"");
+        }
+        if (unreleased == 0 || (hasMoreRows && hasRoom())) {
+            return null;
+        }
+        if (producersWait == null) {
+            producersWait = new CompletableFuture<>();
+        }
+        return new Blocked(BlockingReason.CONSUMER, producersWait);
+    }
+
+    /** Whether every destination is released. */
+    public synchronized boolean isReleased() {
+        return unreleased == 0;
+    }
+
+    /**
+     * Acknowledges the pages before {@code firstPage}, and answers once that page or the end is there. A fetch that it
+     * finds waiting is answered with nothing; one that is refused changes nothing.
+     */
+    public CompletableFuture<Fetched> fetch(int destination, long firstPage, long maxBytes, boolean urgent) {
+        CompletableFuture<Fetched> answer = new CompletableFuture<>();
+        change(() -> {
+            SluiceException refusal = refusal(destination, firstPage);
+            if (refusal != null) {
+                effects.add(() -> answer.completeExceptionally(refusal));
+                return;
+            }
+            Destination reader = destination(destination);
+            reply(reader, Fetched.NOTHING);
+            reader.waiting = new Destination.Request(maxBytes, urgent, answer);
+            urgentFetches += urgent ? 1 : 0;
+            if (store != null) {
+                store.acknowledge(destination, firstPage);
+            }
+            answer(destination);
+            if (hasRoom()) {
+                wakeProducers();
+            }
+        });
+        return answer;
+    }
+
+    /** Drops a destination's rows, now and later, and fails its waiting fetch. It may be repeated. */
+    public void release(int destination) {
+        change(() -> {
+            if (!exists(destination) || destination(destination).released) {
+                return;
+            }
+            destination(destination).released = true;
+            if (store != null) {
+                store.release(destination);
+                unreleased--;
+            }
+            answer(destination);
+            wakeProducers();
+        });
+    }
+
+    /** Frees every row, as the task ends. Readers hear nothing until {@link #fail}. */
+    public synchronized void stop() {
+        stopped = true;
+        if (store != null) {
+            store.clear();
+        }
+    }
+
+    /** Frees every row, and gives the first such cause to every fetch and producer from now on. */
+    public void fail(SluiceException cause) {
+        change(() -> failWith(cause));
+    }
+
+    private void failWith(SluiceException cause) {
+        if (failure == null) {
+            failure = cause;
+            stop();
+            answerAll();
+            wakeProducers();
+        }
+    }
+
+    /**
+     * Two merges can each need a row from a producer that is full of the other's rows. The only way on is past the budget,
+     * so a producer goes there for as long as a merge has nothing from it.
+     */
+    private boolean hasRoom() {
+        return store == null || store.bytes() <= budget || (urgentFetches > 0 && store.isPartitioned());
+    }
+
+    private void answerAll() {
+        destinations.keySet().forEach(this::answer);
+    }
+
+    /** Answers a destination's waiting fetch, if there is anything to say. */
+    private void answer(int destination) {
+        Destination reader = destination(destination);
+        Destination.Request request = reader.waiting;
+        if (request == null) {
+            return;
+        }
+        SluiceException refusal = refusal(destination, reader.acknowledged);
+        if (refusal != null) {
+            endWait(reader, request);
+            effects.add(() -> request.answer().completeExceptionally(refusal));
+        } else if (store != null && !stopped && (producersLeft == 0 || store.hasRows(destination))) {
+            long cap = Math.max(MAX_ANSWER_BYTES, store.firstPageBytes(destination));
+            try {
+                reply(reader, store.read(destination, Math.min(request.maxBytes(), cap), producersLeft == 0));
+            } catch (RuntimeException e) {
+                failWith(Failures.at("making a page", EXCHANGE_FAILED, e));
+            }
+        }
+    }
+
+    private void reply(Destination reader, Fetched fetched) {
+        Destination.Request request = reader.waiting;
+        if (request != null) {
+            endWait(reader, request);
+            effects.add(() -> {
+                if (!request.answer().complete(fetched)) {
+                    fetched.close();
+                }
+            });
+        }
+    }
+
+    private void endWait(Destination reader, Destination.Request request) {
+        reader.waiting = null;
+        urgentFetches -= request.urgent() ? 1 : 0;
+    }
+
+    private @Nullable SluiceException refusal(int destination, long firstPage) {
+        if (!exists(destination)) {
+            return new SluiceException(INVALID_ARGUMENT, "the output \"" + name + "\" has no destination " + destination);
+        }
+        Destination reader = destination(destination);
+        if (reader.released) {
+            return new SluiceException(INVALID_STATE, "destination " + destination + " of \"" + name + "\" was released");
+        }
+        if (failure == null && (firstPage < reader.acknowledged || firstPage > reader.sent)) {
+            return new SluiceException(
+                    INVALID_ARGUMENT,
+                    "a fetch of \"" + name + "\" can start at pages " + reader.acknowledged + " to " + reader.sent
+                            + ", not at " + firstPage);
+        }
+        return failure;
+    }
+
+    private boolean exists(int destination) {
+        return destination >= 0 && destination < destinationCount;
+    }
+
+    private Destination destination(int index) {
+        return destinations.computeIfAbsent(index, unused -> new Destination());
+    }
+
+    private void wakeProducers() {
+        CompletableFuture<Void> wait = producersWait;
+        producersWait = null;
+        if (wait != null) {
+            effects.add(() -> wait.complete(null));
+        }
+    }
+
+    /** Runs a decision under the lock, and then the effects that it left. */
+    private void change(Runnable decision) {
+        List<Runnable> due;
+        synchronized (this) {
+            decision.run();
+            due = List.copyOf(effects);
+            effects.clear();
+        }
+        due.forEach(Runnable::run);
+    }
+}

@@ -1,0 +1,53 @@
+package dev.sluice.internal.output;
+
+import dev.sluice.internal.exchange.Partitioner;
+import dev.sluice.internal.operator.BlockOperator;
+import dev.sluice.internal.vector.Block;
+import dev.sluice.operator.Blocked;
+import dev.sluice.operator.OperatorContext;
+import org.jspecify.annotations.Nullable;
+
+/** One driver's way into its task's output buffer. It gives no rows, and finishes when every destination is released. */
+final class PartitionedOutput extends BlockOperator {
+    private final OutputBuffer buffer;
+    private final Partitioner partitioner;
+    private final int lanes;
+    private boolean addedAll;
+
+    PartitionedOutput(OperatorContext context, OutputBuffer buffer, Partitioner partitioner, int lanes) {
+        super(context);
+        this.buffer = buffer;
+        this.partitioner = partitioner;
+        this.lanes = lanes;
+    }
+
+    @Override
+    public @Nullable Blocked isBlocked() {
+        return inputEnded() && !addedAll ? null : buffer.await(!addedAll);
+    }
+
+    @Override
+    protected @Nullable Block nextOutput() {
+        Block waiting = input();
+        if (waiting != null && context.reserve(waiting.bytes())) {
+            try (Block block = takeInput()) {
+                partitioner.partition(block, lanes, (lane, rows) -> buffer.add(lane, rows.compact(pool)));
+            }
+            context.reportProgress();
+        }
+        if (inputEnded() && !addedAll) {
+            addedAll = true;
+            buffer.producerFinished();
+            context.reportProgress();
+        }
+        return null;
+    }
+
+    @Override
+    public boolean isFinished() {
+        return buffer.isReleased();
+    }
+
+    @Override
+    protected void release() {}
+}
