@@ -50,6 +50,8 @@ public enum ErrorCode {
     DEADLINE_EXCEEDED(CANCELLED),
     /** A table failed; the cause says how. */
     SOURCE_FAILED(SOURCE),
+    /** Another task, or the transport to it, failed to deliver its rows; the cause says how. */
+    EXCHANGE_FAILED(SOURCE),
     /** An operator threw; the cause says what. */
     OPERATOR_FAILED(INTERNAL),
     /** An operator or table broke the rules of its interface. */

@@ -11,11 +11,15 @@ import dev.sluice.internal.aggregate.AggregateNode;
 import dev.sluice.internal.exchange.LocalExchangeNode;
 import dev.sluice.internal.join.HashJoinNode;
 import dev.sluice.internal.limit.LimitNode;
+import dev.sluice.internal.merge.LocalMergeNode;
 import dev.sluice.internal.operator.BuiltInNode;
+import dev.sluice.internal.output.PartitionedOutputNode;
 import dev.sluice.internal.project.FilterNode;
 import dev.sluice.internal.project.ProjectNode;
+import dev.sluice.internal.remote.ExchangeNode;
 import dev.sluice.internal.scan.ScanNode;
 import dev.sluice.internal.sort.OrderByNode;
+import dev.sluice.internal.sort.PartialOrderByNode;
 import dev.sluice.internal.sort.TopNNode;
 import dev.sluice.internal.values.ValuesNode;
 import dev.sluice.plan.PlanNode;
@@ -59,6 +63,16 @@ public final class PlanBuilder {
     /** Gives literal rows, in order. Their values are of the classes that {@link dev.sluice.type.Type.Kind} names. */
     public static PlanBuilder values(RowType type, List<? extends List<?>> rows) {
         return from(new ValuesNode(type, rows));
+    }
+
+    /** Reads other tasks' rows, from the {@link dev.sluice.exchange.RemoteSplit}s that the host adds as {@code splitInput}. */
+    public static PlanBuilder exchange(RowType type, String splitInput) {
+        return from(ExchangeNode.unordered(type, splitInput));
+    }
+
+    /** Like {@link #exchange}, for tasks that each give their rows in this order, which it keeps. */
+    public static PlanBuilder mergeExchange(RowType type, String splitInput, SortKey... keys) {
+        return from(ExchangeNode.merging(type, splitInput, List.of(keys)));
     }
 
     /** Goes on from a plan that is already built, or from a node of one's own. */
@@ -159,6 +173,34 @@ public final class PlanBuilder {
     public PlanBuilder repartition(String... keys) {
         return next(
                 keys.length == 0 ? LocalExchangeNode.roundRobin(node) : LocalExchangeNode.hash(node, List.of(keys)));
+    }
+
+    /** Orders the rows of each driver apart from the others', for a {@link #localMerge}. */
+    public PlanBuilder partialOrderBy(SortKey... keys) {
+        return next(new PartialOrderByNode(node, List.of(keys)));
+    }
+
+    /** Moves all rows to one driver, in this order. Each driver must already give its own in that order. */
+    public PlanBuilder localMerge(SortKey... keys) {
+        return next(LocalMergeNode.of(node, List.of(keys)));
+    }
+
+    /**
+     * Sends the rows to other tasks, those with equal keys to the same destination; one destination needs no key. It ends
+     * the plan, whose task is made by {@link dev.sluice.exchange.OutputBuffers} and has no results of its own.
+     */
+    public PlanBuilder partitionedOutput(int destinations, String... keys) {
+        return next(PartitionedOutputNode.partitioned(node, destinations, List.of(keys)));
+    }
+
+    /** Like {@link #partitionedOutput}, but every destination gets every row. */
+    public PlanBuilder broadcastOutput(int destinations) {
+        return next(PartitionedOutputNode.broadcast(node, destinations));
+    }
+
+    /** Like {@link #partitionedOutput}, but rows go to whichever destination asks first. */
+    public PlanBuilder arbitraryOutput(int destinations) {
+        return next(PartitionedOutputNode.arbitrary(node, destinations));
     }
 
     /** The columns of the plan so far. */

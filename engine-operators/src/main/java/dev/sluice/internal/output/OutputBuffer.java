@@ -181,7 +181,7 @@ public final class OutputBuffer {
      * so a producer goes there for as long as a merge has nothing from it.
      */
     private boolean hasRoom() {
-        return store == null || store.bytes() <= budget || (urgentFetches > 0 && store.isPartitioned());
+        return store == null || store.bytes() <= budget || urgentFetches > 0;
     }
 
     private void answerAll() {

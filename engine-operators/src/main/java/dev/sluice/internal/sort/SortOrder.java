@@ -15,12 +15,12 @@ import java.util.List;
 import java.util.Set;
 
 /** Sort keys bound to the columns of a row type. Immutable. */
-final class SortOrder {
+public final class SortOrder {
     private final RowType type;
     private final List<SortKey> keys;
     private final int[] channels;
 
-    SortOrder(RowType type, List<SortKey> keys) {
+    public SortOrder(RowType type, List<SortKey> keys) {
         if (keys.isEmpty()) {
             throw new SluiceException(INVALID_ARGUMENT, "an order needs at least one key");
         }
@@ -30,11 +30,11 @@ final class SortOrder {
                 keys.stream().map(SortKey::column).mapToInt(type::indexOf).toArray();
     }
 
-    RowType type() {
+    public RowType type() {
         return type;
     }
 
-    List<SortKey> keys() {
+    public List<SortKey> keys() {
         return keys;
     }
 
@@ -43,7 +43,7 @@ final class SortOrder {
     }
 
     /** The given columns and those of the keys. */
-    Set<String> withKeyColumns(Set<String> columns) {
+    public Set<String> withKeyColumns(Set<String> columns) {
         Set<String> all = new HashSet<>(columns);
         keys.forEach(key -> all.add(key.column()));
         return all;

@@ -1,6 +1,5 @@
 package dev.sluice.internal.sort;
 
-import dev.sluice.internal.join.table.KeyWords;
 import dev.sluice.internal.memory.Pool;
 import dev.sluice.internal.vector.Block;
 import dev.sluice.internal.vector.BlockBuilder;
