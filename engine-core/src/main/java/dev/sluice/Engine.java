@@ -14,6 +14,7 @@ import dev.sluice.task.TaskOptions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ForkJoinPool;
@@ -81,6 +82,19 @@ public final class Engine implements AutoCloseable {
     /** The pool that every task's memory is charged to. */
     public MemoryPool memory() {
         return memory;
+    }
+
+    /** How many drivers of all its tasks are waiting for a future. */
+    public int blockedDrivers() {
+        return tasks.blockedDrivers();
+    }
+
+    /**
+     * Refuses new tasks, and lets the others run on. The future completes when the last of them has, so a task that is
+     * paused, unread or not yet started keeps it waiting. Follow it with {@link #close}, when it completes or patience ends.
+     */
+    public CompletableFuture<Void> shutdown() {
+        return tasks.shutdown();
     }
 
     /**

@@ -1,6 +1,8 @@
 package dev.sluice.operator;
 
 import java.time.ZoneId;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
@@ -26,4 +28,25 @@ public interface TaskContext {
 
     /** A signal for a condition that is read and changed under the monitor of {@code guard}. */
     Signal newSignal(Object guard);
+
+    /** Whether the task has ended, in any way, so that no more work is wanted. It is one volatile read. */
+    boolean isCancelled();
+
+    /**
+     * A new future that completes when {@link #isCancelled} becomes true, before the task closes any waiting driver. To
+     * unsubscribe, cancel it.
+     */
+    CompletableFuture<?> whenCancelled();
+
+    /**
+     * Makes a call that waits, such as a synchronous read, from inside a call of an operator or a table. The driver counts
+     * as off thread meanwhile, so a pause can complete and other drivers take its place. It costs a thread: prefer a
+     * future. Suspensions nest, and on a thread that runs none of this task's drivers the call is simply made.
+     *
+     * <p>If the task is paused when the call ends, this returns after the resume or the task's end. Ending the task does not
+     * interrupt the call, and completion waits for it: a call that may hang subscribes to {@link #whenCancelled}.
+     *
+     * @throws dev.sluice.error.SluiceException with {@code SOURCE_FAILED}, if the call throws a checked exception
+     */
+    <T extends @Nullable Object> T suspend(Callable<T> call);
 }

@@ -51,7 +51,33 @@ public interface Task extends AutoCloseable {
     /** Like {@link #cancel}, with a cause that readers see. */
     void abort(Throwable cause);
 
+    /**
+     * Stops every driver after its current call, until {@link #resume}. A task may be paused before it starts, and a second
+     * pause joins the first. Results that are already buffered stay readable, and the deadline still runs.
+     *
+     * @return a future that gives true once no driver is on a thread, or false if the task is resumed or ends before that
+     */
+    CompletableFuture<Boolean> pause();
+
+    /** Ends the pause, if there is one. A task that is cancelled needs no resume. */
+    void resume();
+
+    /** Has the drivers that are on a thread give it up after their current call, and queue for another turn. */
+    void requestYield();
+
     TaskState state();
+
+    /**
+     * Gives the final state as soon as it is decided, which may be before {@link #completion}. It never fails, and
+     * completing it has no effect on the task.
+     */
+    CompletableFuture<TaskState> stateChange();
+
+    /**
+     * Calls {@code listener} once with the first error if the task fails or is aborted, at once if it already has. It runs on
+     * the thread that ends the task, and must not wait.
+     */
+    void onError(Consumer<SluiceException> listener);
 
     /** Why the task ended, if it did so without finishing. Later errors are suppressed exceptions of this one. */
     Optional<SluiceException> error();

@@ -2,6 +2,7 @@ package dev.sluice.task;
 
 import dev.sluice.internal.check.Arguments;
 import dev.sluice.internal.vector.Rows;
+import java.time.Duration;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Collections;
@@ -9,6 +10,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What differs from one run of a plan to the next. Immutable. */
@@ -18,6 +20,7 @@ public final class TaskOptions {
     private final Map<String, @Nullable Object> parameters;
     private final Map<Class<?>, Object> attributes;
     private final long memoryLimit;
+    private final @Nullable Duration deadline;
     private final String label;
     private final ZoneId timeZone;
     private final int batchRows;
@@ -27,6 +30,7 @@ public final class TaskOptions {
         this.parameters = Collections.unmodifiableMap(new LinkedHashMap<>(builder.parameters));
         this.attributes = Map.copyOf(builder.attributes);
         this.memoryLimit = builder.memoryLimit;
+        this.deadline = builder.deadline;
         this.label = builder.label;
         this.timeZone = builder.timeZone;
         this.batchRows = builder.batchRows;
@@ -48,6 +52,7 @@ public final class TaskOptions {
                 .timeZone(timeZone)
                 .batchRows(batchRows)
                 .resultBufferBytes(resultBufferBytes);
+        builder.deadline = deadline;
         builder.parameters.putAll(parameters);
         builder.attributes.putAll(attributes);
         return builder;
@@ -63,6 +68,10 @@ public final class TaskOptions {
 
     public long memoryLimit() {
         return memoryLimit;
+    }
+
+    public Optional<Duration> deadline() {
+        return Optional.ofNullable(deadline);
     }
 
     public String label() {
@@ -86,6 +95,7 @@ public final class TaskOptions {
         private final Map<String, @Nullable Object> parameters = new LinkedHashMap<>();
         private final Map<Class<?>, Object> attributes = new HashMap<>();
         private long memoryLimit = Long.MAX_VALUE;
+        private @Nullable Duration deadline;
         private String label = "";
         private ZoneId timeZone = ZoneOffset.UTC;
         private int batchRows = 4096;
@@ -108,6 +118,15 @@ public final class TaskOptions {
         /** The most pool memory that the task may hold. By default only the engine's limit applies. */
         public Builder memoryLimit(long bytes) {
             memoryLimit = Arguments.positive("memoryLimit", bytes);
+            return this;
+        }
+
+        /**
+         * How long the task may last, from its creation until its last row is read; by default for ever. It then fails with
+         * {@code DEADLINE_EXCEEDED}, at once if this is zero or negative.
+         */
+        public Builder deadline(Duration fromCreation) {
+            deadline = Objects.requireNonNull(fromCreation, "fromCreation");
             return this;
         }
 

@@ -9,6 +9,6 @@ public enum TaskState {
     CANCELED,
     /** The host ended it with a cause. */
     ABORTED,
-    /** Something inside it went wrong. */
+    /** Something inside it went wrong, or its deadline passed. */
     FAILED
 }

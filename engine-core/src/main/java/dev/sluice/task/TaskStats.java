@@ -3,7 +3,10 @@ package dev.sluice.task;
 import java.time.Duration;
 import java.util.List;
 
-/** A snapshot of a task. Its {@code toString} prints the plan as a tree, with each node's figures. */
+/**
+ * A snapshot of a task. Its {@code toString} prints the plan as a tree, with each node's figures, and then what each open
+ * driver is doing or waiting for.
+ */
 public interface TaskStats {
     TaskState state();
 
@@ -15,6 +18,9 @@ public interface TaskStats {
 
     /** How many drivers are waiting for a future. */
     int blockedDrivers();
+
+    /** Every driver that the task has started, closed ones too. */
+    List<DriverStats> drivers();
 
     /**
      * The plan as it was compiled, each node before its sources and at the index of its id. Node 0 is the engine's own,

@@ -1,6 +1,12 @@
 package dev.sluice.internal.driver;
 
 import static dev.sluice.error.ErrorCode.REJECTED;
+import static dev.sluice.task.DriverState.BLOCKED;
+import static dev.sluice.task.DriverState.ENQUEUED;
+import static dev.sluice.task.DriverState.ON_THREAD;
+import static dev.sluice.task.DriverState.PAUSED;
+import static dev.sluice.task.DriverState.SUSPENDED;
+import static dev.sluice.task.DriverState.TERMINATED;
 
 import dev.sluice.error.SluiceException;
 import dev.sluice.internal.check.Failures;
@@ -8,59 +14,69 @@ import dev.sluice.internal.scheduler.Job;
 import dev.sluice.internal.wait.EngineWork;
 import dev.sluice.internal.wait.Subscription;
 import dev.sluice.internal.wait.TaskLock;
+import dev.sluice.task.DriverState;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One copy of a pipeline, as a coroutine: when it runs, and who closes it. What it does while it runs is its {@link
  * DriverLoop}.
  *
- * <p>Its state changes only under the task lock. Whoever moves it to {@code ON_THREAD} is alone inside its operators, and
- * whoever moves it to {@code TERMINATED} closes them, so a wake-up or a queue entry that comes late finds nothing to do.
+ * <p>Its state changes only under the task lock. Whoever moves it to {@code ON_THREAD} is alone inside its operators until
+ * it leaves, suspended or not. Whoever moves it to {@code TERMINATED} closes them, so a wake-up or a queue entry that
+ * comes late finds nothing to do.
  */
 public final class Driver implements Job {
-    private enum State {
-        CREATED,
-        ENQUEUED,
-        ON_THREAD,
-        BLOCKED,
-        TERMINATED
-    }
-
     private final DriverRoster roster;
+    private final DriverGate gate;
     private final DriverLoop loop;
 
     // Guarded by the task lock.
-    private State state = State.CREATED;
+    private final DriverClock clock;
+    private @Nullable Thread thread;
     private @Nullable Subscription subscription;
+    private boolean closing;
 
     Driver(DriverRoster roster, OperatorSlot[] operators) {
         this.roster = roster;
+        this.gate = roster.gate();
         this.loop = new DriverLoop(operators);
+        OperatorSlot sink = operators[operators.length - 1];
+        this.clock = new DriverClock(sink.stage(), sink.driverIndex(), System.nanoTime());
     }
 
     @Override
     public boolean runSlice() {
-        if (!enter()) {
+        long now = System.nanoTime();
+        if (!enter(now)) {
             return false;
         }
         try (EngineWork ignored = EngineWork.enter()) {
-            return leave(run());
+            return gate.requestContext().call(() -> leave(run(now)));
         }
     }
 
     @Override
     public long taskNanos() {
-        return roster.nanosOnThread();
+        return gate.nanosOnThread();
     }
 
     @Override
     public void reject(Throwable cause) {
+        try (TaskLock.Held ignored = gate.lock().acquire()) {
+            if (clock.state() != ENQUEUED) {
+                return;
+            }
+        }
         roster.fail(new SluiceException(REJECTED, "the thread pool refused to run a driver", cause));
     }
 
+    /** Queues a driver that is new, woken or resumed. */
     void start(TaskLock.Held held) {
-        enqueue(held);
+        if (becomeReady(held, System.nanoTime())) {
+            held.afterUnlock(() -> roster.scheduler().submit(this));
+        }
     }
 
     /** Has the driver close itself on its next turn. Closing it here would recurse through all that feeds it. */
@@ -69,82 +85,147 @@ public final class Driver implements Job {
         wake();
     }
 
-    /** Claims and closes the driver, unless it is on a thread; then it closes itself at its next operator boundary. */
+    /** Claims and closes the driver, unless it has a thread; then it closes itself at its next operator boundary. */
     void terminate(TaskLock.Held held) {
         loop.requestStop();
-        if (state != State.ON_THREAD && state != State.TERMINATED) {
+        if (thread == null && !closing) {
             claimAndClose(held);
         }
     }
 
-    boolean isBlocked(TaskLock.Held held) {
-        return state == State.BLOCKED;
+    void requestYield(TaskLock.Held held) {
+        loop.requestYield();
     }
 
-    private boolean enter() {
-        try (TaskLock.Held ignored = roster.lock().acquire()) {
-            if (state != State.ENQUEUED) {
+    boolean isOnThisThread(TaskLock.Held held) {
+        return thread == Thread.currentThread();
+    }
+
+    boolean isSuspended(TaskLock.Held held) {
+        return clock.state() == SUSPENDED;
+    }
+
+    void suspend(TaskLock.Held held) {
+        moveTo(held, SUSPENDED, System.nanoTime());
+        gate.suspended(held);
+    }
+
+    /** See {@link DriverGate#tryEndSuspension}. */
+    @Nullable
+    CountDownLatch tryEndSuspension(TaskLock.Held held) {
+        CountDownLatch pause = gate.tryEndSuspension(held);
+        if (pause == null) {
+            moveTo(held, closing ? TERMINATED : ON_THREAD, System.nanoTime());
+        }
+        return pause;
+    }
+
+    DriverRoster roster() {
+        return roster;
+    }
+
+    DriverClock clock() {
+        return clock;
+    }
+
+    private boolean enter(long now) {
+        try (TaskLock.Held held = gate.lock().acquire()) {
+            if (clock.state() != ENQUEUED || !becomeReady(held, now)) {
                 return false;
             }
-            state = State.ON_THREAD;
+            moveTo(held, ON_THREAD, now);
+            thread = Thread.currentThread();
+            gate.entered(held, this);
             return true;
         }
     }
 
-    private StopReason run() {
-        long start = System.nanoTime();
+    private StopReason run(long now) {
         try {
-            return loop.run(start);
+            return loop.run(now);
         } catch (RuntimeException | Error e) {
             // Before any operator is closed, so that no reader downstream takes the failure for the end of its input.
             roster.fail(Failures.coded(e));
             return StopReason.TERMINATE;
-        } finally {
-            roster.addNanosOnThread(loop.clock() - start);
         }
     }
 
-    /** Returns whether the driver is ready to run again. */
+    /** Returns whether the driver is to be queued again. */
     private boolean leave(StopReason reason) {
-        try (TaskLock.Held held = roster.lock().acquire()) {
+        try (TaskLock.Held held = gate.lock().acquire()) {
+            loop.clearYieldRequest();
             switch (loop.isStopRequested() ? StopReason.TERMINATE : reason) {
-                case YIELD -> state = State.ENQUEUED;
+                case YIELD -> becomeReady(held, loop.clock());
                 case BLOCK -> block(held);
                 case AT_END, TERMINATE -> claimAndClose(held);
             }
-            return state == State.ENQUEUED;
+            // One that closes itself is still inside its operators, so a pause waits for that too.
+            if (!closing) {
+                releaseThread(held);
+            }
+            return clock.state() == ENQUEUED;
         }
     }
 
+    private void releaseThread(TaskLock.Held held) {
+        thread = null;
+        gate.left(held, this);
+    }
+
     private void block(TaskLock.Held held) {
-        state = State.BLOCKED;
-        CompletableFuture<?> future = loop.awaited();
+        OperatorSlot waiter = loop.waiter();
+        moveTo(held, BLOCKED, loop.clock());
+        clock.waitsAt(waiter.stage(), waiter.blockingReason());
+        CompletableFuture<?> future = waiter.awaited();
         Subscription wakeUp = new Subscription();
         subscription = wakeUp;
-        held.afterUnlock(() -> wakeUp.listen(future, this::wake));
+        held.afterUnlock(() -> gate.waitingRoom().listen(wakeUp, future, this::wake));
     }
 
     /** Only enqueues: no operator runs on the thread that completed a future. */
     private void wake() {
-        try (TaskLock.Held held = roster.lock().acquire()) {
-            if (state == State.BLOCKED) {
-                enqueue(held);
+        try (TaskLock.Held held = gate.lock().acquire()) {
+            if (clock.state() == BLOCKED) {
+                start(held);
             }
         }
     }
 
-    private void enqueue(TaskLock.Held held) {
-        state = State.ENQUEUED;
-        held.afterUnlock(() -> roster.scheduler().submit(this));
+    /** Returns false if a pause keeps the driver from running. */
+    private boolean becomeReady(TaskLock.Held held, long now) {
+        boolean parked = gate.park(held, this);
+        moveTo(held, parked ? PAUSED : ENQUEUED, now);
+        return !parked;
     }
 
     private void claimAndClose(TaskLock.Held held) {
-        state = State.TERMINATED;
+        closing = true;
+        moveTo(held, TERMINATED, System.nanoTime());
         if (subscription != null) {
             held.afterUnlock(subscription::withdraw);
             subscription = null;
         }
-        held.afterUnlock(loop::close);
-        held.afterUnlock(roster::driverClosed);
+        held.afterUnlock(() -> gate.requestContext().run(loop::close));
+        held.afterUnlock(this::closed);
+    }
+
+    private void closed() {
+        try (TaskLock.Held held = gate.lock().acquire()) {
+            if (thread != null) {
+                releaseThread(held);
+            }
+            roster.driverClosed(held, this);
+        }
+    }
+
+    private void moveTo(TaskLock.Held held, DriverState next, long now) {
+        DriverState previous = clock.state();
+        clock.moveTo(next, now);
+        if (previous == ON_THREAD) {
+            gate.addNanosOnThread(held, clock.lastStayNanos());
+        }
+        if (previous == BLOCKED || next == BLOCKED) {
+            gate.waitingRoom().countBlocked(next == BLOCKED ? 1 : -1);
+        }
     }
 }

@@ -3,11 +3,10 @@ package dev.sluice.internal.driver;
 import dev.sluice.batch.Batch;
 import dev.sluice.internal.scheduler.Job;
 import java.util.Objects;
-import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Moves batches along one driver's operators. Only whoever holds the driver calls it, but for {@link #requestStop}.
+ * Moves batches along one driver's operators. Only whoever holds the driver calls it, but to request a stop or a yield.
  *
  * <p>A cursor starts at the sink. It moves toward the source while operators have no output and need input, and follows
  * each batch back toward the sink. So every operator downstream of the cursor has asked for input, which is the demand
@@ -20,6 +19,7 @@ final class DriverLoop {
     private final OperatorSlot[] operators;
     private final int sink;
     private volatile boolean stopRequested;
+    private volatile boolean yieldRequested;
 
     private int initialized;
     private int firstOpen;
@@ -42,14 +42,24 @@ final class DriverLoop {
         return stopRequested;
     }
 
+    void requestYield() {
+        yieldRequested = true;
+    }
+
+    void clearYieldRequest() {
+        if (yieldRequested) {
+            yieldRequested = false;
+        }
+    }
+
     /** When the last timed call returned. */
     long clock() {
         return clock;
     }
 
-    /** What the loop waits for, after {@link StopReason#BLOCK}. */
-    CompletableFuture<?> awaited() {
-        return Objects.requireNonNull(waiting).awaited();
+    /** The operator that waits, after {@link StopReason#BLOCK}. */
+    OperatorSlot waiter() {
+        return Objects.requireNonNull(waiting);
     }
 
     StopReason run(long now) {
@@ -172,7 +182,7 @@ final class DriverLoop {
     /** The slice ends only here, after something happened; otherwise a long pipeline might never reach its source. */
     private @Nullable StopReason advanced() {
         idleSweeps = 0;
-        return clock - sliceEnd >= 0 ? StopReason.YIELD : null;
+        return clock - sliceEnd >= 0 || yieldRequested ? StopReason.YIELD : null;
     }
 
     private void closeThrough(int last) {

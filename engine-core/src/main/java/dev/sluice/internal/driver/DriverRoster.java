@@ -4,47 +4,71 @@ import dev.sluice.error.SluiceException;
 import dev.sluice.internal.scheduler.Scheduler;
 import dev.sluice.internal.wait.TaskLock;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.Set;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The drivers of one task, and what they have in common. Thread-safe.
+ * The open drivers of one task, and what they have in common. Guarded by the task lock.
  *
- * <p>Drivers are enrolled by the thread that starts the task, and are its alone until it launches them. A terminate that
- * comes sooner is only noted, and carried out by the launch.
+ * <p>Drivers are enrolled by one thread, and are its alone until it launches them. A terminate that comes sooner is only
+ * noted, and carried out by the launch. Drivers that join a running task come in a {@linkplain #branch branch}.
  */
 public final class DriverRoster {
-    private final TaskLock lock;
+    private final DriverGate gate;
     private final Scheduler scheduler;
     private final Consumer<SluiceException> onFailure;
     private final Runnable onAllClosed;
-    private final List<Driver> drivers = new ArrayList<>();
-    private final AtomicInteger open = new AtomicInteger(1);
-    private final AtomicLong nanosOnThread = new AtomicLong();
-
-    // Guarded by the lock.
+    private final List<DriverClock> clocks;
+    private final Set<Driver> drivers = new LinkedHashSet<>(4);
+    private final Set<DriverRoster> branches = new LinkedHashSet<>(0);
+    private @Nullable DriverRoster trunk;
     private boolean launched;
     private boolean terminated;
 
-    /** {@code onAllClosed} runs once, after the launch, when no driver is left open. */
-    public DriverRoster(TaskLock lock, Scheduler scheduler, Consumer<SluiceException> onFailure, Runnable onAllClosed) {
-        this.lock = lock;
+    /** {@code onAllClosed} runs once, after the launch, when no driver or branch is left open. */
+    public DriverRoster(
+            DriverGate gate, Scheduler scheduler, Consumer<SluiceException> onFailure, Runnable onAllClosed) {
+        this(gate, scheduler, onFailure, onAllClosed, new ArrayList<>());
+    }
+
+    private DriverRoster(
+            DriverGate gate,
+            Scheduler scheduler,
+            Consumer<SluiceException> onFailure,
+            Runnable onAllClosed,
+            List<DriverClock> clocks) {
+        this.gate = gate;
         this.scheduler = scheduler;
         this.onFailure = onFailure;
         this.onAllClosed = onAllClosed;
+        this.clocks = clocks;
+    }
+
+    /**
+     * A roster for more drivers, which pause and terminate with the others. It keeps this one open until it has been
+     * launched, with drivers or without, and its own {@code onBranchClosed} has run; so that may start the next branch.
+     */
+    public DriverRoster branch(TaskLock.Held held, Runnable onBranchClosed) {
+        assert !isAllClosed(held) : "a closed roster takes no more drivers";
+        DriverRoster branch = new DriverRoster(gate, scheduler, onFailure, onBranchClosed, clocks);
+        branch.trunk = this;
+        branch.terminated = terminated;
+        branches.add(branch);
+        return branch;
     }
 
     public void launch(TaskLock.Held held) {
         launched = true;
+        drivers.forEach(driver -> clocks.add(driver.clock()));
         if (terminated) {
             terminate(held);
         } else {
             drivers.forEach(driver -> driver.start(held));
         }
-        // The launch counts as one driver, which covers a task that failed before it had any.
-        held.afterUnlock(this::driverClosed);
+        checkAllClosed(held);
     }
 
     public void terminate(TaskLock.Held held) {
@@ -52,44 +76,54 @@ public final class DriverRoster {
         if (launched) {
             drivers.forEach(driver -> driver.terminate(held));
         }
+        branches.forEach(branch -> branch.terminate(held));
     }
 
-    public int blockedDrivers(TaskLock.Held held) {
-        return launched
-                ? (int) drivers.stream()
-                        .filter(driver -> driver.isBlocked(held))
-                        .count()
-                : 0;
+    public boolean isAllClosed(TaskLock.Held held) {
+        return launched && drivers.isEmpty() && branches.isEmpty();
+    }
+
+    /** The state and times of every driver that the task has launched. */
+    public List<DriverClock> readClocks(TaskLock.Held held) {
+        long now = System.nanoTime();
+        return clocks.stream().map(clock -> clock.copy(now)).toList();
     }
 
     void enroll(Driver driver) {
         drivers.add(driver);
-        open.incrementAndGet();
     }
 
-    void driverClosed() {
-        if (open.decrementAndGet() == 0) {
-            onAllClosed.run();
-        }
+    void driverClosed(TaskLock.Held held, Driver driver) {
+        drivers.remove(driver);
+        checkAllClosed(held);
     }
 
     void fail(SluiceException error) {
         onFailure.accept(error);
     }
 
-    TaskLock lock() {
-        return lock;
+    DriverGate gate() {
+        return gate;
     }
 
     Scheduler scheduler() {
         return scheduler;
     }
 
-    long nanosOnThread() {
-        return nanosOnThread.get();
+    private void checkAllClosed(TaskLock.Held held) {
+        if (isAllClosed(held)) {
+            held.afterUnlock(onAllClosed);
+            DriverRoster parent = trunk;
+            if (parent != null) {
+                held.afterUnlock(() -> parent.branchClosed(this));
+            }
+        }
     }
 
-    void addNanosOnThread(long nanos) {
-        nanosOnThread.addAndGet(nanos);
+    private void branchClosed(DriverRoster branch) {
+        try (TaskLock.Held held = gate.lock().acquire()) {
+            branches.remove(branch);
+            checkAllClosed(held);
+        }
     }
 }

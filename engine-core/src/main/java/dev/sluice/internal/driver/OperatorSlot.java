@@ -87,6 +87,10 @@ final class OperatorSlot implements OperatorContext {
         tally.count(counter, amount);
     }
 
+    Stage stage() {
+        return stage;
+    }
+
     Tally tally() {
         return tally;
     }
@@ -201,6 +205,10 @@ final class OperatorSlot implements OperatorContext {
     /** The future behind the last {@link #isBlocked} that was true. */
     CompletableFuture<?> awaited() {
         return Objects.requireNonNull(blocked).future();
+    }
+
+    BlockingReason blockingReason() {
+        return Objects.requireNonNull(blocked).reason();
     }
 
     void beginWait(long now) {

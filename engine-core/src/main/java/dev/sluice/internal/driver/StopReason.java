@@ -4,7 +4,7 @@ package dev.sluice.internal.driver;
 public enum StopReason {
     /** An operator waits for a future. */
     BLOCK,
-    /** Its time slice is used up. */
+    /** Its time slice is used up, or a yield or a pause was requested. */
     YIELD,
     /** Its last operator finished. */
     AT_END,

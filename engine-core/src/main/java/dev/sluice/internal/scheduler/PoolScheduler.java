@@ -14,7 +14,7 @@ import java.util.concurrent.atomic.AtomicInteger;
  *
  * <p>Re-submitting to such a pool is not yielding, since a worker drains its own queue before it looks at anyone else's.
  * So jobs wait in the engine's own queues, and the pool sees only <em>pumps</em>, at most one for each of its threads.
- * Whenever a job is queued, a pump is running or queued too.
+ * Whenever a job is queued, a pump is running or queued too. One whose job is suspended does not count.
  */
 public final class PoolScheduler implements Scheduler {
     /** A pump must return at times even if nobody waits: it may be running inside another job's {@code join}. */
@@ -32,6 +32,25 @@ public final class PoolScheduler implements Scheduler {
     public void submit(Job job) {
         ready.add(job);
         startPump();
+    }
+
+    @Override
+    public void jobWaits() {
+        uncountPump();
+    }
+
+    /** There may now be a pump too many, until the first to end a slice retires. */
+    @Override
+    public void jobGoesOn() {
+        pumps.incrementAndGet();
+    }
+
+    private void uncountPump() {
+        pumps.decrementAndGet();
+        // A submitter that saw this pump still counted has started no other.
+        if (!ready.isEmpty()) {
+            startPump();
+        }
     }
 
     private void startPump() {
@@ -106,8 +125,8 @@ public final class PoolScheduler implements Scheduler {
                     poolShutDown();
                     return;
                 }
-                if (!runJobs()) {
-                    retire();
+                if (!runJobs() || pumps.get() > pool.getParallelism()) {
+                    uncountPump();
                     return;
                 }
             } while (++slices < MAX_SLICES_UNCONTENDED && !othersWait());
@@ -116,14 +135,6 @@ public final class PoolScheduler implements Scheduler {
 
         private boolean othersWait() {
             return pool.hasQueuedSubmissions() || pool.getQueuedTaskCount() > 0;
-        }
-
-        private void retire() {
-            pumps.decrementAndGet();
-            // A submitter that saw this pump still counted has started no other.
-            if (!ready.isEmpty()) {
-                startPump();
-            }
         }
 
         /**

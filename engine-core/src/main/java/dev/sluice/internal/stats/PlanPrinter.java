@@ -1,13 +1,18 @@
 package dev.sluice.internal.stats;
 
 import dev.sluice.internal.text.Sizes;
+import dev.sluice.task.DriverState;
+import dev.sluice.task.DriverStats;
 import dev.sluice.task.NodeStats;
 import dev.sluice.task.TaskStats;
 import dev.sluice.task.WorkStats;
 import java.time.Duration;
 import java.util.Locale;
 
-/** Words a task's stats as an indented tree, with one line for a node and one for each operator if it has several. */
+/**
+ * Words a task's stats as an indented tree, with one line for a node and one for each operator if it has several. A line
+ * for each open driver follows.
+ */
 final class PlanPrinter {
     private PlanPrinter() {}
 
@@ -24,6 +29,11 @@ final class PlanPrinter {
             appendLine(text, depth, "#" + node.id() + " " + node.label(), node);
             if (node.operators().size() > 1) {
                 node.operators().forEach(operator -> appendLine(text, depth + 1, "- " + operator.name(), operator));
+            }
+        }
+        for (DriverStats driver : task.drivers()) {
+            if (driver.state() != DriverState.TERMINATED) {
+                text.append('\n').append(driver);
             }
         }
         return text.toString();
@@ -57,7 +67,7 @@ final class PlanPrinter {
         return String.format(Locale.ROOT, "%,d %s", count, count == 1 ? one : many);
     }
 
-    private static String millis(Duration time) {
+    static String millis(Duration time) {
         return String.format(Locale.ROOT, "%,.2f ms", time.toNanos() / 1e6);
     }
 }

@@ -1,6 +1,9 @@
 package dev.sluice.internal.stats;
 
+import dev.sluice.internal.driver.DriverClock;
 import dev.sluice.internal.driver.NodeScope;
+import dev.sluice.task.DriverState;
+import dev.sluice.task.DriverStats;
 import dev.sluice.task.NodeStats;
 import dev.sluice.task.TaskState;
 import dev.sluice.task.TaskStats;
@@ -9,7 +12,7 @@ import java.util.List;
 
 /** A task's figures at one moment. Immutable, and it keeps nothing of the task alive. */
 public record TaskSnapshot(
-        TaskState state, Duration wallTime, long peakBytes, int blockedDrivers, List<NodeStats> nodes)
+        TaskState state, Duration wallTime, long peakBytes, List<DriverStats> drivers, List<NodeStats> nodes)
         implements TaskStats {
     /** Reads scopes that are listed by id, and so each before its sources. */
     public static List<NodeStats> read(List<NodeScope> scopes) {
@@ -21,6 +24,17 @@ public record TaskSnapshot(
                     scope.sources().stream().map(source -> nodes[source.id()]).toList());
         }
         return List.of(nodes);
+    }
+
+    public static List<DriverStats> readDrivers(List<DriverClock> clocks) {
+        return clocks.stream().<DriverStats>map(DriverSnapshot::new).toList();
+    }
+
+    @Override
+    public int blockedDrivers() {
+        return (int) drivers.stream()
+                .filter(driver -> driver.state() == DriverState.BLOCKED)
+                .count();
     }
 
     @Override

@@ -42,7 +42,14 @@ public final class Defaults {
                 threads,
                 pool -> named(new ForkJoinWorkerThread(pool) {}, "sluice-driver-" + count.incrementAndGet()),
                 null,
-                true);
+                true,
+                threads,
+                Integer.MAX_VALUE,
+                // Each suspended driver gets a spare thread. By default none is started while one other still runs.
+                threads,
+                null,
+                IDLE_SECONDS,
+                TimeUnit.SECONDS);
     }
 
     public static ExecutorService blockingExecutor() {

@@ -9,6 +9,7 @@ import dev.sluice.batch.Batch;
 import dev.sluice.connector.Split;
 import dev.sluice.error.SluiceException;
 import dev.sluice.internal.check.Arguments;
+import dev.sluice.internal.driver.DriverClock;
 import dev.sluice.internal.driver.DriverRoster;
 import dev.sluice.internal.driver.NodeScope;
 import dev.sluice.internal.scheduler.CallerScheduler;
@@ -29,6 +30,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -48,7 +50,8 @@ public final class FragmentTask implements Task {
     private final PlanNode plan;
     private final TaskEnvironment environment;
     private final SplitInputs splitInputs;
-    private final TaskLock lock = new TaskLock();
+    private final TaskControl control;
+    private final TaskLock lock;
     private final Lifecycle lifecycle = new Lifecycle(this::returnMemory);
     private volatile boolean closed;
 
@@ -62,6 +65,8 @@ public final class FragmentTask implements Task {
         this.registry = registry;
         this.plan = fragment.root();
         this.environment = environment;
+        this.control = environment.control();
+        this.lock = control.gate().lock();
         this.splitInputs = new SplitInputs(plan, environment);
     }
 
@@ -117,8 +122,33 @@ public final class FragmentTask implements Task {
     }
 
     @Override
+    public CompletableFuture<Boolean> pause() {
+        return control.pause();
+    }
+
+    @Override
+    public void resume() {
+        control.resume();
+    }
+
+    @Override
+    public void requestYield() {
+        control.requestYield();
+    }
+
+    @Override
     public TaskState state() {
         return lifecycle.state();
+    }
+
+    @Override
+    public CompletableFuture<TaskState> stateChange() {
+        return control.whenEnded();
+    }
+
+    @Override
+    public void onError(Consumer<SluiceException> listener) {
+        control.onError(listener);
     }
 
     @Override
@@ -128,23 +158,23 @@ public final class FragmentTask implements Task {
 
     @Override
     public CompletableFuture<TaskState> completion() {
-        return lifecycle.completion().copy();
+        return lifecycle.copyOfCompletion();
     }
 
     @Override
     public TaskStats stats() {
         TaskState state;
         Duration wallTime;
-        int blockedDrivers;
+        List<DriverClock> clocks;
         List<NodeScope> compiled;
         try (TaskLock.Held held = lock.acquire()) {
             state = lifecycle.state();
             wallTime = lifecycle.wallTime(held);
-            blockedDrivers = roster == null ? 0 : roster.blockedDrivers(held);
+            clocks = roster == null ? List.of() : roster.readClocks(held);
             compiled = nodes;
         }
         return new TaskSnapshot(
-                state, wallTime, environment.pool().peakBytes(), blockedDrivers, TaskSnapshot.read(compiled));
+                state, wallTime, environment.pool().peakBytes(), TaskSnapshot.readDrivers(clocks), TaskSnapshot.read(compiled));
     }
 
     @Override
@@ -167,6 +197,16 @@ public final class FragmentTask implements Task {
         }
     }
 
+    /** Fails the task unless it has ended, and has {@code closer} do all that follows from that. */
+    void expire(SluiceException error, Executor closer) {
+        try (TaskLock.Held held = lock.acquire()) {
+            if (lifecycle.isRunning()) {
+                held.delegateEffects(closer);
+                terminate(held, TaskState.FAILED, error);
+            }
+        }
+    }
+
     Batch deliver(Block block) {
         return registry.deliver(environment.name(), block);
     }
@@ -183,7 +223,7 @@ public final class FragmentTask implements Task {
         ResultBuffer buffer = new ResultBuffer(environment, capacity, () -> terminate(TaskState.FINISHED, null));
         ResultReader reader = new ResultReader(this, lifecycle, buffer, stepped);
         DriverRoster drivers =
-                new DriverRoster(lock, stepped != null ? stepped : registry.scheduler(), this::fail, () -> {
+                new DriverRoster(control.gate(), stepped != null ? stepped : registry.scheduler(), this::fail, () -> {
                     buffer.noMoreBlocks();
                     lifecycle.release();
                 });
@@ -214,23 +254,27 @@ public final class FragmentTask implements Task {
 
     private void terminate(TaskState outcome, @Nullable SluiceException error) {
         try (TaskLock.Held held = lock.acquire()) {
-            if (lifecycle.end(held, outcome, error)) {
-                if (roster != null) {
-                    roster.terminate(held);
-                }
-                if (results != null) {
-                    held.afterUnlock(results::discard);
-                }
-                held.afterUnlock(splitInputs::close);
-                held.afterUnlock(environment::settleSignals);
-                held.afterUnlock(lifecycle::release);
+            terminate(held, outcome, error);
+        }
+    }
+
+    private void terminate(TaskLock.Held held, TaskState outcome, @Nullable SluiceException error) {
+        if (lifecycle.end(held, outcome, error)) {
+            control.terminate(held, outcome, error);
+            if (roster != null) {
+                roster.terminate(held);
             }
+            if (results != null) {
+                held.afterUnlock(results::discard);
+            }
+            held.afterUnlock(splitInputs::close);
+            held.afterUnlock(environment::settleSignals);
+            held.afterUnlock(lifecycle::release);
         }
     }
 
     private void returnMemory() {
         environment.pool().close();
-        registry.completed(this);
         if (LOG.isDebugEnabled()) {
             LOG.debug(
                     "{}: {} {}",

@@ -1,6 +1,7 @@
 package dev.sluice.internal.task;
 
 import dev.sluice.error.SluiceException;
+import dev.sluice.internal.wait.Audience;
 import dev.sluice.internal.wait.TaskLock;
 import dev.sluice.task.TaskState;
 import java.time.Duration;
@@ -18,6 +19,7 @@ final class Lifecycle {
 
     private final Runnable lastStep;
     private final CompletableFuture<TaskState> completion = new CompletableFuture<>();
+    private final Audience<TaskState> audience = new Audience<>(completion);
 
     /** Starts at one, which the terminator releases. */
     private final AtomicInteger holds = new AtomicInteger(1);
@@ -85,6 +87,10 @@ final class Lifecycle {
     /** The engine's own future; users get copies. */
     CompletableFuture<TaskState> completion() {
         return completion;
+    }
+
+    CompletableFuture<TaskState> copyOfCompletion() {
+        return audience.copy();
     }
 
     Duration wallTime(TaskLock.Held held) {

@@ -11,6 +11,8 @@ import dev.sluice.operator.TaskContext;
 import dev.sluice.task.TaskOptions;
 import java.time.ZoneId;
 import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ScheduledExecutorService;
 import org.jspecify.annotations.Nullable;
@@ -26,15 +28,17 @@ final class TaskEnvironment implements TaskContext {
     private final long memoryLimit;
     private final Executor blockingExecutor;
     private final ScheduledExecutorService timer;
+    private final TaskControl control;
     private final TaskHooks hooks;
     private final Signals signals = new Signals();
 
-    TaskEnvironment(TaskOptions options, Pool pool, long memoryLimit, Executor blockingExecutor, ScheduledExecutorService timer) {
+    TaskEnvironment(TaskOptions options, Pool pool, long memoryLimit, Executor blockingExecutor, ScheduledExecutorService timer, TaskControl control) {
         this.options = options;
         this.pool = pool;
         this.memoryLimit = memoryLimit;
-        this.blockingExecutor = blockingExecutor;
+        this.blockingExecutor = control.inRequestContext(blockingExecutor);
         this.timer = timer;
+        this.control = control;
         TaskHooks given = options.attribute(TaskHooks.class);
         this.hooks = given == null ? NO_HOOKS : given;
         if (given != null) {
@@ -80,6 +84,25 @@ final class TaskEnvironment implements TaskContext {
     @Override
     public Signal newSignal(Object guard) {
         return signals.create(guard);
+    }
+
+    @Override
+    public boolean isCancelled() {
+        return control.hasEnded();
+    }
+
+    @Override
+    public CompletableFuture<?> whenCancelled() {
+        return control.whenEnded();
+    }
+
+    @Override
+    public <T extends @Nullable Object> T suspend(Callable<T> call) {
+        return control.suspend(call);
+    }
+
+    TaskControl control() {
+        return control;
     }
 
     String name() {

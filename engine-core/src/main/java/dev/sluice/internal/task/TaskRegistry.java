@@ -7,8 +7,10 @@ import dev.sluice.batch.Batch;
 import dev.sluice.error.SluiceException;
 import dev.sluice.internal.batch.Batches;
 import dev.sluice.internal.memory.Pool;
+import dev.sluice.internal.scheduler.Errand;
 import dev.sluice.internal.scheduler.Scheduler;
 import dev.sluice.internal.vector.Block;
+import dev.sluice.internal.wait.WaitingRoom;
 import dev.sluice.plan.PlanFragment;
 import dev.sluice.task.Task;
 import dev.sluice.task.TaskOptions;
@@ -17,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ScheduledExecutorService;
@@ -28,6 +31,7 @@ public final class TaskRegistry {
     private final Scheduler scheduler;
     private final Executor blockingExecutor;
     private final ScheduledExecutorService timer;
+    private final WaitingRoom waitingRoom = new WaitingRoom();
     private final AtomicLong lastId = new AtomicLong();
     private final Set<Task> incomplete = ConcurrentHashMap.newKeySet();
     private final Map<String, Integer> openBatchesByTask = new ConcurrentHashMap<>();
@@ -40,18 +44,34 @@ public final class TaskRegistry {
         this.timer = timer;
     }
 
+    @SuppressWarnings("FutureReturnValueIgnored") // Unlisting a task does not throw.
     public Task newTask(PlanFragment fragment, TaskOptions options) {
         String label = options.label().isEmpty() ? "" : " \"" + options.label() + "\"";
         Pool pool = memory.child("task " + lastId.incrementAndGet() + label, options.memoryLimit());
         long limit = Math.min(options.memoryLimit(), memory.limitBytes());
-        Task task = new FragmentTask(this, fragment, new TaskEnvironment(options, pool, limit, blockingExecutor, timer));
+        TaskControl control = new TaskControl(waitingRoom);
+        FragmentTask task = new FragmentTask(
+                this, fragment, new TaskEnvironment(options, pool, limit, blockingExecutor, timer, control));
         incomplete.add(task);
+        task.completion().thenRun(() -> incomplete.remove(task));
         // Read after the task is listed: either close sees the task, or this sees the flag.
         if (closed) {
             task.cancel();
-            throw new SluiceException(USE_AFTER_CLOSE, "this engine is closed");
+            throw new SluiceException(USE_AFTER_CLOSE, "this engine is shut down or closed");
         }
+        options.deadline()
+                .ifPresent(time -> Deadline.watch(task, time, timer, Errand.onEither(scheduler, blockingExecutor)));
         return task;
+    }
+
+    /** Refuses new tasks; the future completes when the others have. */
+    public CompletableFuture<Void> shutdown() {
+        closed = true;
+        return CompletableFuture.allOf(incomplete.stream().map(Task::completion).toArray(CompletableFuture<?>[]::new));
+    }
+
+    public int blockedDrivers() {
+        return waitingRoom.blockedDrivers();
     }
 
     /** Refuses new tasks, and closes the others. All are cancelled before any is waited for. */
@@ -76,10 +96,6 @@ public final class TaskRegistry {
 
     Scheduler scheduler() {
         return scheduler;
-    }
-
-    void completed(Task task) {
-        incomplete.remove(task);
     }
 
     /** Batches are counted as well as bytes, since one that shares a table's memory is charged none. */

@@ -2,6 +2,7 @@ package dev.sluice.internal.wait;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Executor;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -30,6 +31,7 @@ public final class TaskLock {
     /** Proof that the lock is held: a method that takes one must be called under it. */
     public final class Held implements AutoCloseable {
         private @Nullable List<Runnable> effects;
+        private @Nullable Executor delegate;
 
         private Held() {}
 
@@ -42,13 +44,25 @@ public final class TaskLock {
             effects.add(effect);
         }
 
+        /** Has {@code executor} run this holder's effects, for a thread that may decide but has no time to act. */
+        public void delegateEffects(Executor executor) {
+            delegate = executor;
+        }
+
         @Override
         public void close() {
             List<Runnable> due = effects;
+            Executor executor = delegate;
             effects = null;
+            delegate = null;
             lock.unlock();
-            if (due != null) {
+            if (due == null) {
+                return;
+            }
+            if (executor == null) {
                 runAll(due);
+            } else {
+                executor.execute(() -> runAll(due));
             }
         }
     }

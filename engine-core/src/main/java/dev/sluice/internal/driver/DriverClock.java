@@ -1,0 +1,95 @@
+package dev.sluice.internal.driver;
+
+import dev.sluice.operator.BlockingReason;
+import dev.sluice.task.DriverState;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A driver's state, and the time that it has spent in each. It outlives the driver and holds none of its operators.
+ * Guarded by the task lock; a {@link #copy} is its reader's own.
+ */
+public final class DriverClock {
+    private static final int STATES = DriverState.values().length;
+    private static final int REASONS = BlockingReason.values().length;
+
+    private final Stage sink;
+    private final int driverIndex;
+    private final long[] nanosByState = new long[STATES];
+    private final long[] nanosByReason = new long[REASONS];
+    private DriverState state = DriverState.CREATED;
+    private long since;
+    private long lastStayNanos;
+    private @Nullable Stage waiter;
+    private BlockingReason reason = BlockingReason.OTHER;
+
+    DriverClock(Stage sink, int driverIndex, long now) {
+        this.sink = sink;
+        this.driverIndex = driverIndex;
+        this.since = now;
+    }
+
+    public String name() {
+        return "driver " + driverIndex + " into " + sink;
+    }
+
+    public DriverState state() {
+        return state;
+    }
+
+    /** Why the driver is blocked, if it is. */
+    public BlockingReason reason() {
+        return reason;
+    }
+
+    /** The operator at which the driver is blocked, which it must be. */
+    public Stage waiter() {
+        return Objects.requireNonNull(waiter);
+    }
+
+    public long nanosIn(DriverState counted) {
+        return nanosByState[slot(counted)];
+    }
+
+    public long nanosBlockedOn(BlockingReason counted) {
+        return nanosByReason[slot(counted)];
+    }
+
+    /** How long the state before the last move lasted; in a copy, how long the present one has. */
+    public long lastStayNanos() {
+        return lastStayNanos;
+    }
+
+    void moveTo(DriverState next, long now) {
+        // Threads read the time before they take the lock, so a later move may bring an earlier reading.
+        lastStayNanos = state == DriverState.TERMINATED ? 0 : Math.max(0, now - since);
+        since += lastStayNanos;
+        nanosByState[slot(state)] += lastStayNanos;
+        if (state == DriverState.BLOCKED) {
+            nanosByReason[slot(reason)] += lastStayNanos;
+        }
+        state = next;
+    }
+
+    void waitsAt(Stage stage, BlockingReason why) {
+        waiter = stage;
+        reason = why;
+    }
+
+    /** The figures as they stand, with the present state counted up to {@code now}. */
+    DriverClock copy(long now) {
+        DriverClock copy = new DriverClock(sink, driverIndex, since);
+        System.arraycopy(nanosByState, 0, copy.nanosByState, 0, STATES);
+        System.arraycopy(nanosByReason, 0, copy.nanosByReason, 0, REASONS);
+        copy.state = state;
+        copy.waiter = waiter;
+        copy.reason = reason;
+        copy.moveTo(state, now);
+        return copy;
+    }
+
+    @SuppressWarnings("EnumOrdinal") // An EnumMap would box on every move.
+    private static int slot(Enum<?> key) {
+        return key.ordinal();
+    }
+}
