@@ -11,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** What differs from one run of a plan to the next. Immutable. */
@@ -25,6 +26,7 @@ public final class TaskOptions {
     private final ZoneId timeZone;
     private final int batchRows;
     private final long resultBufferBytes;
+    private final @Nullable Duration readerTimeout;
 
     private TaskOptions(Builder builder) {
         this.parameters = Collections.unmodifiableMap(new LinkedHashMap<>(builder.parameters));
@@ -35,6 +37,7 @@ public final class TaskOptions {
         this.timeZone = builder.timeZone;
         this.batchRows = builder.batchRows;
         this.resultBufferBytes = builder.resultBufferBytes;
+        this.readerTimeout = builder.readerTimeout;
     }
 
     public static TaskOptions defaults() {
@@ -53,6 +56,7 @@ public final class TaskOptions {
                 .batchRows(batchRows)
                 .resultBufferBytes(resultBufferBytes);
         builder.deadline = deadline;
+        builder.readerTimeout = readerTimeout;
         builder.parameters.putAll(parameters);
         builder.attributes.putAll(attributes);
         return builder;
@@ -90,6 +94,10 @@ public final class TaskOptions {
         return resultBufferBytes;
     }
 
+    public Optional<Duration> readerTimeout() {
+        return Optional.ofNullable(readerTimeout);
+    }
+
     /** Collects options. One thread. */
     public static final class Builder {
         private final Map<String, @Nullable Object> parameters = new LinkedHashMap<>();
@@ -100,6 +108,7 @@ public final class TaskOptions {
         private ZoneId timeZone = ZoneOffset.UTC;
         private int batchRows = 4096;
         private long resultBufferBytes = 4 << 20;
+        private @Nullable Duration readerTimeout;
 
         private Builder() {}
 
@@ -154,6 +163,16 @@ public final class TaskOptions {
          */
         public Builder resultBufferBytes(long bytes) {
             resultBufferBytes = Arguments.positive("resultBufferBytes", bytes);
+            return this;
+        }
+
+        /**
+         * Fails a parallel task with {@code READER_TIMEOUT} if results are waiting and its reader takes none for this long.
+         * By default there is no limit.
+         */
+        public Builder readerTimeout(Duration timeout) {
+            Arguments.positive("readerTimeout in nanoseconds", TimeUnit.NANOSECONDS.convert(timeout));
+            readerTimeout = timeout;
             return this;
         }
 

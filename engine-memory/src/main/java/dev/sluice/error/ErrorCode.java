@@ -48,6 +48,8 @@ public enum ErrorCode {
     ABORTED(CANCELLED),
     /** The task ran past its deadline. */
     DEADLINE_EXCEEDED(CANCELLED),
+    /** Results were left unread for longer than the task's options allow. */
+    READER_TIMEOUT(CANCELLED),
     /** A table failed; the cause says how. */
     SOURCE_FAILED(SOURCE),
     /** Another task, or the transport to it, failed to deliver its rows; the cause says how. */

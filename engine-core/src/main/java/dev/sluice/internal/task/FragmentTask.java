@@ -93,7 +93,9 @@ public final class FragmentTask implements Task {
     @Override
     public Results start(int maxDrivers) {
         Arguments.upTo("maxDrivers", maxDrivers, MAX_DRIVERS);
-        return begin(false, maxDrivers, environment.hooks().scheduler());
+        ResultReader reader = begin(false, maxDrivers, environment.hooks().scheduler());
+        environment.readerTimeout().ifPresent(timeout -> reader.limitIdleTime(timeout, environment.timer()));
+        return new ParallelResults(reader, plan);
     }
 
     @Override
@@ -248,7 +250,7 @@ public final class FragmentTask implements Task {
         return reader;
     }
 
-    private void fail(SluiceException error) {
+    void fail(SluiceException error) {
         terminate(TaskState.FAILED, error);
     }
 

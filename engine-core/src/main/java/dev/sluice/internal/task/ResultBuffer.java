@@ -17,6 +17,8 @@ import org.jspecify.annotations.Nullable;
  * never says that the data has ended: a reader learns that from the task's outcome, so no failure can look like an end.
  */
 public final class ResultBuffer {
+    static final long EMPTY = -1;
+
     /** Stands for a block's heap objects, so that blocks without columns are bounded too. */
     private static final long BLOCK_OVERHEAD_BYTES = 256;
 
@@ -24,10 +26,12 @@ public final class ResultBuffer {
     private final Runnable onDrained;
     private final Signal room;
     private final Signal readable;
+    private volatile Runnable onChange = () -> {};
 
     // Guarded by this.
     private final Queue<Block> blocks = new ArrayDeque<>(4);
     private long bytes;
+    private long blocksRead;
     private boolean produced;
     private boolean discarding;
     private boolean lostRows;
@@ -52,6 +56,7 @@ public final class ResultBuffer {
             bytes += weight(block);
             full = awaitRoom();
         }
+        onChange.run();
         readable.fire();
         return full;
     }
@@ -82,9 +87,11 @@ public final class ResultBuffer {
                 return null;
             }
             bytes -= weight(block);
+            blocksRead++;
             drained = produced && blocks.isEmpty();
             halfEmpty = bytes <= capacity / 2;
         }
+        onChange.run();
         if (drained) {
             onDrained.run();
         } else if (halfEmpty) {
@@ -100,12 +107,25 @@ public final class ResultBuffer {
     }
 
     /** Closes the unread blocks, and any that come later. */
-    public synchronized void discard() {
-        discarding = true;
-        lostRows |= !blocks.isEmpty();
-        blocks.forEach(Block::close);
-        blocks.clear();
-        bytes = 0;
+    public void discard() {
+        synchronized (this) {
+            discarding = true;
+            lostRows |= !blocks.isEmpty();
+            blocks.forEach(Block::close);
+            blocks.clear();
+            bytes = 0;
+        }
+        onChange.run();
+    }
+
+    /** Runs {@code listener}, outside the monitor, whenever blocks have come or gone. */
+    void onChange(Runnable listener) {
+        onChange = listener;
+    }
+
+    /** How many blocks came before the one that is next to be read, or {@link #EMPTY}. */
+    synchronized long firstBlockNumber() {
+        return blocks.isEmpty() ? EMPTY : blocksRead;
     }
 
     /** The reader wants no more, which counts as reading the rest if all of it is here. */

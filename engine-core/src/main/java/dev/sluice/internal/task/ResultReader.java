@@ -8,12 +8,13 @@ import dev.sluice.error.SluiceException;
 import dev.sluice.internal.scheduler.CallerScheduler;
 import dev.sluice.internal.vector.Block;
 import dev.sluice.task.Poll;
-import dev.sluice.task.Results;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>It reports the end, good or bad, only once the task is complete: by then every error is known and the memory is free.
  */
-final class ResultReader implements Results {
+final class ResultReader {
     private final FragmentTask task;
     private final Lifecycle lifecycle;
     private final ResultBuffer buffer;
@@ -43,14 +44,13 @@ final class ResultReader implements Results {
         return advance();
     }
 
-    @Override
-    public @Nullable Batch next() {
+    @Nullable
+    Batch next() {
         task.checkOpen();
         return await();
     }
 
-    @Override
-    public void forEach(Consumer<Batch> action) {
+    void forEach(Consumer<Batch> action) {
         task.checkOpen();
         for (Batch next = await(); next != null; next = await()) {
             try (Batch batch = next) {
@@ -62,17 +62,49 @@ final class ResultReader implements Results {
         }
     }
 
-    @Override
-    public List<List<@Nullable Object>> toRows() {
+    List<List<@Nullable Object>> toRows() {
         List<List<@Nullable Object>> rows = new ArrayList<>();
         forEach(batch -> rows.addAll(batch.toRows()));
         return rows;
     }
 
-    @Override
-    public void close() {
+    void close() {
         buffer.abandon();
         task.close();
+    }
+
+    /** Fails the task if a batch is left waiting for this long. */
+    void limitIdleTime(Duration timeout, ScheduledExecutorService timer) {
+        new IdleWatch(buffer, timeout, timer, task::fail).start();
+    }
+
+    FragmentTask task() {
+        return task;
+    }
+
+    /** The next batch, if one is ready. This runs no driver. */
+    @Nullable
+    Batch takeWaiting() {
+        Block block = lifecycle.isRunning() ? buffer.poll() : null;
+        return block == null ? null : task.deliver(block);
+    }
+
+    /** Completes when a batch may be ready, or the task is complete. */
+    CompletableFuture<?> whenWorthAsking() {
+        return lifecycle.isRunning() ? buffer.whenReadable() : task.completion();
+    }
+
+    boolean isComplete() {
+        return lifecycle.completion().isDone();
+    }
+
+    /** Why the reader of a complete task did not get every row, or null if it did. */
+    @Nullable
+    SluiceException failure() {
+        SluiceException error = lifecycle.error();
+        return error == null && buffer.lostRows()
+                ? new SluiceException(USE_AFTER_CLOSE, "the results of " + task + " were closed before their end")
+                : error;
     }
 
     private @Nullable Batch await() {
@@ -90,15 +122,15 @@ final class ResultReader implements Results {
                 task.cancel();
                 break;
             }
-            Block block = buffer.poll();
-            if (block != null) {
-                return new Poll.Ready(task.deliver(block));
+            Batch batch = takeWaiting();
+            if (batch != null) {
+                return new Poll.Ready(batch);
             }
             if (stepped == null || !stepped.step()) {
                 return blocked();
             }
         }
-        return lifecycle.completion().isDone() ? outcome() : new Poll.Blocked(task.completion());
+        return isComplete() ? outcome() : new Poll.Blocked(task.completion());
     }
 
     private Poll blocked() {
@@ -114,12 +146,9 @@ final class ResultReader implements Results {
     }
 
     private Poll outcome() {
-        SluiceException error = lifecycle.error();
+        SluiceException error = failure();
         if (error != null) {
             throw error;
-        }
-        if (buffer.lostRows()) {
-            throw new SluiceException(USE_AFTER_CLOSE, "the results of " + task + " were closed before their end");
         }
         return new Poll.Done();
     }

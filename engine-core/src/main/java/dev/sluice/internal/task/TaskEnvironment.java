@@ -9,8 +9,10 @@ import dev.sluice.internal.wait.Signals;
 import dev.sluice.operator.Signal;
 import dev.sluice.operator.TaskContext;
 import dev.sluice.task.TaskOptions;
+import java.time.Duration;
 import java.time.ZoneId;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -120,6 +122,10 @@ final class TaskEnvironment implements TaskContext {
 
     TaskHooks hooks() {
         return hooks;
+    }
+
+    Optional<Duration> readerTimeout() {
+        return options.readerTimeout();
     }
 
     long resultBufferBytes() {
