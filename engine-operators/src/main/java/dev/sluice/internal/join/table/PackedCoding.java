@@ -74,7 +74,7 @@ final class PackedCoding implements KeyCoding {
         long base = range.width();
         for (int i = 0; i < count; i++) {
             long word = words[i];
-            boolean outside = word < min | word > max | codes[i] == absent;
+            boolean outside = word < min || word > max || codes[i] == absent;
             codes[i] = outside ? absent : codes[i] * base + (word - min);
         }
     }
