@@ -106,7 +106,7 @@ final class OutputBudget {
     }
 
     private static long bytesBetween(FlatVector vector, int from, int to) {
-        long count = to - from;
+        long count = (long) to - from;
         if (vector instanceof FixedVector fixed) {
             return fixed.width() * count;
         }

@@ -123,21 +123,19 @@ class JoinResourcesTest {
         PlanNode plan = multiples("k", 6, 2 * step).scan().join(build, "k", "k").build();
         try (Engine engine = Engine.create()) {
             int allowed = 0;
-            CheckedRun run;
-            while ((run = CheckedRun.of(engine, plan, TaskOptions.builder(), failingAfter(allowed), Task::toRows))
-                            .failure()
-                    != null) {
+            CheckedRun run = runFailingAfter(allowed, engine, plan);
+            while (run.failure() != null) {
                 assertThat(run.failure()).hasMessageContaining("injected");
-                allowed++;
+                run = runFailingAfter(++allowed, engine, plan);
             }
             assertThat(allowed).isGreaterThan(10);
             assertThat(run.rows()).hasSize(6);
         }
     }
 
-    private static ProtocolChecker failingAfter(int allocations) {
+    private static CheckedRun runFailingAfter(int allocations, Engine engine, PlanNode plan) {
         AtomicInteger left = new AtomicInteger(allocations);
-        return new ProtocolChecker(2, false) {
+        ProtocolChecker checker = new ProtocolChecker(2, false) {
             @Override
             public void beforeAllocation() {
                 if (left.getAndDecrement() == 0) {
@@ -145,5 +143,6 @@ class JoinResourcesTest {
                 }
             }
         };
+        return CheckedRun.of(engine, plan, TaskOptions.builder(), checker, Task::toRows);
     }
 }
