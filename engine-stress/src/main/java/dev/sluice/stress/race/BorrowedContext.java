@@ -1,0 +1,37 @@
+package dev.sluice.stress.race;
+
+/** The context of a real task that runs until this is closed, for races on a class that needs its signals. */
+final class BorrowedContext implements AutoCloseable {
+    private static final Engine ENGINE = Engine.create();
+    private static final PlanNode PLAN = Relation.values(List.of()).plan().build();
+
+    private final Task task;
+    private @Nullable TaskContext context;
+
+    BorrowedContext() {
+        TaskHooks hooks = new TaskHooks() {
+            @Override
+            public Operator createOperator(String name, OperatorFactory factory, OperatorContext operator) {
+                context = operator.task();
+                return factory.create(operator);
+            }
+
+            @Override
+            public CallerScheduler scheduler() {
+                return new CallerScheduler();
+            }
+        };
+        task = ENGINE.newTask(
+                PLAN, TaskOptions.builder().attribute(TaskHooks.class, hooks).build());
+        task.start(1);
+    }
+
+    TaskContext get() {
+        return requireNonNull(context);
+    }
+
+    @Override
+    public void close() {
+        task.close();
+    }
+}

@@ -1,0 +1,28 @@
+package dev.sluice.stress.race;
+
+/** Producers fill the queues of a local exchange while a limit closes their consumers. No batch stays queued. */
+@JCStressTest
+@Outcome(id = "FINISHED", expect = ACCEPTABLE, desc = "Every row arrived, and nothing is left.")
+@State
+public class LocalExchangeAgainstClose {
+    private final CompletableFuture<Void> first = new CompletableFuture<>();
+    private final CompletableFuture<Void> second = new CompletableFuture<>();
+    private final PolledTask sample = new PolledTask(2, PolledTask.behind(first, second), table -> table.scan().moved(PlanBuilder::repartition).limit(2, 0)).run();
+
+    @Actor
+    public void firstProducer() {
+        first.complete(null);
+        sample.run();
+    }
+
+    @Actor
+    public void secondProducer() {
+        second.complete(null);
+        sample.run();
+    }
+
+    @Arbiter
+    public void judge(L_Result result) {
+        result.r1 = sample.outcome();
+    }
+}

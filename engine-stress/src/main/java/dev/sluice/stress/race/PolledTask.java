@@ -1,0 +1,75 @@
+package dev.sluice.stress.race;
+
+/**
+ * A real task for one sample of a race. It is serial, so its drivers run only inside {@link #run}, on the actors' own
+ * threads, and a lost wake-up shows as a task that is still running when nothing is left to run. Thread-safe.
+ */
+final class PolledTask {
+    private static final Engine ENGINE = Engine.create();
+
+    final Task task;
+
+    private final Relation relation;
+    private final SlicedTable table;
+    private final Audit audit;
+    private final Queue<Row> rows = new ConcurrentLinkedQueue<>();
+
+    /** Its local exchanges hold one batch. */
+    PolledTask(int drivers, SlicedTable table, Function<SlicedTable, Relation> query) {
+        this.table = table;
+        this.relation = query.apply(table);
+        this.audit = new Audit(drivers, false);
+        this.task = ENGINE.newTask(
+                relation.plan().build(),
+                TaskOptions.builder()
+                        .attribute(TaskHooks.class, audit)
+                        .attribute(ExchangeBudget.class, new ExchangeBudget(1))
+                        .build());
+    }
+
+    /** A table with a slice of two one-row batches behind each gate. */
+    static SlicedTable behind(CompletableFuture<?>... gates) {
+        return new SlicedTable(IntStream.range(0, gates.length)
+                .mapToObj(index -> new Slice(Row.sequence(2 * index, 2), 1, () -> gates[index]))
+                .toList());
+    }
+
+    /** Runs drivers and reads rows until there is nothing for this thread to do. */
+    PolledTask run() {
+        try {
+            while (task.poll() instanceof Poll.Ready ready) {
+                try (Batch batch = ready.batch()) {
+                    rows.addAll(Row.allOf(batch));
+                }
+            }
+        } catch (SluiceException e) {
+            if (task.state() == TaskState.RUNNING) {
+                throw e;
+            }
+        }
+        return this;
+    }
+
+    int rowsRead() {
+        return rows.size();
+    }
+
+    /** Runs what is left, and gives the task's state, followed by whatever is wrong. */
+    String outcome() {
+        run();
+        List<String> facts = new ArrayList<>(List.of(task.state().name()));
+        if (task.state() == TaskState.FINISHED) {
+            relation.mismatch(List.copyOf(rows)).ifPresent(facts::add);
+        }
+        task.error().ifPresent(error -> {
+            if (task.state() == TaskState.FAILED) {
+                facts.add(error.code().name());
+            }
+            Stream.of(error.getSuppressed()).forEach(later -> facts.add("then " + later.getClass()));
+        });
+        facts.addAll(audit.leftovers(task));
+        facts.addAll(table.leftovers());
+        task.cancel();
+        return String.join("; ", facts);
+    }
+}

@@ -1,0 +1,29 @@
+package dev.sluice.stress.race;
+
+/** A future completes while its driver checks it, leaves the thread and registers. The wake-up is not lost. */
+@JCStressTest
+@Outcome(id = "FINISHED", expect = ACCEPTABLE, desc = "Every row arrived, and nothing is left.")
+@State
+public class WakeAgainstBlock {
+    private final CompletableFuture<Void> first = new CompletableFuture<>();
+    private final CompletableFuture<Void> second = new CompletableFuture<>();
+    private final PolledTask sample = new PolledTask(1, PolledTask.behind(first, second), SlicedTable::scan).run();
+
+    @Actor
+    public void block() {
+        first.complete(null);
+        sample.run();
+    }
+
+    @Actor
+    public void wake() {
+        // The driver comes to the second gate right after the rows behind the first.
+        sample.run();
+        second.complete(null);
+    }
+
+    @Arbiter
+    public void judge(L_Result result) {
+        result.r1 = sample.outcome();
+    }
+}

@@ -1,0 +1,29 @@
+package dev.sluice.stress.race;
+
+/** A blocked driver is woken and run while its task is paused. The pause takes hold, and the resume loses no wake-up. */
+@JCStressTest
+@Outcome(id = "(held|ended), then FINISHED", expect = ACCEPTABLE, desc = "The pause was answered, and every row arrived.")
+@State
+public class WakeAgainstPause {
+    private final CompletableFuture<Void> gate = new CompletableFuture<>();
+    private final PolledTask sample = new PolledTask(1, PolledTask.behind(gate), SlicedTable::scan).run();
+    private CompletableFuture<String> pause = new CompletableFuture<>();
+
+    @Actor
+    public void wake() {
+        gate.complete(null);
+        sample.run();
+    }
+
+    @Actor
+    public void pause() {
+        pause = sample.task.pause().thenApply(held -> held ? "held" : "ended");
+    }
+
+    @Arbiter
+    public void judge(L_Result result) {
+        String answer = pause.getNow("unanswered");
+        sample.task.resume();
+        result.r1 = answer + ", then " + sample.outcome();
+    }
+}

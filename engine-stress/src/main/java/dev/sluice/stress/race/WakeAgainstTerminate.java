@@ -1,0 +1,27 @@
+package dev.sluice.stress.race;
+
+/** A blocked driver is woken and run while its task is cancelled. One of the two closes it, once. */
+@JCStressTest
+@Outcome(id = "FINISHED", expect = ACCEPTABLE, desc = "Every row arrived, and nothing is left.")
+@Outcome(id = "CANCELED", expect = ACCEPTABLE, desc = "The cancel came first, and nothing is left.")
+@State
+public class WakeAgainstTerminate {
+    private final CompletableFuture<Void> gate = new CompletableFuture<>();
+    private final PolledTask sample = new PolledTask(1, PolledTask.behind(gate), SlicedTable::scan).run();
+
+    @Actor
+    public void wake() {
+        gate.complete(null);
+        sample.run();
+    }
+
+    @Actor
+    public void terminate() {
+        sample.task.cancel();
+    }
+
+    @Arbiter
+    public void judge(L_Result result) {
+        result.r1 = sample.outcome();
+    }
+}

@@ -1,0 +1,122 @@
+package dev.sluice.stress.soak;
+
+/** Audits one task and disturbs it: at chosen operator calls, at chosen allocations, or from outside. Thread-safe. */
+final class Interference extends Audit {
+    private enum Kind {
+        CANCEL,
+        ABORT,
+        CLOSE,
+        OPERATOR_FAILURE,
+        ALLOCATION_FAILURE,
+        PAUSE,
+        YIELD,
+        SUSPEND,
+        STATS
+    }
+
+    private static final Kind[] FATAL = {
+        Kind.CANCEL, Kind.ABORT, Kind.CLOSE, Kind.OPERATOR_FAILURE, Kind.ALLOCATION_FAILURE
+    };
+    private static final Kind[] HARMLESS = {Kind.PAUSE, Kind.YIELD, Kind.SUSPEND, Kind.STATS};
+
+    /** An {@code inline} one is done by the driver itself, from inside its operator. */
+    private record Disturbance(Kind kind, boolean inline) {}
+
+    private final Map<Integer, Disturbance> byCall = new TreeMap<>();
+    private final Background background;
+    private final Excuses excuses;
+    private final Pauses pauses;
+    private final AtomicInteger calls = new AtomicInteger();
+    private final AtomicBoolean failNextAllocation = new AtomicBoolean();
+    private volatile @Nullable Task task;
+    private volatile @Nullable TaskContext context;
+
+    Interference(Dice dice, Background background, Excuses excuses) {
+        super(dice.magnitude(2), dice.oneIn(4));
+        this.background = background;
+        this.excuses = excuses;
+        this.pauses = new Pauses(background);
+        for (int left = dice.below(6); left > 0; left--) {
+            byCall.put(dice.magnitude(10), new Disturbance(dice.pick(HARMLESS), dice.oneIn(2)));
+        }
+        while (dice.oneIn(3)) {
+            byCall.put(dice.magnitude(10), new Disturbance(dice.pick(FATAL), dice.oneIn(2)));
+        }
+        if (dice.oneIn(20)) {
+            byCall.put(0, new Disturbance(dice.oneIn(2) ? Kind.CANCEL : Kind.PAUSE, dice.oneIn(2)));
+        }
+    }
+
+    /** Names the task, before it starts. That counts as call 0. */
+    void aimAt(Task target) {
+        task = target;
+        disturbAt(0);
+    }
+
+    @Override
+    public Operator createOperator(String name, OperatorFactory factory, OperatorContext operator) {
+        context = operator.task();
+        return super.createOperator(name, factory, operator);
+    }
+
+    @Override
+    public void beforeAllocation() {
+        if (failNextAllocation.getAndSet(false)) {
+            throw new SluiceException(ErrorCode.MEMORY_LIMIT, "an allocation was refused", excuses.injected());
+        }
+    }
+
+    @Override
+    protected void beforeCall(String operator, String method) {
+        if (pauses.isHeld() && requireNonNull(task).state() == TaskState.RUNNING) {
+            background.report(operator + "." + method + " was called after the pause had taken hold");
+        }
+        disturbAt(calls.incrementAndGet());
+    }
+
+    @Override
+    public String toString() {
+        return calls + " operator calls, disturbed at " + byCall;
+    }
+
+    private void disturbAt(int call) {
+        Disturbance due = byCall.get(call);
+        if (due == null) {
+            return;
+        }
+        if (due.inline || due.kind == Kind.OPERATOR_FAILURE || due.kind == Kind.SUSPEND) {
+            disturb(due.kind);
+        } else {
+            background.later(() -> disturb(due.kind));
+        }
+    }
+
+    private void disturb(Kind kind) {
+        Task target = requireNonNull(task);
+        switch (kind) {
+            case CANCEL -> {
+                excuses.allow(ErrorCode.CANCELED);
+                target.cancel();
+            }
+            case CLOSE -> {
+                excuses.allow(ErrorCode.CANCELED);
+                excuses.allow(ErrorCode.USE_AFTER_CLOSE);
+                target.close();
+            }
+            case ABORT -> target.abort(excuses.injected());
+            case OPERATOR_FAILURE -> throw excuses.injected();
+            case ALLOCATION_FAILURE -> failNextAllocation.set(true);
+            case PAUSE -> pauses.pauseBriefly(target);
+            case YIELD -> target.requestYield();
+            case SUSPEND -> suspendTwice(requireNonNull(context));
+            case STATS -> requireNonNull(target.stats().toString());
+        }
+    }
+
+    private static void suspendTwice(TaskContext context) {
+        context.suspend(() -> context.suspend(() -> {
+            LockSupport.parkNanos(Background.delayNanos());
+            return true;
+        }));
+    }
+}

@@ -1,0 +1,32 @@
+package dev.sluice.stress.workload;
+
+/** Watches one task among many, and says what it has left behind. Subclasses inject faults. Thread-safe. */
+public class Audit extends ProtocolChecker {
+    private volatile @Nullable MemoryPool memory;
+
+    public Audit(int serialDrivers, boolean refusesReservations) {
+        super(serialDrivers, refusesReservations);
+    }
+
+    @Override
+    public void poolCreated(MemoryPool taskPool) {
+        memory = taskPool;
+    }
+
+    /** What is wrong with a task that should be complete, and whose batches are closed. */
+    public List<String> leftovers(Task task) {
+        List<String> found = new ArrayList<>(violations());
+        long bytes = requireNonNull(memory).usedBytes();
+        int blocked = task.stats().blockedDrivers();
+        if (!task.completion().isDone()) {
+            found.add("the task has not completed");
+        }
+        if (bytes != 0) {
+            found.add(bytes + " bytes are held");
+        }
+        if (blocked != 0) {
+            found.add(blocked + " drivers are blocked");
+        }
+        return found;
+    }
+}
