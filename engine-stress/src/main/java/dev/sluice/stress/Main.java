@@ -1,5 +1,11 @@
 package dev.sluice.stress;
 
+import dev.sluice.stress.race.JcstressCommand;
+import dev.sluice.stress.soak.SoakCommand;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
 /** The entry point of engine-stress.jar. Exits with 1 on a finding, and with 2 on a bad option. */
 @Command(
         name = "engine-stress",

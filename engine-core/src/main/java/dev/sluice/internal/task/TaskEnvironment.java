@@ -45,6 +45,7 @@ final class TaskEnvironment implements TaskContext {
         this.hooks = given == null ? NO_HOOKS : given;
         if (given != null) {
             pool.beforeEachAllocation(given::beforeAllocation);
+            given.poolCreated(pool);
         }
     }
 

@@ -1,6 +1,7 @@
 package dev.sluice.internal.task;
 
 import dev.sluice.internal.scheduler.CallerScheduler;
+import dev.sluice.memory.MemoryPool;
 import dev.sluice.operator.Operator;
 import dev.sluice.operator.OperatorContext;
 import dev.sluice.operator.OperatorFactory;
@@ -17,6 +18,9 @@ public interface TaskHooks {
     default Operator createOperator(String name, OperatorFactory factory, OperatorContext context) {
         return factory.create(context);
     }
+
+    /** Shows the pool of the task, so that a test can tell its bytes from those of other tasks. */
+    default void poolCreated(MemoryPool taskPool) {}
 
     /** Runs before each allocation from the task's pools, which fails if this throws. */
     default void beforeAllocation() {}

@@ -1,5 +1,18 @@
 package dev.sluice.stress.race;
 
+import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
+
+import dev.sluice.stress.workload.Row;
+import dev.sluice.stress.workload.Slice;
+import dev.sluice.stress.workload.SlicedTable;
+import java.util.List;
+import org.openjdk.jcstress.annotations.Actor;
+import org.openjdk.jcstress.annotations.Arbiter;
+import org.openjdk.jcstress.annotations.JCStressTest;
+import org.openjdk.jcstress.annotations.Outcome;
+import org.openjdk.jcstress.annotations.State;
+import org.openjdk.jcstress.infra.results.L_Result;
+
 /** A split arrives while its task is cancelled. It is either opened or discarded. */
 @JCStressTest
 @Outcome(id = "CANCELED, 1 use", expect = ACCEPTABLE, desc = "The split was accounted for.")

@@ -1,5 +1,18 @@
 package dev.sluice.stress.race;
 
+import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
+
+import dev.sluice.stress.workload.Row;
+import dev.sluice.stress.workload.Slice;
+import dev.sluice.stress.workload.SlicedTable;
+import java.util.List;
+import org.openjdk.jcstress.annotations.Actor;
+import org.openjdk.jcstress.annotations.Arbiter;
+import org.openjdk.jcstress.annotations.JCStressTest;
+import org.openjdk.jcstress.annotations.Outcome;
+import org.openjdk.jcstress.annotations.State;
+import org.openjdk.jcstress.infra.results.L_Result;
+
 /** A split arrives while a scan finds its queue empty. The split alone wakes the scan, before the input ends. */
 @JCStressTest
 @Outcome(id = "2 rows, then FINISHED", expect = ACCEPTABLE, desc = "Both splits were read at once.")

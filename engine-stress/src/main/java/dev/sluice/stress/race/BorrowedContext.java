@@ -1,5 +1,21 @@
 package dev.sluice.stress.race;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.sluice.Engine;
+import dev.sluice.internal.scheduler.CallerScheduler;
+import dev.sluice.internal.task.TaskHooks;
+import dev.sluice.operator.Operator;
+import dev.sluice.operator.OperatorContext;
+import dev.sluice.operator.OperatorFactory;
+import dev.sluice.operator.TaskContext;
+import dev.sluice.plan.PlanNode;
+import dev.sluice.stress.workload.Relation;
+import dev.sluice.task.Task;
+import dev.sluice.task.TaskOptions;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /** The context of a real task that runs until this is closed, for races on a class that needs its signals. */
 final class BorrowedContext implements AutoCloseable {
     private static final Engine ENGINE = Engine.create();

@@ -1,5 +1,22 @@
 package dev.sluice.stress.race;
 
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeSet;
+import java.util.concurrent.Callable;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.openjdk.jcstress.infra.collectors.TestResult;
+import org.openjdk.jcstress.infra.runners.TestList;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
 /** Runs the races, and prints each one's outcomes and findings. */
 @Command(name = "jcstress", description = "Races two threads on the engine's real classes.", showDefaultValues = true)
 public final class JcstressCommand implements Callable<Integer> {

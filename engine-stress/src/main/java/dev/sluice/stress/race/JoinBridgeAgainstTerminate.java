@@ -1,5 +1,17 @@
 package dev.sluice.stress.race;
 
+import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
+
+import dev.sluice.stress.workload.Relation;
+import dev.sluice.stress.workload.Row;
+import java.util.concurrent.CompletableFuture;
+import org.openjdk.jcstress.annotations.Actor;
+import org.openjdk.jcstress.annotations.Arbiter;
+import org.openjdk.jcstress.annotations.JCStressTest;
+import org.openjdk.jcstress.annotations.Outcome;
+import org.openjdk.jcstress.annotations.State;
+import org.openjdk.jcstress.infra.results.L_Result;
+
 /** The last builder of a join fills and publishes the table while the task is cancelled. The table is freed once. */
 @JCStressTest
 @Outcome(id = "FINISHED", expect = ACCEPTABLE, desc = "Every row arrived, and nothing is left.")

@@ -1,5 +1,18 @@
 package dev.sluice.stress.race;
 
+import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
+
+import dev.sluice.internal.operator.PeerBarrier;
+import dev.sluice.operator.Blocked;
+import dev.sluice.operator.BlockingReason;
+import org.jspecify.annotations.Nullable;
+import org.openjdk.jcstress.annotations.Actor;
+import org.openjdk.jcstress.annotations.Arbiter;
+import org.openjdk.jcstress.annotations.JCStressTest;
+import org.openjdk.jcstress.annotations.Outcome;
+import org.openjdk.jcstress.annotations.State;
+import org.openjdk.jcstress.infra.results.L_Result;
+
 /** Two peers arrive at a barrier and wait. Exactly one is the last, and neither is left waiting. */
 @JCStressTest
 @Outcome(id = "last, released", expect = ACCEPTABLE, desc = "The first peer came last.")

@@ -1,5 +1,28 @@
 package dev.sluice.stress.race;
 
+import dev.sluice.Engine;
+import dev.sluice.batch.Batch;
+import dev.sluice.error.SluiceException;
+import dev.sluice.internal.exchange.ExchangeBudget;
+import dev.sluice.internal.task.TaskHooks;
+import dev.sluice.stress.workload.Audit;
+import dev.sluice.stress.workload.Relation;
+import dev.sluice.stress.workload.Row;
+import dev.sluice.stress.workload.Slice;
+import dev.sluice.stress.workload.SlicedTable;
+import dev.sluice.task.Poll;
+import dev.sluice.task.Task;
+import dev.sluice.task.TaskOptions;
+import dev.sluice.task.TaskState;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
 /**
  * A real task for one sample of a race. It is serial, so its drivers run only inside {@link #run}, on the actors' own
  * threads, and a lost wake-up shows as a task that is still running when nothing is left to run. Thread-safe.

@@ -1,5 +1,13 @@
 package dev.sluice.stress.race;
 
+import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.openjdk.jcstress.infra.Status;
+import org.openjdk.jcstress.infra.collectors.TestResult;
+
 /** What is wrong with the result of a race. jcstress itself is content with one that never ran. */
 final class Verdict {
     private Verdict() {}

@@ -1,5 +1,16 @@
 package dev.sluice.stress.race;
 
+import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
+
+import dev.sluice.stress.workload.SlicedTable;
+import java.util.concurrent.CompletableFuture;
+import org.openjdk.jcstress.annotations.Actor;
+import org.openjdk.jcstress.annotations.Arbiter;
+import org.openjdk.jcstress.annotations.JCStressTest;
+import org.openjdk.jcstress.annotations.Outcome;
+import org.openjdk.jcstress.annotations.State;
+import org.openjdk.jcstress.infra.results.L_Result;
+
 /** A future completes while its driver checks it, leaves the thread and registers. The wake-up is not lost. */
 @JCStressTest
 @Outcome(id = "FINISHED", expect = ACCEPTABLE, desc = "Every row arrived, and nothing is left.")

@@ -1,5 +1,16 @@
 package dev.sluice.stress.race;
 
+import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
+
+import dev.sluice.stress.workload.SlicedTable;
+import java.util.concurrent.CompletableFuture;
+import org.openjdk.jcstress.annotations.Actor;
+import org.openjdk.jcstress.annotations.Arbiter;
+import org.openjdk.jcstress.annotations.JCStressTest;
+import org.openjdk.jcstress.annotations.Outcome;
+import org.openjdk.jcstress.annotations.State;
+import org.openjdk.jcstress.infra.results.L_Result;
+
 /** A blocked driver is woken and run while its task is paused. The pause takes hold, and the resume loses no wake-up. */
 @JCStressTest
 @Outcome(id = "(held|ended), then FINISHED", expect = ACCEPTABLE, desc = "The pause was answered, and every row arrived.")

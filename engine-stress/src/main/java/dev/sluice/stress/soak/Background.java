@@ -1,5 +1,15 @@
 package dev.sluice.stress.soak;
+
+import static dev.sluice.dsl.Expressions.count;
+
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
 
 /**
  * What one trial does on other threads, and the findings that it collects. It counts its actions, so that the trial is

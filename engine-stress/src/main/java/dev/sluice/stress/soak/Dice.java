@@ -1,5 +1,7 @@
 package dev.sluice.stress.soak;
 
+import java.util.SplittableRandom;
+
 /** Every choice of one trial, from its seed. One thread. */
 final class Dice {
     private final SplittableRandom random;

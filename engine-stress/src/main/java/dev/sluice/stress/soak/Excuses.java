@@ -1,5 +1,13 @@
 package dev.sluice.stress.soak;
 
+import dev.sluice.error.ErrorCode;
+import dev.sluice.error.SluiceException;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The errors that a trial has given its tasks a reason for. A reason is noted before it is given, so an error without one
  * is the engine's own. Thread-safe.

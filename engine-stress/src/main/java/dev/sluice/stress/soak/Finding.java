@@ -1,5 +1,9 @@
 package dev.sluice.stress.soak;
 
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.util.List;
+
 /** What went wrong in one trial, with all that is needed to look into it. */
 record Finding(long trial, List<String> facts, String dump) {
     static String trace(Throwable error) {

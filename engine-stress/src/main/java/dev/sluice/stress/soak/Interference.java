@@ -1,5 +1,23 @@
 package dev.sluice.stress.soak;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.sluice.error.ErrorCode;
+import dev.sluice.error.SluiceException;
+import dev.sluice.operator.Operator;
+import dev.sluice.operator.OperatorContext;
+import dev.sluice.operator.OperatorFactory;
+import dev.sluice.operator.TaskContext;
+import dev.sluice.stress.workload.Audit;
+import dev.sluice.task.Task;
+import dev.sluice.task.TaskState;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
 /** Audits one task and disturbs it: at chosen operator calls, at chosen allocations, or from outside. Thread-safe. */
 final class Interference extends Audit {
     private enum Kind {

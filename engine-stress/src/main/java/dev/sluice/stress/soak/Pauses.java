@@ -1,5 +1,9 @@
 package dev.sluice.stress.soak;
 
+import dev.sluice.task.Task;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
+
 /** Pauses one task, one pause at a time, and knows when no operator may run. Thread-safe. */
 final class Pauses {
     private enum Phase {

@@ -1,5 +1,8 @@
 package dev.sluice.stress.soak;
 
+import dev.sluice.dsl.PlanBuilder;
+import dev.sluice.stress.workload.Relation;
+
 /** Grows random plans, with their answers. Used by the trial's thread. */
 final class RandomPlans {
     private final Dice dice;

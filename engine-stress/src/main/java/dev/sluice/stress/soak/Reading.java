@@ -1,5 +1,30 @@
 package dev.sluice.stress.soak;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.sluice.batch.Batch;
+import dev.sluice.error.ErrorCode;
+import dev.sluice.internal.wait.Subscription;
+import dev.sluice.stress.workload.Row;
+import dev.sluice.task.Poll;
+import dev.sluice.task.Results;
+import dev.sluice.task.Task;
+import java.io.IOException;
+import java.util.List;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Flow;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.ipc.ArrowReader;
+import org.jspecify.annotations.Nullable;
+
 /** Reads one task in one of the ways that there are: perhaps slowly, and perhaps not to the end. Thread-safe. */
 final class Reading {
     private enum Way {

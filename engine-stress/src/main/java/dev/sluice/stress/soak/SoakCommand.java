@@ -1,5 +1,16 @@
 package dev.sluice.stress.soak;
 
+import java.io.PrintWriter;
+import java.time.Duration;
+import java.util.Random;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
 /** Runs the soak, and prints how its tasks ended and what it found. */
 @Command(
         name = "soak",

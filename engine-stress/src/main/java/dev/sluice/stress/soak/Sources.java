@@ -1,5 +1,16 @@
 package dev.sluice.stress.soak;
 
+import dev.sluice.stress.workload.Relation;
+import dev.sluice.stress.workload.Row;
+import dev.sluice.stress.workload.Slice;
+import dev.sluice.stress.workload.SlicedTable;
+import dev.sluice.table.MemoryTable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
+
 /** Makes the random tables of one trial, and checks afterwards that they were given back. Used by the trial's thread. */
 final class Sources implements AutoCloseable {
     private static final int MAX_READS = 8;

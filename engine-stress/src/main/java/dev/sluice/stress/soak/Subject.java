@@ -1,5 +1,21 @@
 package dev.sluice.stress.soak;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.sluice.error.ErrorCode;
+import dev.sluice.error.SluiceException;
+import dev.sluice.internal.exchange.ExchangeBudget;
+import dev.sluice.internal.task.TaskHooks;
+import dev.sluice.task.Task;
+import dev.sluice.task.TaskOptions;
+import dev.sluice.task.TaskState;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
 /** One task of a trial, from the planning of what it is fed to its audit. Used by the trial's thread. */
 final class Subject {
     private final Background background;

@@ -1,5 +1,20 @@
 package dev.sluice.stress.soak;
 
+import dev.sluice.Engine;
+import dev.sluice.plan.PlanNode;
+import dev.sluice.stress.workload.Relation;
+import dev.sluice.task.Task;
+import dev.sluice.task.TaskState;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.apache.arrow.memory.BufferAllocator;
+
 /** One random query from its plan to its audit. Its seed decides all but the timing. One thread runs it; any may dump it. */
 final class Trial {
     private static final int MAX_STEPS = 6;

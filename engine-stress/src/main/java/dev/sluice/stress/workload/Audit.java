@@ -1,5 +1,14 @@
 package dev.sluice.stress.workload;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.sluice.internal.testing.ProtocolChecker;
+import dev.sluice.memory.MemoryPool;
+import dev.sluice.task.Task;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /** Watches one task among many, and says what it has left behind. Subclasses inject faults. Thread-safe. */
 public class Audit extends ProtocolChecker {
     private volatile @Nullable MemoryPool memory;

@@ -1,5 +1,33 @@
 package dev.sluice.stress.workload;
 
+import static dev.sluice.dsl.Expressions.asc;
+import static dev.sluice.dsl.Expressions.col;
+import static dev.sluice.dsl.Expressions.count;
+import static dev.sluice.dsl.Expressions.desc;
+import static dev.sluice.dsl.Expressions.lit;
+import static dev.sluice.dsl.Expressions.max;
+import static dev.sluice.dsl.Expressions.min;
+import static dev.sluice.dsl.Expressions.sum;
+
+import dev.sluice.connector.Table;
+import dev.sluice.dsl.PlanBuilder;
+import dev.sluice.expression.Aggregate;
+import dev.sluice.expression.Expression;
+import dev.sluice.expression.SortKey;
+import dev.sluice.type.Type;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A plan beside its answer. Each step extends the plan, and works out the new answer in plain Java that shares nothing
  * with the engine. Immutable.

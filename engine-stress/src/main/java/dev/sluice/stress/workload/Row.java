@@ -1,5 +1,14 @@
 package dev.sluice.stress.workload;
 
+import dev.sluice.batch.Batch;
+import dev.sluice.type.RowType;
+import dev.sluice.type.Type;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+
 /** The one shape of row that every {@link Relation} has, so that any step can follow any other. */
 public record Row(@Nullable Long key, long value, @Nullable String text) {
     public static final RowType TYPE = RowType.of("key", Type.BIGINT, "value", Type.BIGINT, "text", Type.VARCHAR);

@@ -1,5 +1,15 @@
 package dev.sluice.stress.workload;
 
+import dev.sluice.batch.Batch;
+import dev.sluice.connector.BatchSource;
+import dev.sluice.connector.Split;
+import dev.sluice.memory.MemoryPool;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
 /** A split of a {@link SlicedTable}. It counts the times that it is opened or discarded. Thread-safe. */
 public final class Slice implements Split {
     private final List<Row> rows;

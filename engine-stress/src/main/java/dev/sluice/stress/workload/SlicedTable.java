@@ -1,5 +1,16 @@
 package dev.sluice.stress.workload;
 
+import dev.sluice.connector.BatchSource;
+import dev.sluice.connector.ScanContext;
+import dev.sluice.connector.Split;
+import dev.sluice.connector.SplitSource;
+import dev.sluice.connector.Table;
+import dev.sluice.connector.TableSnapshot;
+import dev.sluice.dsl.PlanBuilder;
+import dev.sluice.type.RowType;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+
 /** An asynchronous table of {@link Slice}s, which counts the snapshots and sources that are open. Thread-safe. */
 public final class SlicedTable implements Table {
     private final List<Slice> slices;
