@@ -54,6 +54,16 @@ public final class Expressions {
         return Expression.call("coalesce", values);
     }
 
+    /** A built-in function by name, as the function reference lists them. */
+    public static Expression call(String function, @Nullable Object... arguments) {
+        return Expression.call(function, arguments);
+    }
+
+    /** The {@code length} characters from position {@code start}, where the first is 1. */
+    public static Expression substring(@Nullable Object text, @Nullable Object start, @Nullable Object length) {
+        return call("substring", text, start, length);
+    }
+
     public static SortKey asc(String column) {
         return SortKey.ascending(column);
     }

@@ -120,6 +120,16 @@ public final class Expression extends SyntaxHolder {
         return call("in", arguments.toArray());
     }
 
+    /** In the pattern, {@code %} is any characters, {@code _} is one, and a backslash makes the next one plain. */
+    public Expression like(@Nullable Object pattern) {
+        return call("like", this, pattern);
+    }
+
+    /** As {@link #like}, ignoring case. */
+    public Expression ilike(@Nullable Object pattern) {
+        return call("ilike", this, pattern);
+    }
+
     public Expression isNull() {
         return call("is_null", this);
     }

@@ -1,11 +1,14 @@
 package dev.sluice.internal.evaluate;
 
 import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-/** Evaluates every argument, and then runs a kernel over them. */
+/** Evaluates every argument, and then runs a kernel over them. One thread. */
 final class CallStep implements Step {
     private final Term term;
     private final List<Step> arguments;
+    private @Nullable Object prepared;
 
     CallStep(Term term, List<Step> arguments) {
         this.term = term;
@@ -22,10 +25,18 @@ final class CallStep implements Step {
         for (Register value : values) {
             result.addNulls(value);
         }
-        term.kernel().apply(new Invocation(term, frame, values, result, count));
+        term.kernel().apply(new Invocation(this, term, frame, values, result, count));
         for (Register value : values) {
+            result.share(value);
             value.close();
         }
         return result;
+    }
+
+    Object prepared(Supplier<?> maker) {
+        if (prepared == null) {
+            prepared = maker.get();
+        }
+        return prepared;
     }
 }

@@ -14,10 +14,13 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Readies terms for one task: gives parameters their values, and computes what depends on no column. A constant part
+ * Readies terms for one task: gives parameters their values and calls their task, and computes what depends on no column. A constant part
  * that fails stays as it is, so that it fails only if a row reaches it. One thread.
  */
 public final class ConstantFolder implements AutoCloseable {
+    /** A constant lives on the heap, so a part that needs more than this is left to run under the task's limit. */
+    private static final long MAX_BYTES = 4 << 20;
+
     private final TaskContext task;
     private @Nullable Pool pool;
 
@@ -46,17 +49,18 @@ public final class ConstantFolder implements AutoCloseable {
         if (term.form() == Term.Form.PARAMETER) {
             return valueOf(term);
         }
-        if (term.arguments().isEmpty()) {
+        if (term.form() == Term.Form.COLUMN || term.form() == Term.Form.CONSTANT) {
             return term;
         }
         List<Term> arguments = new ArrayList<>(term.arguments().size());
-        boolean constant = true;
+        boolean constant = term.isDeterministic();
         for (Term argument : term.arguments()) {
             Term folded = fold(argument);
             constant &= folded.form() == Term.Form.CONSTANT;
             arguments.add(folded);
         }
-        Term folded = term.withArguments(term.form() == Term.Form.IN ? inOperandType(arguments) : arguments);
+        Term folded = term.withArguments(term.form() == Term.Form.IN ? inOperandType(arguments) : arguments)
+                .inTask(task);
         return constant ? compute(folded) : folded;
     }
 
@@ -85,7 +89,7 @@ public final class ConstantFolder implements AutoCloseable {
 
     private Term compute(Term term) {
         if (pool == null) {
-            pool = Pool.standalone("constants");
+            pool = Pool.root("constants", MAX_BYTES, null);
         }
         try (Evaluator evaluator = new Evaluator(pool, RowType.EMPTY, List.of(term));
                 Block oneRow = new Block(RowType.EMPTY, new Vector[0], 1)) {

@@ -58,5 +58,6 @@ public final class Evaluator implements AutoCloseable {
     @Override
     public void close() {
         steps.forEach(Step::release);
+        frame.release();
     }
 }

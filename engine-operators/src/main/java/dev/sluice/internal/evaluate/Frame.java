@@ -9,8 +9,10 @@ import dev.sluice.internal.vector.Rows;
 import dev.sluice.internal.vector.Vector;
 import dev.sluice.type.Type;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.IdentityHashMap;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class Frame implements Vector.Scratch {
     private final Pool pool;
     private final Deque<Register> spareRegisters = new ArrayDeque<>();
+    private final List<Register> registers = new ArrayList<>();
     private final Deque<Undecided> spareRows = new ArrayDeque<>();
     private final IdentityHashMap<Step, Register> remembered = new IdentityHashMap<>(4);
     private int[] ints = {};
@@ -78,7 +81,16 @@ final class Frame implements Vector.Scratch {
 
     Register register(Type type, int count) {
         Register spare = spareRegisters.poll();
-        return (spare != null ? spare : new Register(spareRegisters)).reset(type, count);
+        if (spare == null) {
+            spare = new Register(spareRegisters);
+            registers.add(spare);
+        }
+        return spare.reset(type, count);
+    }
+
+    /** Frees what the registers hold, those that a failure left open too. */
+    void release() {
+        registers.forEach(Register::releaseVectors);
     }
 
     /** A new register of the given slots of another. */

@@ -5,20 +5,28 @@ import static dev.sluice.error.ErrorCode.NUMERIC_OVERFLOW;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
 import dev.sluice.internal.expression.SyntaxText;
+import dev.sluice.internal.memory.Pool;
+import dev.sluice.internal.vector.FlatVector;
 import dev.sluice.internal.vector.JavaValues;
 import dev.sluice.internal.vector.Vector;
+import dev.sluice.internal.vector.VectorBuilder;
+import dev.sluice.operator.TaskContext;
 import dev.sluice.type.Type;
 import java.util.StringJoiner;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** What a {@link Kernel} works on. Valid for one call, on one thread. */
 public final class Invocation {
+    private final CallStep step;
     private final Term term;
     private final Frame frame;
     private final Register[] arguments;
     private final Register result;
     private final int count;
 
-    Invocation(Term term, Frame frame, Register[] arguments, Register result, int count) {
+    Invocation(CallStep step, Term term, Frame frame, Register[] arguments, Register result, int count) {
+        this.step = step;
         this.term = term;
         this.frame = frame;
         this.arguments = arguments;
@@ -40,6 +48,51 @@ public final class Invocation {
         return result;
     }
 
+    public int argumentCount() {
+        return arguments.length;
+    }
+
+    /** Whether an argument is the same in every row of the task: a literal, a parameter, or made of those. */
+    public boolean isConstant(int index) {
+        return term.arguments().get(index).form() == Term.Form.CONSTANT;
+    }
+
+    /** The Java value of one argument in one row. It allocates, so it is for preparing and for rare paths. */
+    public @Nullable Object value(int index, int row) {
+        Register argument = arguments[index];
+        try (Register one = frame.gather(argument, new int[] {row}, 1);
+                Vector vector = one.toVector(frame.pool(), 1)) {
+            return JavaValues.get(vector, 0);
+        }
+    }
+
+    /**
+     * Heap state that this driver keeps for this call from batch to batch, such as a compiled pattern. It is made
+     * when first asked for, so a faulty constant fails only if a row reaches it.
+     */
+    public <T> T prepared(Class<T> kind, Supplier<T> maker) {
+        return kind.cast(step.prepared(maker));
+    }
+
+    /** The source of the time zone and of the host's attributes. */
+    public TaskContext task() {
+        return term.task();
+    }
+
+    public Pool pool() {
+        return frame.pool();
+    }
+
+    /** A builder for the result's type, which the kernel closes. See {@link #setResult}. */
+    public VectorBuilder newBuilder() {
+        return VectorBuilder.of(frame.pool(), term.type());
+    }
+
+    /** Takes over a vector with a value or a null for every row, and makes it the whole result. */
+    public void setResult(FlatVector values) {
+        result.adopt(values);
+    }
+
     /** A register for values on the way to the result, which the kernel closes. */
     public Register scratch() {
         return frame.register(Type.BIGINT, count);
@@ -53,10 +106,8 @@ public final class Invocation {
     /** An error that names the expression and shows the arguments of one row. */
     public SluiceException failure(ErrorCode code, String problem, int row) {
         StringJoiner values = new StringJoiner(", ");
-        for (Register argument : arguments) {
-            try (Vector vector = argument.toVector(frame.pool(), row + 1)) {
-                values.add(SyntaxText.shortened(SyntaxText.value(JavaValues.get(vector, row))));
-            }
+        for (int i = 0; i < arguments.length; i++) {
+            values.add(SyntaxText.shortened(SyntaxText.value(value(i, row))));
         }
         return SluiceException.withData(code, term + " " + problem, values.toString());
     }

@@ -7,15 +7,19 @@ import dev.sluice.internal.vector.FixedVector;
 import dev.sluice.internal.vector.FlatVector;
 import dev.sluice.internal.vector.Int128;
 import dev.sluice.internal.vector.Layout;
+import dev.sluice.internal.vector.Rows;
 import dev.sluice.internal.vector.VectorBuilder;
 import dev.sluice.type.Type;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Deque;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The values of one expression for some rows, on the heap and side by side: slot <i>i</i> belongs to the <i>i</i>th
- * row. It owns no pool memory; strings and nested values point into vectors that outlive the batch.
+ * row. Strings and nested values point into vectors: those of the input, or ones that kernels made, which each
+ * register that points into them keeps alive.
  *
  * <p>Only its maker writes to a register. Closing the last reference hands its arrays back for reuse. One thread.
  */
@@ -27,6 +31,8 @@ public final class Register implements AutoCloseable {
     private static final FlatVector[] NO_VECTORS = {};
 
     private final Deque<Register> spares;
+    private final List<FlatVector> held = new ArrayList<>();
+    private @Nullable FlatVector whole;
     private Type type = Type.BOOLEAN;
     private int size;
     private int references;
@@ -177,8 +183,46 @@ public final class Register implements AutoCloseable {
         }
     }
 
+    /** Takes over a vector with a value for each slot. */
+    void adopt(FlatVector values) {
+        held.add(values);
+        whole = values;
+        hasNulls = false;
+        load(values, Rows.all(size));
+    }
+
+    /** Keeps alive what another register points into, if this one may point there too. */
+    void share(Register other) {
+        if (!other.held.isEmpty() && whole == null && !Layout.of(type).isFixed()) {
+            other.held.forEach(vector -> held.add(vector.retain()));
+        }
+    }
+
+    /** Sets one slot to a slot of an argument of the same type. */
+    public void set(int slot, Register source, int sourceSlot) {
+        switch (Layout.of(type)) {
+            case DOUBLE -> doubles()[slot] = source.doubles()[sourceSlot];
+            case BYTES -> {
+                longs()[slot] = source.longs()[sourceSlot];
+                ints()[slot] = source.ints()[sourceSlot];
+            }
+            case ARRAY, ROW -> {
+                vectors()[slot] = source.vectors()[sourceSlot];
+                ints()[slot] = source.ints()[sourceSlot];
+            }
+            default -> longs()[slot] = source.longs()[sourceSlot];
+        }
+        if (wide || source.wide) {
+            widen()[slot] = source.highAt(sourceSlot);
+        }
+        if (hasNulls || source.hasNulls) {
+            allowNulls()[slot] = source.isNull(sourceSlot);
+        }
+    }
+
     /** Sets slot {@code to[i]} to the slot {@code from[i]} of {@code source}. */
     void copy(Register source, int[] from, int[] to, int count) {
+        share(source);
         switch (Layout.of(type)) {
             case DOUBLE -> Slots.copy(source.doubles(), from, doubles(), to, count);
             case BYTES -> {
@@ -206,7 +250,10 @@ public final class Register implements AutoCloseable {
     }
 
     /** A new vector of the first {@code count} values. */
-    FlatVector toVector(Pool pool, int count) {
+    public FlatVector toVector(Pool pool, int count) {
+        if (whole != null && whole.size() == count) {
+            return whole.retain();
+        }
         return switch (Layout.of(type)) {
             case DOUBLE -> FixedVector.ofDoubles(pool, type, doubles(), nulls(), count);
             case BYTES, ARRAY, ROW -> build(pool, count);
@@ -225,7 +272,16 @@ public final class Register implements AutoCloseable {
     @Override
     public void close() {
         if (--references == 0) {
+            releaseVectors();
             spares.push(this);
+        }
+    }
+
+    void releaseVectors() {
+        if (!held.isEmpty()) {
+            held.forEach(FlatVector::close);
+            held.clear();
+            whole = null;
         }
     }
 

@@ -64,6 +64,8 @@ final class StepCompiler {
         usages.put(term, usage);
         if (term.form() == Term.Form.COLUMN) {
             usage.channel = input.indexOf(term.name());
+        } else if (!term.isDeterministic()) {
+            usage.channel = SEVERAL_COLUMNS;
         }
         for (Term operand : term.operands()) {
             int channel = survey(operand);

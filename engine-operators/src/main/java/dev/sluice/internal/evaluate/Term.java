@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sluice.internal.expression.Syntax;
 import dev.sluice.internal.expression.SyntaxText;
+import dev.sluice.operator.TaskContext;
 import dev.sluice.type.Type;
 import java.util.Arrays;
 import java.util.List;
@@ -31,12 +32,15 @@ public final class Term {
         IN
     }
 
+    /** What a call runs. The identity tells apart functions that share a name. */
+    private record Callee(Kernel kernel, @Nullable Object identity, boolean deterministic, @Nullable TaskContext task) {}
+
     private final Form form;
     private final String name;
     private final Type type;
     private final List<Term> arguments;
     private final @Nullable Object value;
-    private final @Nullable Kernel kernel;
+    private final @Nullable Callee callee;
     private final @Nullable Syntax written;
     private final int hash;
 
@@ -46,14 +50,14 @@ public final class Term {
             Type type,
             List<Term> arguments,
             @Nullable Object value,
-            @Nullable Kernel kernel,
+            @Nullable Callee callee,
             @Nullable Syntax written) {
         this.form = form;
         this.name = name;
         this.type = type;
         this.arguments = List.copyOf(arguments);
         this.value = value;
-        this.kernel = kernel;
+        this.callee = callee;
         this.written = written;
         this.hash = Arrays.deepHashCode(new Object[] {form, name, type.kind(), arguments, value});
     }
@@ -73,7 +77,7 @@ public final class Term {
 
     /** The name and the types must determine what the kernel computes. */
     public static Term call(String function, Type type, List<Term> arguments, Kernel kernel) {
-        return new Term(Form.CALL, function, type, arguments, null, kernel, null);
+        return new Term(Form.CALL, function, type, arguments, null, new Callee(kernel, null, true, null), null);
     }
 
     public static Term special(Form form, Type type, List<Term> arguments) {
@@ -82,11 +86,25 @@ public final class Term {
 
     /** The same term, which errors will name by the given text. */
     public Term writtenAs(@Nullable Syntax syntax) {
-        return new Term(form, name, type, arguments, value, kernel, syntax);
+        return new Term(form, name, type, arguments, value, callee, syntax);
+    }
+
+    /** The same call, which is made anew for each row and each use: never folded, shared or cached. */
+    public Term nondeterministic() {
+        return with(new Callee(kernel(), new Object(), false, null));
+    }
+
+    /** The same call, of a function that its name does not determine. */
+    public Term identifiedBy(Object function) {
+        return with(new Callee(kernel(), function, true, null));
+    }
+
+    Term inTask(TaskContext task) {
+        return callee == null ? this : with(new Callee(callee.kernel, callee.identity, callee.deterministic, task));
     }
 
     Term withArguments(List<Term> replacements) {
-        return new Term(form, name, type, replacements, value, kernel, written);
+        return new Term(form, name, type, replacements, value, callee, written);
     }
 
     public Form form() {
@@ -116,7 +134,16 @@ public final class Term {
     }
 
     Kernel kernel() {
-        return requireNonNull(kernel, "only a call has a kernel");
+        return requireNonNull(callee, "only a call has a kernel").kernel;
+    }
+
+    TaskContext task() {
+        return requireNonNull(requireNonNull(callee).task, "only a folded call has a task");
+    }
+
+    /** Whether equal arguments give this term equal values. */
+    boolean isDeterministic() {
+        return callee == null || callee.deterministic;
     }
 
     /** The arguments that are computed for each row, which the list of an IN is not. */
@@ -171,8 +198,17 @@ public final class Term {
         return written == null ? name : SyntaxText.redacted(written);
     }
 
+    private Term with(Callee replacement) {
+        return new Term(form, name, type, arguments, value, replacement, written);
+    }
+
+    private @Nullable Object identity() {
+        return callee == null ? null : callee.identity;
+    }
+
     private boolean sameHead(Term that) {
         return form == that.form
+                && Objects.equals(identity(), that.identity())
                 && name.equals(that.name)
                 && type.equals(that.type)
                 && arguments.size() == that.arguments.size()

@@ -7,6 +7,9 @@ import dev.sluice.error.SluiceException;
 import dev.sluice.internal.evaluate.Invocation;
 import dev.sluice.internal.evaluate.Term;
 import dev.sluice.internal.expression.Literals;
+import dev.sluice.internal.function.kernel.Coercions;
+import dev.sluice.internal.function.kernel.Definition;
+import dev.sluice.internal.function.kernel.Kernels;
 import dev.sluice.type.Type;
 import java.util.List;
 

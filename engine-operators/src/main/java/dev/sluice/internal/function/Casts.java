@@ -5,6 +5,7 @@ import static dev.sluice.error.ErrorCode.TYPE_MISMATCH;
 import dev.sluice.error.SluiceException;
 import dev.sluice.internal.evaluate.Kernel;
 import dev.sluice.internal.evaluate.Term;
+import dev.sluice.internal.function.kernel.NumericCasts;
 import dev.sluice.type.Type;
 import java.util.List;
 
@@ -24,9 +25,6 @@ final class Casts {
         if (!from.isNumeric() || !to.isNumeric()) {
             throw new SluiceException(TYPE_MISMATCH, "there is no cast from " + from + " to " + to);
         }
-        if (from.isFloatingPoint()) {
-            return to.isFloatingPoint() ? NumericCasts::floatToFloat : NumericCasts::floatToExact;
-        }
-        return to.isFloatingPoint() ? NumericCasts::exactToFloat : NumericCasts::exactToExact;
+        return NumericCasts.between(from, to);
     }
 }

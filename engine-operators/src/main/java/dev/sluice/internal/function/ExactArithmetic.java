@@ -3,6 +3,8 @@ package dev.sluice.internal.function;
 import dev.sluice.internal.evaluate.Invocation;
 import dev.sluice.internal.evaluate.Kernel;
 import dev.sluice.internal.evaluate.Register;
+import dev.sluice.internal.function.kernel.Decimals;
+import dev.sluice.internal.function.kernel.LongLoops;
 import dev.sluice.internal.vector.Layout;
 import dev.sluice.type.Type;
 import java.math.BigDecimal;

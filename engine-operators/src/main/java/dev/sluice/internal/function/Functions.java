@@ -1,64 +1,80 @@
 package dev.sluice.internal.function;
 
 import static dev.sluice.error.ErrorCode.INVALID_ARGUMENT;
+import static dev.sluice.error.ErrorCode.TYPE_MISMATCH;
 
 import dev.sluice.error.SluiceException;
-import dev.sluice.internal.evaluate.Kernel;
-import dev.sluice.internal.evaluate.Register;
 import dev.sluice.internal.evaluate.Term;
+import dev.sluice.internal.function.kernel.Definition;
+import dev.sluice.internal.function.kernel.Family;
 import dev.sluice.internal.text.Names;
-import dev.sluice.type.Type;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeSet;
+import java.util.TreeMap;
 
-/** Every built-in function, operator and special form, by name. A new function is one more entry. */
+/** The catalog of every built-in function, operator and special form. A new family is one more line. Immutable. */
 final class Functions {
-    private static final Map<String, Definition> BY_NAME = Map.ofEntries(
-            Map.entry("plus", Arithmetic.PLUS),
-            Map.entry("minus", Arithmetic.MINUS),
-            Map.entry("times", Arithmetic.TIMES),
-            Map.entry("divide", Arithmetic.DIVIDE),
-            Map.entry("modulo", Arithmetic.MODULO),
-            Map.entry("negate", Arithmetic::negate),
-            Map.entry("eq", Comparison.EQUAL),
-            Map.entry("ne", Comparison.NOT_EQUAL),
-            Map.entry("lt", Comparison.LESS),
-            Map.entry("le", Comparison.LESS_OR_EQUAL),
-            Map.entry("gt", Comparison.GREATER),
-            Map.entry("ge", Comparison.GREATER_OR_EQUAL),
-            Map.entry("not", Definition.of(List.of(Type.BOOLEAN), Type.BOOLEAN, Kernels.ofLong(flag -> flag ^ 1))),
-            Map.entry("is_null", nullTest(true)),
-            Map.entry("is_not_null", nullTest(false)),
-            Map.entry("and", SpecialForms.connective(Term.Form.AND)),
-            Map.entry("or", SpecialForms.connective(Term.Form.OR)),
-            Map.entry("case", SpecialForms::bindCase),
-            Map.entry("coalesce", SpecialForms::bindCoalesce),
-            Map.entry("in", SpecialForms::bindIn));
+    private static final Family OPERATORS = Operators.family();
+    private static final Map<String, List<Definition>> OPERATORS_BY_NAME = index(List.of(OPERATORS));
+
+    /** Loaded on first need, so that a query with only operators does not link hundreds of kernels. */
+    private static final class Library {
+        static final List<Family> FAMILIES = List.of(
+                // In the order of the reference, which is also the order in which forms of one name are tried.
+                OPERATORS);
+        static final Map<String, List<Definition>> BY_NAME = index(FAMILIES);
+    }
 
     private Functions() {}
 
-    static Term bind(String name, List<Term> arguments) {
-        Definition definition = BY_NAME.get(name);
-        if (definition == null) {
-            throw new SluiceException(
-                    INVALID_ARGUMENT, Names.notFound("function", name, new TreeSet<>(BY_NAME.keySet())));
-        }
-        return definition.bind(name, arguments);
+    static List<Family> families() {
+        return Library.FAMILIES;
     }
 
-    private static Definition nullTest(boolean trueForNull) {
-        Kernel kernel = call -> {
-            Register result = call.result();
-            long[] flags = result.longs();
-            for (int i = 0; i < call.count(); i++) {
-                flags[i] = result.isNull(i) == trueForNull ? 1 : 0;
+    static Term bind(String name, List<Term> arguments) {
+        List<Definition> operators = OPERATORS_BY_NAME.get(name);
+        if (operators != null) {
+            try {
+                return bindFirst(operators, name, arguments);
+            } catch (SluiceException e) {
+                requireMismatch(e);
             }
-            result.clearNulls();
-        };
-        return (name, arguments) -> {
-            Definition.requireCount(name, arguments, 1);
-            return Term.call(name, Type.BOOLEAN, arguments, kernel);
-        };
+        }
+        List<Definition> forms = Library.BY_NAME.get(name);
+        if (forms == null) {
+            throw new SluiceException(INVALID_ARGUMENT, Names.notFound("function", name, Library.BY_NAME.keySet()));
+        }
+        return bindFirst(forms, name, arguments);
+    }
+
+    /** If no form takes the arguments, the error is that of the first. */
+    private static Term bindFirst(List<Definition> forms, String name, List<Term> arguments) {
+        List<SluiceException> refusals = new ArrayList<>();
+        for (Definition form : forms) {
+            try {
+                return form.bind(name, arguments);
+            } catch (SluiceException e) {
+                refusals.add(requireMismatch(e));
+            }
+        }
+        throw refusals.get(0);
+    }
+
+    private static SluiceException requireMismatch(SluiceException failure) {
+        if (failure.code() != TYPE_MISMATCH) {
+            throw failure;
+        }
+        return failure;
+    }
+
+    private static Map<String, List<Definition>> index(List<Family> families) {
+        Map<String, List<Definition>> byName = new TreeMap<>();
+        for (Family family : families) {
+            for (Family.Entry entry : family.entries()) {
+                byName.computeIfAbsent(entry.name(), name -> new ArrayList<>()).add(entry.definition());
+            }
+        }
+        return byName;
     }
 }

@@ -4,6 +4,8 @@ import static dev.sluice.error.ErrorCode.TYPE_MISMATCH;
 
 import dev.sluice.error.SluiceException;
 import dev.sluice.internal.evaluate.Term;
+import dev.sluice.internal.function.kernel.Coercions;
+import dev.sluice.internal.function.kernel.Definition;
 import dev.sluice.type.Type;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,6 +1,7 @@
 package dev.sluice.internal.function;
 
 import dev.sluice.internal.evaluate.Register;
+import dev.sluice.internal.function.kernel.Decimals;
 import dev.sluice.internal.vector.Int128;
 import dev.sluice.internal.vector.Layout;
 

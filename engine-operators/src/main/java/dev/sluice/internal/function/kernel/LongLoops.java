@@ -1,4 +1,4 @@
-package dev.sluice.internal.function;
+package dev.sluice.internal.function.kernel;
 
 import org.jspecify.annotations.Nullable;
 
@@ -6,10 +6,10 @@ import org.jspecify.annotations.Nullable;
  * The loops of 64-bit arithmetic. Each returns whether every result is exact. Overflow is gathered in one word and
  * looked at once, so that the loops that do not divide have no branch.
  */
-final class LongLoops {
+public final class LongLoops {
     private LongLoops() {}
 
-    static boolean add(long[] left, long[] right, long[] out, int count) {
+    public static boolean add(long[] left, long[] right, long[] out, int count) {
         long overflow = 0;
         for (int i = 0; i < count; i++) {
             long a = left[i];
@@ -21,7 +21,7 @@ final class LongLoops {
         return overflow >= 0;
     }
 
-    static boolean subtract(long[] left, long[] right, long[] out, int count) {
+    public static boolean subtract(long[] left, long[] right, long[] out, int count) {
         long overflow = 0;
         for (int i = 0; i < count; i++) {
             long a = left[i];
@@ -33,7 +33,7 @@ final class LongLoops {
         return overflow >= 0;
     }
 
-    static boolean multiply(long[] left, long[] right, long[] out, int count) {
+    public static boolean multiply(long[] left, long[] right, long[] out, int count) {
         long overflow = 0;
         for (int i = 0; i < count; i++) {
             long a = left[i];
@@ -45,7 +45,7 @@ final class LongLoops {
         return overflow == 0;
     }
 
-    static boolean multiply(long[] values, long factor, long[] out, int count) {
+    public static boolean multiply(long[] values, long factor, long[] out, int count) {
         long overflow = 0;
         for (int i = 0; i < count; i++) {
             long value = values[i];
@@ -57,7 +57,7 @@ final class LongLoops {
     }
 
     /** Rounds half away from zero, or else truncates. */
-    static boolean divide(long[] left, long[] right, boolean round, boolean @Nullable [] nulls, long[] out, int count) {
+    public static boolean divide(long[] left, long[] right, boolean round, boolean @Nullable [] nulls, long[] out, int count) {
         for (int i = 0; i < count; i++) {
             long a = left[i];
             long b = right[i];
@@ -70,7 +70,7 @@ final class LongLoops {
         return true;
     }
 
-    static boolean remainder(long[] left, long[] right, boolean @Nullable [] nulls, long[] out, int count) {
+    public static boolean remainder(long[] left, long[] right, boolean @Nullable [] nulls, long[] out, int count) {
         for (int i = 0; i < count; i++) {
             if (right[i] != 0) {
                 out[i] = left[i] % right[i];
@@ -82,7 +82,7 @@ final class LongLoops {
     }
 
     /** Rounds half away from zero. The divisor is neither zero nor the smallest long. */
-    static long roundedQuotient(long dividend, long divisor) {
+    public static long roundedQuotient(long dividend, long divisor) {
         long quotient = dividend / divisor;
         long rest = Math.abs(dividend - quotient * divisor);
         long awayFromZero = ((dividend ^ divisor) >> 63) | 1;

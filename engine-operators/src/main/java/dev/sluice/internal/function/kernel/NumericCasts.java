@@ -1,22 +1,30 @@
-package dev.sluice.internal.function;
+package dev.sluice.internal.function.kernel;
 
 import static dev.sluice.error.ErrorCode.INVALID_CAST;
 
 import dev.sluice.internal.evaluate.Invocation;
+import dev.sluice.internal.evaluate.Kernel;
 import dev.sluice.internal.evaluate.Register;
 import dev.sluice.internal.vector.Layout;
 import dev.sluice.type.Type;
 import java.math.BigDecimal;
 
 /** The kernels that cast one kind of number to another. A value that is out of its new type's range is an error. */
-final class NumericCasts {
+public final class NumericCasts {
     /** Every integer up to this size is a double. */
     private static final long MAX_EXACT_DOUBLE = 1L << 53;
 
     private NumericCasts() {}
 
+    public static Kernel between(Type from, Type to) {
+        if (from.isFloatingPoint()) {
+            return to.isFloatingPoint() ? NumericCasts::floatToFloat : NumericCasts::floatToExact;
+        }
+        return to.isFloatingPoint() ? NumericCasts::exactToFloat : NumericCasts::exactToExact;
+    }
+
     /** Rounds half away from zero. */
-    static void exactToExact(Invocation call) {
+    private static void exactToExact(Invocation call) {
         if (rescaleLongs(call) && Decimals.inRange(call.result(), call.count())) {
             return;
         }
@@ -27,7 +35,7 @@ final class NumericCasts {
         }
     }
 
-    static void exactToFloat(Invocation call) {
+    private static void exactToFloat(Invocation call) {
         Register source = call.argument(0);
         long[] unscaled = source.longs();
         double[] out = call.result().doubles();
@@ -49,7 +57,7 @@ final class NumericCasts {
     }
 
     /** To an integer it rounds half to even; to a decimal it rounds the value as printed, half away from zero. */
-    static void floatToExact(Invocation call) {
+    private static void floatToExact(Invocation call) {
         double[] values = call.argument(0).doubles();
         Register result = call.result();
         boolean fromReal = call.argument(0).type().kind() == Type.Kind.REAL;
@@ -74,7 +82,7 @@ final class NumericCasts {
         }
     }
 
-    static void floatToFloat(Invocation call) {
+    private static void floatToFloat(Invocation call) {
         double[] values = call.argument(0).doubles();
         double[] out = call.result().doubles();
         if (call.result().type().kind() == Type.Kind.DOUBLE) {

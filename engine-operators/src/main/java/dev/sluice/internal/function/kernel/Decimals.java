@@ -1,4 +1,4 @@
-package dev.sluice.internal.function;
+package dev.sluice.internal.function.kernel;
 
 import dev.sluice.internal.evaluate.Constants;
 import dev.sluice.internal.evaluate.Invocation;
@@ -13,7 +13,7 @@ import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads, writes and rescales the exact numbers in registers. An integer is a decimal whose scale is zero. */
-final class Decimals {
+public final class Decimals {
     private static final long[] POWERS_OF_TEN = LongStream.iterate(1, power -> power * 10)
             .limit(Layout.SHORT_DECIMAL_DIGITS + 1)
             .toArray();
@@ -21,7 +21,7 @@ final class Decimals {
     private Decimals() {}
 
     /** For exponents up to {@link Layout#SHORT_DECIMAL_DIGITS}. */
-    static long powerOfTen(int exponent) {
+    public static long powerOfTen(int exponent) {
         return POWERS_OF_TEN[exponent];
     }
 
@@ -29,7 +29,7 @@ final class Decimals {
      * The unscaled values with {@code shift} more zeros: the register's own array, or that of {@code room}. Null if a
      * long cannot hold them all.
      */
-    static long @Nullable [] scaledUp(Register values, int shift, Register room, int count) {
+    public static long @Nullable [] scaledUp(Register values, int shift, Register room, int count) {
         if (values.isWide() || shift > Layout.SHORT_DECIMAL_DIGITS) {
             return null;
         }
@@ -40,7 +40,7 @@ final class Decimals {
     }
 
     /** Whether the register's type holds each of its 64-bit values that is not null. */
-    static boolean inRange(Register values, int count) {
+    public static boolean inRange(Register values, int count) {
         Type type = values.type();
         if (type.kind() == Type.Kind.BIGINT || Layout.of(type) == Layout.WIDE_DECIMAL) {
             return true;
@@ -56,7 +56,7 @@ final class Decimals {
         return true;
     }
 
-    static BigDecimal get(Register values, int row) {
+    public static BigDecimal get(Register values, int row) {
         long high = values.highAt(row);
         long low = values.longs()[row];
         int scale = values.type().scale();
@@ -66,7 +66,7 @@ final class Decimals {
     }
 
     /** Sets a row of the result, rounding half away from zero; throws if the result's type cannot hold the value. */
-    static void store(Invocation call, int row, BigDecimal value) {
+    public static void store(Invocation call, int row, BigDecimal value) {
         Register result = call.result();
         BigDecimal rounded = value.setScale(result.type().scale(), RoundingMode.HALF_UP);
         if (!Constants.holds(result.type(), rounded)) {

@@ -1,4 +1,4 @@
-package dev.sluice.internal.function;
+package dev.sluice.internal.function.kernel;
 
 import static dev.sluice.error.ErrorCode.TYPE_MISMATCH;
 
@@ -13,7 +13,7 @@ import java.util.stream.Collectors;
 
 /** A function: from its arguments it chooses a result type and a kernel, or throws {@code TYPE_MISMATCH}. */
 @FunctionalInterface
-interface Definition {
+public interface Definition {
     Term bind(String name, List<Term> arguments);
 
     /** A function of one signature, to which numeric arguments are widened. */
@@ -23,14 +23,18 @@ interface Definition {
             List<Term> widened = new ArrayList<>();
             for (int i = 0; i < parameters.size(); i++) {
                 Type parameter = parameters.get(i);
-                if (!parameter.equals(
-                        Coercions.common(parameter, arguments.get(i).type()))) {
+                if (!Coercions.fits(parameter, arguments.get(i))) {
                     throw mismatch(name, arguments);
                 }
                 widened.add(Coercions.to(parameter, arguments.get(i)));
             }
             return Term.call(name, result, widened, kernel);
         };
+    }
+
+    /** The same function, which is called anew for each row and each use. */
+    default Definition nondeterministic() {
+        return (name, arguments) -> bind(name, arguments).nondeterministic();
     }
 
     static void requireCount(String name, List<Term> arguments, int count) {

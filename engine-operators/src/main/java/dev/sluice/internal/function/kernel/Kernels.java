@@ -1,14 +1,14 @@
-package dev.sluice.internal.function;
+package dev.sluice.internal.function.kernel;
 
 import dev.sluice.internal.evaluate.Kernel;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.LongUnaryOperator;
 
 /** Makes kernels from functions of one value that cannot fail. */
-final class Kernels {
+public final class Kernels {
     private Kernels() {}
 
-    static Kernel ofLong(LongUnaryOperator function) {
+    public static Kernel ofLong(LongUnaryOperator function) {
         return call -> {
             long[] in = call.argument(0).longs();
             long[] out = call.result().longs();
@@ -18,7 +18,7 @@ final class Kernels {
         };
     }
 
-    static Kernel ofDouble(DoubleUnaryOperator function) {
+    public static Kernel ofDouble(DoubleUnaryOperator function) {
         return call -> {
             double[] in = call.argument(0).doubles();
             double[] out = call.result().doubles();

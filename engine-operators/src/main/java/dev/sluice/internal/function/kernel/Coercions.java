@@ -1,4 +1,4 @@
-package dev.sluice.internal.function;
+package dev.sluice.internal.function.kernel;
 
 import static dev.sluice.error.ErrorCode.TYPE_MISMATCH;
 
@@ -11,11 +11,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The conversions that need no CAST: among numbers, toward the type that holds more. */
-final class Coercions {
+public final class Coercions {
     private Coercions() {}
 
     /** The type that values of both types widen to; null if there is none. */
-    static @Nullable Type common(Type left, Type right) {
+    public static @Nullable Type common(Type left, Type right) {
         if (left.equals(right)) {
             return left;
         }
@@ -32,7 +32,7 @@ final class Coercions {
     }
 
     /** The type that all the terms widen to; throws if there is none. */
-    static Type common(List<Term> terms) {
+    public static Type common(List<Term> terms) {
         boolean amongDecimals = terms.stream().anyMatch(term -> term.type().kind() == Type.Kind.DECIMAL);
         Type common =
                 amongDecimals ? typeAmongDecimals(terms.get(0)) : terms.get(0).type();
@@ -48,18 +48,18 @@ final class Coercions {
     }
 
     /** Beside a decimal an integer literal counts by its own digits, so that {@code 1 - discount} stays short. */
-    static Type typeAmongDecimals(Term term) {
+    public static Type typeAmongDecimals(Term term) {
         Object value = term.value();
         return value != null && term.type().isInteger() ? Literals.typeOf(Literals.toDecimal(value)) : term.type();
     }
 
     /** A decimal with so many digits before and after the point, or as many before it as there is room for. */
-    static Type decimal(int wholeDigits, int scale) {
+    public static Type decimal(int wholeDigits, int scale) {
         return Type.decimal(Math.min(Math.max(wholeDigits + scale, 1), Type.MAX_PRECISION), scale);
     }
 
     /** The most digits before the point in an integer or a decimal. */
-    static int wholeDigits(Type type) {
+    public static int wholeDigits(Type type) {
         return switch (type.kind()) {
             case TINYINT -> 3;
             case SMALLINT -> 5;
@@ -70,7 +70,7 @@ final class Coercions {
     }
 
     /** Widens a term to a type that {@link #common} gave. */
-    static Term to(Type type, Term term) {
+    public static Term to(Type type, Term term) {
         if (term.form() == Term.Form.CONSTANT && !term.type().equals(type)) {
             Object value = term.value();
             Object converted = value == null ? null : Constants.exactly(value, type);
@@ -78,16 +78,25 @@ final class Coercions {
                 return Term.constant(converted, type);
             }
         }
-        return Casts.bind(term, type);
+        return term.type().equals(type)
+                ? term
+                : Term.call("cast", type, List.of(term), NumericCasts.between(term.type(), type))
+                        .writtenAs(term.written());
+    }
+
+    /** Whether a term widens to a type. A null that was written without a type fits any. */
+    public static boolean fits(Type type, Term term) {
+        boolean bareNull = term.form() == Term.Form.CONSTANT && term.value() == null && term.written() == null;
+        return bareNull || type.equals(common(type, term.type()));
     }
 
     /** A number as kernels of doubles take it: a REAL is held as a double already. */
-    static Term toFloatingPoint(Term number) {
+    public static Term toFloatingPoint(Term number) {
         return number.type().isFloatingPoint() ? number : to(Type.DOUBLE, number);
     }
 
     /** An exact constant at a larger scale, which spares a kernel rescaling it for each batch; else the term itself. */
-    static Term constantAtScale(Term term, int scale) {
+    public static Term constantAtScale(Term term, int scale) {
         int wholeDigits = wholeDigits(typeAmongDecimals(term));
         boolean worthwhile = term.form() == Term.Form.CONSTANT && term.type().scale() < scale;
         return worthwhile && wholeDigits + scale <= Type.MAX_PRECISION ? to(decimal(wholeDigits, scale), term) : term;
