@@ -12,8 +12,8 @@ import dev.sluice.type.Type;
 import java.util.List;
 
 /** Appends to each row which driver saw it, and of how many. Drivers from {@code firstToQuit} on finish at once. */
-record DriverTag(PlanNode source, int firstToQuit) implements PlanNode {
-    DriverTag(PlanNode source) {
+public record DriverTag(PlanNode source, int firstToQuit) implements PlanNode {
+    public DriverTag(PlanNode source) {
         this(source, Integer.MAX_VALUE);
     }
 
