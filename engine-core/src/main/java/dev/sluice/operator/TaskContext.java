@@ -39,6 +39,23 @@ public interface TaskContext {
     CompletableFuture<?> whenCancelled();
 
     /**
+     * Has the task cancel {@code request} if it is still open when the task ends, and returns it. This is for a future that
+     * no other task shares; the engine cancels none of a table's futures unless it is told so here.
+     */
+    @SuppressWarnings("FutureReturnValueIgnored") // Cancelling does not throw.
+    default <T> CompletableFuture<T> cancelOnEnd(CompletableFuture<T> request) {
+        CompletableFuture<?> ended = whenCancelled();
+        ended.thenRun(() -> {
+            if (!request.isDone()) {
+                request.cancel(true);
+            }
+        });
+        // Unsubscribes, without the stack trace that cancelling costs.
+        request.whenComplete((value, failure) -> ended.complete(null));
+        return request;
+    }
+
+    /**
      * Makes a call that waits, such as a synchronous read, from inside a call of an operator or a table. The driver counts
      * as off thread meanwhile, so a pause can complete and other drivers take its place. It costs a thread: prefer a
      * future. Suspensions nest, and on a thread that runs none of this task's drivers the call is simply made.
