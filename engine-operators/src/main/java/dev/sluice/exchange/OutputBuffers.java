@@ -49,12 +49,15 @@ public final class OutputBuffers implements ExchangeTransport, AutoCloseable {
         OutputBuffer buffer = claim(name);
         Task task;
         try {
-            task = engine.newTask(fragment, options.toBuilder().attribute(OutputBuffer.class, buffer).build());
+            task = engine.newTask(
+                    fragment,
+                    options.toBuilder().attribute(OutputBuffer.class, buffer).build());
         } catch (RuntimeException e) {
             buffer.fail(ended(name, e));
             throw e;
         }
-        var unused = task.completion().thenRun(() -> buffer.fail(ended(name, task.error().orElse(null))));
+        var unused = task.completion()
+                .thenRun(() -> buffer.fail(ended(name, task.error().orElse(null))));
         return task;
     }
 
@@ -137,6 +140,7 @@ public final class OutputBuffers implements ExchangeTransport, AutoCloseable {
     }
 
     private static SluiceException ended(String name, @Nullable Throwable cause) {
-        return new SluiceException(EXCHANGE_FAILED, "the producer \"" + name + "\" ended without sending all rows", cause);
+        return new SluiceException(
+                EXCHANGE_FAILED, "the producer \"" + name + "\" ended without sending all rows", cause);
     }
 }

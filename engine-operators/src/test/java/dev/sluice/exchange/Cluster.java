@@ -89,7 +89,9 @@ final class Cluster implements AfterEachCallback {
                 }
             } else if (poll instanceof Poll.Blocked blocked) {
                 runUntilIdle();
-                assertThat(blocked.future()).as("the wait of a task after all others ran").isDone();
+                assertThat(blocked.future())
+                        .as("the wait of a task after all others ran")
+                        .isDone();
             }
         }
         runUntilIdle();

@@ -47,7 +47,9 @@ class ExchangeFailureTest {
         Task early = cluster.newConsumer(IN, cluster.split("p", 0));
         assertFails(early, EXCHANGE_FAILED, "out of numbers");
 
-        assertThat(early.error().orElseThrow()).cause().isSameAs(producer.error().orElseThrow());
+        assertThat(early.error().orElseThrow())
+                .cause()
+                .isSameAs(producer.error().orElseThrow());
         assertFails(cluster.newConsumer(MERGED, cluster.split("p", 1)), EXCHANGE_FAILED, "out of numbers");
     }
 
@@ -168,7 +170,11 @@ class ExchangeFailureTest {
             List<Task> tasks = List.of(
                     cluster.newProducer("a", numbers(12).partitionedOutput(2, "n")),
                     Cluster.fed(
-                            cluster.newProducer("b", IN.partialOrderBy(asc("n")).localMerge(asc("n")).broadcastOutput(1)),
+                            cluster.newProducer(
+                                    "b",
+                                    IN.partialOrderBy(asc("n"))
+                                            .localMerge(asc("n"))
+                                            .broadcastOutput(1)),
                             cluster.split("a", 0),
                             cluster.split("a", 1)),
                     cluster.newConsumer(MERGED, cluster.split("b", 0)));
@@ -213,7 +219,8 @@ class ExchangeFailureTest {
 
     private void assertFails(Task task, ErrorCode code, String message) {
         assertThatThrownBy(() -> cluster.read(task))
-                .isInstanceOfSatisfying(SluiceException.class, e -> assertThat(e.code()).isEqualTo(code))
+                .isInstanceOfSatisfying(
+                        SluiceException.class, e -> assertThat(e.code()).isEqualTo(code))
                 .hasMessageContaining(message);
     }
 

@@ -51,8 +51,12 @@ class ExchangeTest {
 
         List<List<List<Object>>> shares = consumeOnThreeTasks(IN, "a", "b");
 
-        assertThat(shares).allMatch(share -> share.size() > 100 && share.size() == 2 * Set.copyOf(share).size());
-        assertThat(shares.stream().flatMap(share -> share.stream().distinct()).toList()).hasSize(300).hasSameElementsAs(objects(0, 300));
+        assertThat(shares)
+                .allMatch(share -> share.size() > 100
+                        && share.size() == 2 * Set.copyOf(share).size());
+        assertThat(shares.stream().flatMap(share -> share.stream().distinct()).toList())
+                .hasSize(300)
+                .hasSameElementsAs(objects(0, 300));
         assertThat(producers).allMatch(task -> task.state() == TaskState.FINISHED);
     }
 
@@ -128,7 +132,8 @@ class ExchangeTest {
     void noRowWaitsForAPageToFill() {
         cluster.produce("p", numbers(3, Numbers.Then.STALL).partitionedOutput(1), 1);
 
-        assertThat(cluster.read(cluster.newConsumer(IN.limit(3), cluster.split("p", 0)))).isEqualTo(rows(0, 3));
+        assertThat(cluster.read(cluster.newConsumer(IN.limit(3), cluster.split("p", 0))))
+                .isEqualTo(rows(0, 3));
     }
 
     @Test
@@ -187,7 +192,9 @@ class ExchangeTest {
 
         assertThat(shares.stream().filter(share -> !share.isEmpty())).hasSizeGreaterThan(1);
         assertThat(shares.stream().mapToInt(List::size).sum()).isEqualTo(3 * 600);
-        shares.forEach(share -> assertThat(share.stream().map(row -> (Long) row.get(0)).toList()).isSorted());
+        shares.forEach(share -> assertThat(
+                        share.stream().map(row -> (Long) row.get(0)).toList())
+                .isSorted());
     }
 
     @Test
@@ -195,7 +202,8 @@ class ExchangeTest {
         cluster.budget = 1;
         cluster.batchRows = 100;
         cluster.produce("early", numbers(50_000).partitionedOutput(1), 1);
-        cluster.produce("late", numbers(50_000).project(col("n").plus(50_000).as("n")).partitionedOutput(1), 1);
+        cluster.produce(
+                "late", numbers(50_000).project(col("n").plus(50_000).as("n")).partitionedOutput(1), 1);
         Task task = cluster.newConsumer(MERGED, cluster.split("late", 0), cluster.split("early", 0));
         assertThat(task.poll()).isInstanceOf(Poll.Blocked.class);
         cluster.runUntilIdle();
@@ -210,7 +218,8 @@ class ExchangeTest {
         cluster.batchRows = 1_000;
         cluster.memoryLimit = 1 << 20;
         cluster.produce("short", numbers(10_000).partitionedOutput(2, "n"), 1);
-        assertThat(cluster.read(cluster.newConsumer(MERGED, cluster.split("short", 0)))).hasSizeBetween(4_500, 5_500);
+        assertThat(cluster.read(cluster.newConsumer(MERGED, cluster.split("short", 0))))
+                .hasSizeBetween(4_500, 5_500);
 
         Task producer = cluster.produce("endless", endless().partitionedOutput(2, "n"), 1);
         assertThatThrownBy(() -> cluster.read(cluster.newConsumer(MERGED, cluster.split("endless", 0))))
@@ -224,8 +233,12 @@ class ExchangeTest {
                 .attribute(ExchangeBudget.class, new ExchangeBudget(2_000))
                 .batchRows(50)
                 .build();
-        PlanFragment source = PlanFragment.of(numbers(20_000).partitionedOutput(3, "n").build());
-        PlanFragment sort = PlanFragment.of(IN.partialOrderBy(asc("n")).localMerge(asc("n")).partitionedOutput(1).build());
+        PlanFragment source =
+                PlanFragment.of(numbers(20_000).partitionedOutput(3, "n").build());
+        PlanFragment sort = PlanFragment.of(IN.partialOrderBy(asc("n"))
+                .localMerge(asc("n"))
+                .partitionedOutput(1)
+                .build());
         try (Task first = cluster.buffers.newTask(cluster.engine, "source", source, options);
                 Task top = cluster.engine.newTask(MERGED.build(), options)) {
             List<Task> tasks = new ArrayList<>(List.of(first));
@@ -245,17 +258,22 @@ class ExchangeTest {
     private List<List<List<Object>>> consumeOnThreeTasks(PlanBuilder plan, String... producers) {
         List<Task> tasks = IntStream.range(0, 3)
                 .mapToObj(i -> cluster.newConsumer(
-                        plan, Stream.of(producers).map(name -> cluster.split(name, i)).toArray(RemoteSplit[]::new)))
+                        plan,
+                        Stream.of(producers).map(name -> cluster.split(name, i)).toArray(RemoteSplit[]::new)))
                 .toList();
         List<Results> results = tasks.stream().map(task -> task.start(2)).toList();
-        return IntStream.range(0, 3).mapToObj(i -> cluster.read(results.get(i), tasks.get(i))).toList();
+        return IntStream.range(0, 3)
+                .mapToObj(i -> cluster.read(results.get(i), tasks.get(i)))
+                .toList();
     }
 
     /** Ordered rows in six long runs of one key each. */
     private static PlanBuilder skewed(int firstKey) {
         return PlanBuilder.values(
                 Numbers.TYPE.and("key", Type.BIGINT),
-                LongStream.range(0, 600).mapToObj(n -> List.of(n, (2 * firstKey + n / 100) % 6)).toList());
+                LongStream.range(0, 600)
+                        .mapToObj(n -> List.of(n, (2L * firstKey + n / 100) % 6))
+                        .toList());
     }
 
     private static List<List<Object>> objects(long from, long to) {

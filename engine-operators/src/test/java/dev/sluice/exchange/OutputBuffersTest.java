@@ -166,7 +166,9 @@ class OutputBuffersTest {
         assertThatThrownBy(() -> numbers(1).broadcastOutput(0)).hasMessageContaining("from 1 to 10000");
         assertThatThrownBy(cluster.newTask(numbers(1).broadcastOutput(1))::toRows)
                 .hasMessageContaining("OutputBuffers.newTask");
-        assertThat(produce(numbers(1).broadcastOutput(1).broadcastOutput(1)).error().orElseThrow())
+        assertThat(produce(numbers(1).broadcastOutput(1).broadcastOutput(1))
+                        .error()
+                        .orElseThrow())
                 .hasMessageContaining("this plan has two");
     }
 
@@ -182,11 +184,16 @@ class OutputBuffersTest {
 
     private static List<List<Object>> rowsOf(CompletableFuture<Pages> answer) {
         try (Pages pages = answer.getNow(null)) {
-            return pages.batches().stream().flatMap(page -> page.toRows().stream()).toList();
+            return pages.batches().stream()
+                    .flatMap(page -> page.toRows().stream())
+                    .toList();
         }
     }
 
     private static void assertRefused(CompletableFuture<Pages> answer, String message) {
-        assertThatThrownBy(() -> answer.getNow(null)).cause().isInstanceOf(SluiceException.class).hasMessageContaining(message);
+        assertThatThrownBy(() -> answer.getNow(null))
+                .cause()
+                .isInstanceOf(SluiceException.class)
+                .hasMessageContaining(message);
     }
 }

@@ -61,14 +61,20 @@ class TaskGraphTest {
     }
 
     private List<List<Object>> runGraph(LoadedTables tables) {
-        PlanBuilder customers = tables.scan("customer").filter(col("c_mktsegment").eq("BUILDING")).select("c_custkey");
+        PlanBuilder customers = tables.scan("customer")
+                .filter(col("c_mktsegment").eq("BUILDING"))
+                .select("c_custkey");
         PlanBuilder orders = tables.scan("orders")
                 .filter(col("o_orderdate").lt(DAY))
                 .select("o_orderkey", "o_custkey", "o_orderdate", "o_shippriority");
-        PlanBuilder items =
-                tables.scan("lineitem").filter(col("l_shipdate").gt(DAY)).select("l_orderkey", "l_extendedprice", "l_discount");
+        PlanBuilder items = tables.scan("lineitem")
+                .filter(col("l_shipdate").gt(DAY))
+                .select("l_orderkey", "l_extendedprice", "l_discount");
         PlanBuilder partial = read(items, "items")
-                .join(read(orders, "orders").join(read(customers, "customers"), "o_custkey", "c_custkey"), "l_orderkey", "o_orderkey")
+                .join(
+                        read(orders, "orders").join(read(customers, "customers"), "o_custkey", "c_custkey"),
+                        "l_orderkey",
+                        "o_orderkey")
                 .partialAggregate(GROUP, REVENUE);
         PlanBuilder sorted = read(partial, "join")
                 .finalAggregate(GROUP, REVENUE)
@@ -89,7 +95,9 @@ class TaskGraphTest {
         }
         tasks.forEach(task -> task.start(2));
 
-        Task top = engine.newTask(PlanBuilder.mergeExchange(sorted.outputType(), "total", ORDER).limit(10).build());
+        Task top = engine.newTask(PlanBuilder.mergeExchange(sorted.outputType(), "total", ORDER)
+                .limit(10)
+                .build());
         tasks.add(top);
         feedFromEveryWorker(top, "total", 0);
         return top.toRows();
@@ -116,7 +124,8 @@ class TaskGraphTest {
         Properties settings = new Properties();
         settings.setProperty("access_mode", "read_only");
         settings.setProperty("autoinstall_known_extensions", "false");
-        try (Connection connection = DriverManager.getConnection("jdbc:duckdb:" + tables.dataSet().database(), settings);
+        try (Connection connection = DriverManager.getConnection(
+                        "jdbc:duckdb:" + tables.dataSet().database(), settings);
                 Statement statement = connection.createStatement();
                 ResultSet result = statement.executeQuery(sql)) {
             List<List<Object>> rows = new ArrayList<>();

@@ -16,7 +16,9 @@ final class DriverStreams implements BlockStreams, AutoCloseable {
 
     DriverStreams(TaskContext task, int drivers) {
         long share = ExchangeBudget.of(task).bytes() / drivers;
-        this.queues = Stream.generate(() -> new ExchangeQueues(task, share, 1, 1)).limit(drivers).toList();
+        this.queues = Stream.generate(() -> new ExchangeQueues(task, share, 1, 1))
+                .limit(drivers)
+                .toList();
     }
 
     ExchangeQueues queue(int driver) {

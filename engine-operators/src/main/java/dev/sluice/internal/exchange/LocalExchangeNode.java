@@ -94,6 +94,8 @@ public final class LocalExchangeNode implements BuiltInNode {
                 builder,
                 builder.compile(source),
                 kind == Kind.GATHER ? 1 : builder.maxDrivers(),
-                producer -> kind == Kind.HASH ? HashPartitioner.amongDrivers(channels) : new RoundRobinPartitioner(producer));
+                producer -> kind == Kind.HASH
+                        ? HashPartitioner.amongDrivers(channels)
+                        : new RoundRobinPartitioner(producer));
     }
 }

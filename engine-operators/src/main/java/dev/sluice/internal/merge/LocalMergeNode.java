@@ -74,7 +74,9 @@ public final class LocalMergeNode implements BuiltInNode {
     /** A repartition keeps no order, and could fill up with one driver's rows while the merge waits for another's. */
     private static void refuseRepartitioned(PlanNode source) {
         PlanNode node = source;
-        while (!(node instanceof LocalExchangeNode) && !sorts(node) && !node.sources().isEmpty()) {
+        while (!(node instanceof LocalExchangeNode)
+                && !sorts(node)
+                && !node.sources().isEmpty()) {
             node = node.sources().get(0);
         }
         if (node instanceof LocalExchangeNode exchange && !exchange.isGather()) {

@@ -57,7 +57,8 @@ public final class OutputBuffer {
             if (store != null) {
                 throw new SluiceException(INVALID_PLAN, "a task has one output to other tasks, but this plan has two");
             }
-            List<Destination> all = IntStream.range(0, count).mapToObj(this::destination).toList();
+            List<Destination> all =
+                    IntStream.range(0, count).mapToObj(this::destination).toList();
             store = new PageStore(distribution, all, pool, pageRows);
             destinationCount = count;
             unreleased = (int) all.stream().filter(reader -> !reader.released).count();
@@ -228,11 +229,13 @@ public final class OutputBuffer {
 
     private @Nullable SluiceException refusal(int destination, long firstPage) {
         if (!exists(destination)) {
-            return new SluiceException(INVALID_ARGUMENT, "the output \"" + name + "\" has no destination " + destination);
+            return new SluiceException(
+                    INVALID_ARGUMENT, "the output \"" + name + "\" has no destination " + destination);
         }
         Destination reader = destination(destination);
         if (reader.released) {
-            return new SluiceException(INVALID_STATE, "destination " + destination + " of \"" + name + "\" was released");
+            return new SluiceException(
+                    INVALID_STATE, "destination " + destination + " of \"" + name + "\" was released");
         }
         if (failure == null && (firstPage < reader.acknowledged || firstPage > reader.sent)) {
             return new SluiceException(

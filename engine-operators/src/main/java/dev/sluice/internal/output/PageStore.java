@@ -57,7 +57,8 @@ final class PageStore {
 
     /** Whether any rows are here for a destination, in pages or not. */
     boolean hasRows(int destination) {
-        return !destinations.get(destination).pages.isEmpty() || !lane(destination).isEmpty();
+        return !destinations.get(destination).pages.isEmpty()
+                || !lane(destination).isEmpty();
     }
 
     /** The size of a destination's first page, or 0 if it has none yet. */

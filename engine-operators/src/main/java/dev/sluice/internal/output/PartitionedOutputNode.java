@@ -71,7 +71,8 @@ public final class PartitionedOutputNode implements BuiltInNode {
     /** Other tasks read every column of the source. */
     @Override
     public PlanNode prune(Set<String> needed) {
-        PlanNode pruned = BuiltInNode.prune(source, Set.copyOf(source.outputType().names()));
+        PlanNode pruned =
+                BuiltInNode.prune(source, Set.copyOf(source.outputType().names()));
         return new PartitionedOutputNode(pruned, distribution, destinations, keys);
     }
 

@@ -110,13 +110,16 @@ final class ExchangeClient implements BlockStreams, AutoCloseable {
 
     private void send(ExchangeQueue.Fetch fetch) {
         try {
-            var unused = fetch.split().transport().fetch(fetch.request(), memory).whenComplete((pages, error) -> {
-                if (error != null) {
-                    fail(fetch, error);
-                } else {
-                    receive(fetch, pages);
-                }
-            });
+            var unused = fetch.split()
+                    .transport()
+                    .fetch(fetch.request(), memory)
+                    .whenComplete((pages, error) -> {
+                        if (error != null) {
+                            fail(fetch, error);
+                        } else {
+                            receive(fetch, pages);
+                        }
+                    });
         } catch (RuntimeException e) {
             fail(fetch, e);
         }
@@ -142,7 +145,8 @@ final class ExchangeClient implements BlockStreams, AutoCloseable {
         }
         split.discard();
         throw new SluiceException(
-                INVALID_ARGUMENT, "an exchange reads a RemoteSplit, not a " + split.getClass().getName());
+                INVALID_ARGUMENT,
+                "an exchange reads a RemoteSplit, not a " + split.getClass().getName());
     }
 
     /** A failure here costs the reader no row, and must not keep it from releasing its other sources. */

@@ -63,7 +63,9 @@ public final class ExchangeNode implements PlanNode {
         List<Shared<ExchangeClient>> client = new ArrayList<>(1);
         Pipeline pipeline = merged == null
                 ? builder.start(
-                        builder.maxDrivers(), "Exchange", context -> new Exchange(context, context.shared(client.get(0))))
+                        builder.maxDrivers(),
+                        "Exchange",
+                        context -> new Exchange(context, context.shared(client.get(0))))
                 : builder.start(
                         1, "MergeExchange", context -> new Merge(context, merged, context.shared(client.get(0))));
         client.add(builder.share(pipeline, node -> new ExchangeClient(node, type, merged != null, splits)));

@@ -183,7 +183,8 @@ public final class ExchangeQueue {
         long maxBytes = source.nextPageBytes == 0 ? 0 : Math.max(source.nextPageBytes, room);
         source.inbox.bytes += maxBytes;
         RemoteSplit split = source.split;
-        return new Fetch(split, new PageRequest(split.producer(), split.destination(), source.received, maxBytes, merging));
+        return new Fetch(
+                split, new PageRequest(split.producer(), split.destination(), source.received, maxBytes, merging));
     }
 
     private long share() {

@@ -102,7 +102,8 @@ public final class SortedMerge implements AutoCloseable {
             }
         } while (top.row < top.rowCount && count < picks.length && bytesLeft > 0);
 
-        Block output = givers.size() == 1 ? top.block().slice(top.firstGiven, count) : gather(pool, givers, picks, count);
+        Block output =
+                givers.size() == 1 ? top.block().slice(top.firstGiven, count) : gather(pool, givers, picks, count);
         givers.forEach(giver -> giver.firstGiven = giver.row);
         if (top.row == top.rowCount) {
             top.drop();

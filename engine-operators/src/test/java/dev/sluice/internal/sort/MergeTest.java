@@ -36,11 +36,14 @@ class MergeTest {
     void everyLayoutMergesAsPlainJavaSortsInEveryDirection(Domain domain) {
         try (Engine engine = Engine.create()) {
             for (int variant = 0; variant < 4; variant++) {
-                for (RandomSort sort :
-                        List.of(new RandomSort(variant, 300, domain), new RandomSort(variant, 300, domain, Domain.SMALLINT))) {
+                for (RandomSort sort : List.of(
+                        new RandomSort(variant, 300, domain), new RandomSort(variant, 300, domain, Domain.SMALLINT))) {
                     CheckedRun run = CheckedRun.of(
                             engine,
-                            sort.input().partialOrderBy(sort.keys()).localMerge(sort.keys()).build(),
+                            sort.input()
+                                    .partialOrderBy(sort.keys())
+                                    .localMerge(sort.keys())
+                                    .build(),
                             TaskOptions.builder().batchRows(16),
                             new ProtocolChecker(7, true),
                             Task::toRows);
@@ -69,13 +72,21 @@ class MergeTest {
 
     @Test
     void aKeyThatNothingElseReadsIsKept() {
-        assertPlan(numbers(3).project(col("n"), col("n").times(-1).as("m")).partialOrderBy(asc("m")).localMerge(asc("m")).select("n"))
+        assertPlan(numbers(3)
+                        .project(col("n"), col("n").times(-1).as("m"))
+                        .partialOrderBy(asc("m"))
+                        .localMerge(asc("m"))
+                        .select("n"))
                 .returnsInOrder(row(2L), row(1L), row(0L));
     }
 
     @Test
     void aRepartitionHasNoOrderToMerge() {
-        assertThatThrownBy(() -> numbers(9).orderBy(asc("n")).repartition("n").select("n").localMerge(asc("n")))
+        assertThatThrownBy(() -> numbers(9)
+                        .orderBy(asc("n"))
+                        .repartition("n")
+                        .select("n")
+                        .localMerge(asc("n")))
                 .hasMessageContaining("partialOrderBy");
     }
 
@@ -85,13 +96,19 @@ class MergeTest {
         try (Engine engine = Engine.create()) {
             CheckedRun run = CheckedRun.of(
                     engine,
-                    numbers(100_000).then(DriverTag::new).localMerge(asc("driver")).select("n").build(),
+                    numbers(100_000)
+                            .then(DriverTag::new)
+                            .localMerge(asc("driver"))
+                            .select("n")
+                            .build(),
                     TaskOptions.builder().batchRows(100).attribute(ExchangeBudget.class, new ExchangeBudget(1)),
                     new ProtocolChecker(4, false),
                     Task::toRows);
 
             assertThat(run.rows())
-                    .isEqualTo(LongStream.range(0, 100_000).mapToObj(i -> List.of(i % 25_000 * 4 + i / 25_000)).toList());
+                    .isEqualTo(LongStream.range(0, 100_000)
+                            .mapToObj(i -> List.of(i % 25_000 * 4 + i / 25_000))
+                            .toList());
             assertThat(run.stats().peakBytes()).isLessThan(40_000);
         }
     }
