@@ -10,6 +10,9 @@ public interface Pipeline {
     /** How many drivers will run it. Row order survives only in a pipeline of one. */
     int drivers();
 
+    /** Whether it runs once for each split group, with {@link #drivers} drivers each time, or once for the task. */
+    boolean isGrouped();
+
     /** Appends an operator, named for stats and errors; returns this pipeline. */
     Pipeline add(String name, OperatorFactory operator);
 

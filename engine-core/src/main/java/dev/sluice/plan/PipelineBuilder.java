@@ -22,6 +22,12 @@ public interface PipelineBuilder {
     /** The most drivers that a pipeline may have. */
     int maxDrivers();
 
+    /**
+     * Whether a pipeline that this node starts now is {@link Pipeline#isGrouped grouped}: it is if the node's split input
+     * is, or a source that it has compiled.
+     */
+    boolean isGrouped();
+
     /** Compiles a source of this node, or an equivalent rewrite of it, and returns its open pipeline. */
     Pipeline compile(PlanNode source);
 
@@ -32,8 +38,14 @@ public interface PipelineBuilder {
      * Declares state that the drivers of {@code producer} fill, and that the operators of this node and of the nodes below
      * it may use. The engine makes it once the whole plan is compiled, and closes it once, when all those operators are
      * closed, so closing never races with one.
+     *
+     * <p>If the producer is grouped, each group has its own state, which ungrouped operators cannot reach. If not, all
+     * groups use the same one, and it stays open until the last of them has ended.
      */
     <T extends AutoCloseable> Shared<T> share(Pipeline producer, Function<NodeContext, T> state);
+
+    /** Declares state for the drivers of the pipeline that this node starts next. */
+    <T extends AutoCloseable> Shared<T> share(Function<NodeContext, T> state);
 
     /** The task's one snapshot of a table. */
     TableSnapshot snapshot(Table table);

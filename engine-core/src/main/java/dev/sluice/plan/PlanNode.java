@@ -22,8 +22,19 @@ public interface PlanNode {
     }
 
     /**
+     * Whether a task barrier may pass this node. At a barrier its operators get the end of their input and are closed, with
+     * their shared state; later splits get new ones. A node says true if that gives an answer that makes sense.
+     */
+    default boolean canDrain() {
+        return false;
+    }
+
+    /**
      * Compiles this node for one task: compiles its sources through the builder, adds its own operators, and returns the
      * open pipeline that carries its output. Every other pipeline that it starts or is given, it ends.
+     *
+     * <p>The pipelines may run many times, once for each split group or barrier, so whatever changes while they run
+     * belongs in an operator or in {@link PipelineBuilder#share shared state}.
      */
     Pipeline addTo(PipelineBuilder builder);
 }

@@ -3,6 +3,7 @@ package dev.sluice.task;
 import dev.sluice.batch.Batch;
 import dev.sluice.connector.Split;
 import dev.sluice.error.SluiceException;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -39,11 +40,39 @@ public interface Task extends AutoCloseable {
     /** Starts the task on the engine's threads, with at most {@code maxDrivers} for each pipeline. It never waits. */
     Results start(int maxDrivers);
 
-    /** Feeds the plan node with this split input, before or after the start. A task that has ended ignores it. */
+    /**
+     * Feeds the plan node with this split input, before or after the start. If the task or that node has ended, the split
+     * is {@linkplain Split#discard discarded}. If this throws, the split is still the caller's.
+     */
     void addSplit(String input, Split split);
 
-    /** Lets the plan node with this split input end, once it has read what it was given. */
+    /** Like {@link #addSplit(String, Split)}, but it does nothing if this input has had a split with the same id. */
+    void addSplit(String input, Split split, long sequenceId);
+
+    /** Feeds one group of a {@linkplain dev.sluice.plan.PlanFragment#grouped grouped} input. */
+    void addSplit(String input, int group, Split split);
+
+    /** Feeds one group, unless this input has had a split with the same id in any group. */
+    void addSplit(String input, int group, Split split, long sequenceId);
+
+    /** Lets the plan node with this split input end, in every group, once it has read what it was given. */
     void noMoreSplits(String input);
+
+    /** Says that one group of a grouped input has all its splits. */
+    void noMoreSplits(String input, int group);
+
+    /** A copy of the set of groups that have given all their rows, whether or not those have been read. */
+    BitSet completedGroups();
+
+    /**
+     * Drains the splits added so far: operators give all the rows that they hold, and start afresh with later splits. The
+     * future completes once those rows are in the result buffer, and fails with the task's error if that comes first.
+     * Until then splits are refused.
+     *
+     * @throws SluiceException with {@code INVALID_STATE}, if the task is grouped or one of its nodes {@linkplain
+     *     dev.sluice.plan.PlanNode#canDrain cannot drain}. The task is not harmed.
+     */
+    CompletableFuture<Void> barrier();
 
     /** Ends the task, unless it has ended. It does not wait for drivers that are on a thread to notice. */
     void cancel();

@@ -19,7 +19,7 @@ public interface TaskStats {
     /** How many drivers are waiting for a future. */
     int blockedDrivers();
 
-    /** Every driver that the task has started, closed ones too. */
+    /** Every driver that the task has started, closed ones too. Those of ended groups or barriers are summed by name. */
     List<DriverStats> drivers();
 
     /**

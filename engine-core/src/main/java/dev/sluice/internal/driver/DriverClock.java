@@ -2,6 +2,7 @@ package dev.sluice.internal.driver;
 
 import dev.sluice.operator.BlockingReason;
 import dev.sluice.task.DriverState;
+import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -69,6 +70,19 @@ public final class DriverClock {
             nanosByReason[slot(reason)] += lastStayNanos;
         }
         state = next;
+    }
+
+    Stage sink() {
+        return sink;
+    }
+
+    int driverIndex() {
+        return driverIndex;
+    }
+
+    void add(DriverClock other) {
+        Arrays.setAll(nanosByState, i -> nanosByState[i] + other.nanosByState[i]);
+        Arrays.setAll(nanosByReason, i -> nanosByReason[i] + other.nanosByReason[i]);
     }
 
     void waitsAt(Stage stage, BlockingReason why) {

@@ -7,15 +7,21 @@ import java.util.List;
 /** A compiled pipeline, which makes that pipeline's drivers. Built by one thread, and fixed before any driver runs. */
 public final class DriverFactory {
     private final int driverCount;
+    private final boolean grouped;
     private final List<Stage> stages = new ArrayList<>();
-    private final List<Driver> drivers = new ArrayList<>(1);
 
-    public DriverFactory(int driverCount) {
+    public DriverFactory(int driverCount, boolean grouped) {
         this.driverCount = driverCount;
+        this.grouped = grouped;
     }
 
+    /** How many drivers it makes for one generation. */
     public int driverCount() {
         return driverCount;
+    }
+
+    public boolean isGrouped() {
+        return grouped;
     }
 
     public void add(NodeScope node, String name, OperatorFactory factory) {
@@ -25,11 +31,13 @@ public final class DriverFactory {
     }
 
     /** Each driver is enrolled before its operators are made, so that it is closed even if one of them cannot be. */
-    public void createDrivers(DriverRoster roster) {
+    List<Driver> createDrivers(Generation generation, DriverRoster roster) {
+        List<Driver> drivers = new ArrayList<>(driverCount);
         for (int index = 0; index < driverCount; index++) {
             OperatorSlot[] operators = new OperatorSlot[stages.size()];
             for (int i = 0; i < operators.length; i++) {
-                operators[i] = new OperatorSlot(stages.get(i), index);
+                Stage stage = stages.get(i);
+                operators[i] = new OperatorSlot(stage, generation.instanceOf(stage.node()), index);
             }
             Driver driver = new Driver(roster, operators);
             drivers.add(driver);
@@ -38,13 +46,10 @@ public final class DriverFactory {
                 operator.create();
             }
         }
+        return drivers;
     }
 
     Stage lastStage() {
         return stages.get(stages.size() - 1);
-    }
-
-    void stopDrivers() {
-        drivers.forEach(Driver::stop);
     }
 }

@@ -3,7 +3,6 @@ package dev.sluice.internal.driver;
 import dev.sluice.error.SluiceException;
 import dev.sluice.internal.scheduler.Scheduler;
 import dev.sluice.internal.wait.TaskLock;
-import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -21,7 +20,8 @@ public final class DriverRoster {
     private final Scheduler scheduler;
     private final Consumer<SluiceException> onFailure;
     private final Runnable onAllClosed;
-    private final List<DriverClock> clocks;
+    private final DriverClocks clocks;
+    private List<DriverClock> ownClocks = List.of();
     private final Set<Driver> drivers = new LinkedHashSet<>(4);
     private final Set<DriverRoster> branches = new LinkedHashSet<>(0);
     private @Nullable DriverRoster trunk;
@@ -31,7 +31,7 @@ public final class DriverRoster {
     /** {@code onAllClosed} runs once, after the launch, when no driver or branch is left open. */
     public DriverRoster(
             DriverGate gate, Scheduler scheduler, Consumer<SluiceException> onFailure, Runnable onAllClosed) {
-        this(gate, scheduler, onFailure, onAllClosed, new ArrayList<>());
+        this(gate, scheduler, onFailure, onAllClosed, new DriverClocks());
     }
 
     private DriverRoster(
@@ -39,7 +39,7 @@ public final class DriverRoster {
             Scheduler scheduler,
             Consumer<SluiceException> onFailure,
             Runnable onAllClosed,
-            List<DriverClock> clocks) {
+            DriverClocks clocks) {
         this.gate = gate;
         this.scheduler = scheduler;
         this.onFailure = onFailure;
@@ -62,7 +62,8 @@ public final class DriverRoster {
 
     public void launch(TaskLock.Held held) {
         launched = true;
-        drivers.forEach(driver -> clocks.add(driver.clock()));
+        ownClocks = drivers.stream().map(Driver::clock).toList();
+        clocks.add(ownClocks);
         if (terminated) {
             terminate(held);
         } else {
@@ -83,10 +84,9 @@ public final class DriverRoster {
         return launched && drivers.isEmpty() && branches.isEmpty();
     }
 
-    /** The state and times of every driver that the task has launched. */
+    /** The state and times of the task's drivers. */
     public List<DriverClock> readClocks(TaskLock.Held held) {
-        long now = System.nanoTime();
-        return clocks.stream().map(clock -> clock.copy(now)).toList();
+        return clocks.read();
     }
 
     void enroll(Driver driver) {
@@ -123,6 +123,7 @@ public final class DriverRoster {
     private void branchClosed(DriverRoster branch) {
         try (TaskLock.Held held = gate.lock().acquire()) {
             branches.remove(branch);
+            clocks.retire(branch.ownClocks);
             checkAllClosed(held);
         }
     }

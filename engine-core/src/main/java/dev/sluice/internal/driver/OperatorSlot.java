@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class OperatorSlot implements OperatorContext {
     private final Stage stage;
+    private final NodeInstance node;
     private final int driverIndex;
     private final Pool pool;
     private final Tally tally;
@@ -38,16 +39,17 @@ final class OperatorSlot implements OperatorContext {
     private boolean progressed;
     private boolean reserved;
 
-    OperatorSlot(Stage stage, int driverIndex) {
+    OperatorSlot(Stage stage, NodeInstance node, int driverIndex) {
         this.stage = stage;
+        this.node = node;
         this.driverIndex = driverIndex;
-        this.pool = stage.node().memory().operatorChild(stage.toString());
-        this.tally = stage.opened(pool);
+        this.pool = node.memory().operatorChild(stage.toString());
+        this.tally = stage.opened(node, pool);
     }
 
     @Override
     public TaskContext task() {
-        return stage.node().task();
+        return node.task();
     }
 
     @Override
@@ -67,7 +69,7 @@ final class OperatorSlot implements OperatorContext {
 
     @Override
     public <T> T shared(Shared<T> handle) {
-        return stage.node().resolve(handle);
+        return node.resolve(handle);
     }
 
     @Override
@@ -187,12 +189,12 @@ final class OperatorSlot implements OperatorContext {
                 operator.close();
             }
         } catch (Throwable e) {
-            stage.node().fail(failure("close", e));
+            node.fail(failure("close", e));
         }
         operator = null;
         blocked = null;
         pool.close();
-        stage.closed();
+        stage.closed(node);
     }
 
     /** Whether the operator reported progress since this was last asked. */

@@ -3,15 +3,22 @@ package dev.sluice.internal.driver;
 import dev.sluice.memory.MemoryPool;
 import dev.sluice.operator.OperatorFactory;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/** One position in a pipeline: the operator that each of its drivers has there. Fixed once the drivers are created. */
+/** One position in a pipeline: the operator that each of its drivers has there. Thread-safe. */
 public final class Stage {
     private final NodeScope node;
     private final DriverFactory pipeline;
     private final String name;
     private final OperatorFactory factory;
-    private final List<Tally> tallies = new ArrayList<>(1);
+
+    // Guarded by this.
+    private final Map<NodeInstance, List<Tally>> running = new IdentityHashMap<>(1);
+    private @Nullable Tally retired;
+    private int driversMade;
 
     Stage(NodeScope node, DriverFactory pipeline, String name, OperatorFactory factory) {
         this.node = node;
@@ -24,9 +31,19 @@ public final class Stage {
         return name;
     }
 
-    /** One for each driver. */
-    public List<Tally> tallies() {
-        return tallies;
+    /** One for each driver of a generation that runs, and one for all those that have ended. */
+    public synchronized List<Tally> tallies() {
+        List<Tally> all = new ArrayList<>();
+        running.values().forEach(all::addAll);
+        if (retired != null) {
+            all.add(retired);
+        }
+        return all;
+    }
+
+    /** How many drivers have had this operator, in all generations. */
+    public synchronized int driversMade() {
+        return driversMade;
     }
 
     @Override
@@ -46,14 +63,23 @@ public final class Stage {
         return pipeline.driverCount();
     }
 
-    Tally opened(MemoryPool memory) {
-        node.operatorOpened(pipeline);
+    synchronized Tally opened(NodeInstance instance, MemoryPool memory) {
+        instance.retain(node.isOutput(pipeline));
         Tally tally = new Tally(memory);
-        tallies.add(tally);
+        running.computeIfAbsent(instance, first -> new ArrayList<>(drivers())).add(tally);
+        driversMade++;
         return tally;
     }
 
-    void closed() {
-        node.operatorClosed(pipeline);
+    void closed(NodeInstance instance) {
+        instance.release(node.isOutput(pipeline));
+    }
+
+    /** Keeps only the sum of an ended generation's figures, so that a stage does not grow with the number of groups. */
+    synchronized void retire(NodeInstance instance) {
+        List<Tally> ended = running.remove(instance);
+        if (ended != null) {
+            retired = Tally.sum(retired, ended);
+        }
     }
 }

@@ -1,9 +1,12 @@
 package dev.sluice.internal.driver;
 
 import dev.sluice.memory.MemoryPool;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The running figures of one operator in one driver. That driver writes them with no fence, so another thread reads
@@ -17,11 +20,40 @@ public final class Tally {
     public long nanos;
     public long blockedNanos;
 
-    private final MemoryPool memory;
+    private final LongSupplier peakBytes;
     private final Map<String, AtomicLong> counters = new ConcurrentHashMap<>();
 
     Tally(MemoryPool memory) {
-        this.memory = memory;
+        this(memory::peakBytes);
+    }
+
+    private Tally(LongSupplier peakBytes) {
+        this.peakBytes = peakBytes;
+    }
+
+    /** The figures of earlier generations with those of one more. Its peak is that of the largest generation. */
+    static Tally sum(@Nullable Tally earlier, List<Tally> generation) {
+        long generationPeak = 0;
+        for (Tally tally : generation) {
+            generationPeak += tally.peakBytes();
+        }
+        long peak = Math.max(generationPeak, earlier == null ? 0 : earlier.peakBytes());
+        Tally sum = new Tally(() -> peak);
+        generation.forEach(sum::add);
+        if (earlier != null) {
+            sum.add(earlier);
+        }
+        return sum;
+    }
+
+    private void add(Tally other) {
+        inputRows += other.inputRows;
+        inputBatches += other.inputBatches;
+        outputRows += other.outputRows;
+        outputBatches += other.outputBatches;
+        nanos += other.nanos;
+        blockedNanos += other.blockedNanos;
+        other.counters.forEach((name, value) -> count(name, value.get()));
     }
 
     void count(String counter, long amount) {
@@ -29,7 +61,7 @@ public final class Tally {
     }
 
     public long peakBytes() {
-        return memory.peakBytes();
+        return peakBytes.getAsLong();
     }
 
     public void addCountersTo(Map<String, Long> totals) {

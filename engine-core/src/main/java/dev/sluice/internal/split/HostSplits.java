@@ -1,67 +1,39 @@
 package dev.sluice.internal.split;
 
-import static dev.sluice.error.ErrorCode.INVALID_STATE;
-
 import dev.sluice.connector.Split;
-import dev.sluice.error.SluiceException;
+import dev.sluice.internal.wait.Signals;
+import dev.sluice.internal.wait.TaskLock;
 import dev.sluice.operator.Blocked;
 import dev.sluice.operator.BlockingReason;
 import dev.sluice.operator.OperatorContext;
 import dev.sluice.operator.Signal;
-import dev.sluice.operator.TaskContext;
 import dev.sluice.plan.SplitQueue;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Queue;
 
-/** The splits that the host feeds to one plan node. Thread-safe. */
-public final class HostSplits implements SplitQueue {
-    private final String input;
-    private final Signal changed;
+/** The splits that the host feeds to one plan node in one generation. Thread-safe. */
+final class HostSplits implements SplitQueue, AutoCloseable {
+    private final Signals signals = new Signals();
+    private final Signal changed = signals.create(this);
 
     // Guarded by this.
-    private final Queue<Split> splits = new ArrayDeque<>();
+    private final Queue<Split> splits = new ArrayDeque<>(2);
     private boolean ended;
     private boolean closed;
 
-    public HostSplits(String input, TaskContext task) {
-        this.input = input;
-        this.changed = task.newSignal(this);
-    }
-
-    public void add(Split split) {
-        boolean wanted;
-        synchronized (this) {
-            wanted = !closed;
-            if (wanted && ended) {
-                throw new SluiceException(INVALID_STATE, "a split came for \"" + input + "\" after noMoreSplits");
-            }
-            if (wanted) {
-                splits.add(split);
-            }
-        }
-        if (wanted) {
-            changed.fire();
+    synchronized void add(TaskLock.Held held, Split split) {
+        if (closed) {
+            UnreadSplits.discard(held, split);
         } else {
-            UnreadSplits.discard(List.of(split));
+            splits.add(split);
+            held.afterUnlock(changed::fire);
         }
     }
 
-    void close() {
-        List<Split> unread;
-        synchronized (this) {
-            closed = true;
-            unread = List.copyOf(splits);
-            splits.clear();
-        }
-        UnreadSplits.discard(unread);
-    }
-
-    public void end() {
-        synchronized (this) {
-            ended = true;
-        }
-        changed.fire();
+    synchronized void end(TaskLock.Held held) {
+        ended = true;
+        held.afterUnlock(changed::fire);
     }
 
     @Override
@@ -70,6 +42,20 @@ public final class HostSplits implements SplitQueue {
         if (split != null) {
             return new Ready(split);
         }
-        return ended ? new Ended() : new Waiting(new Blocked(BlockingReason.SPLIT, changed.next()));
+        // Once splits may have been discarded, this must not look like the end of the input.
+        return ended && !closed ? new Ended() : new Waiting(new Blocked(BlockingReason.SPLIT, changed.next()));
+    }
+
+    /** Discards the splits that are queued, and those that come later. */
+    @Override
+    public void close() {
+        List<Split> unread;
+        synchronized (this) {
+            closed = true;
+            unread = List.copyOf(splits);
+            splits.clear();
+        }
+        UnreadSplits.discard(unread);
+        signals.settle();
     }
 }

@@ -1,83 +1,74 @@
 package dev.sluice.internal.split;
 
 import static dev.sluice.error.ErrorCode.INVALID_ARGUMENT;
+import static dev.sluice.error.ErrorCode.INVALID_STATE;
 
 import dev.sluice.error.SluiceException;
 import dev.sluice.internal.text.Names;
-import dev.sluice.operator.TaskContext;
+import dev.sluice.plan.PlanFragment;
 import dev.sluice.plan.PlanNode;
 import java.util.ArrayDeque;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** A task's split inputs by name. They come from the plan itself, as splits may arrive before it compiles. Thread-safe. */
-public final class SplitInputs {
-    private final PlanNode root;
-    private final TaskContext task;
-    private volatile @Nullable Map<String, HostSplits> inputs;
-    private boolean closed;
+/**
+ * A task's split inputs by name, and whether a barrier can drain its plan. Both come from the plan itself, as splits and
+ * barriers may arrive before it compiles. The set is fixed; each input is guarded by the task lock.
+ */
+final class SplitInputs {
+    private final Map<String, SplitInput> inputs = new TreeMap<>();
+    private final @Nullable PlanNode undrainable;
 
-    public SplitInputs(PlanNode root, TaskContext task) {
-        this.root = root;
-        this.task = task;
-    }
-
-    public HostSplits named(String name) {
-        Map<String, HostSplits> known = inputs();
-        HostSplits splits = known.get(name);
-        if (splits == null) {
-            throw new SluiceException(INVALID_ARGUMENT, Names.notFound("split input", name, known.keySet()));
-        }
-        return splits;
-    }
-
-    /** Discards the splits that are queued, and those that come later. */
-    public void close() {
-        Map<String, HostSplits> known;
-        synchronized (this) {
-            closed = true;
-            known = inputs;
-        }
-        if (known != null) {
-            known.values().forEach(HostSplits::close);
-        }
-    }
-
-    /** Found on first use: most plans have none, and should not pay for the walk. */
-    private Map<String, HostSplits> inputs() {
-        Map<String, HostSplits> known = inputs;
-        if (known != null) {
-            return known;
-        }
-        Map<String, HostSplits> found = find();
-        synchronized (this) {
-            if (inputs == null) {
-                if (closed) {
-                    found.values().forEach(HostSplits::close);
-                }
-                inputs = found;
-            }
-            return inputs;
-        }
-    }
-
-    private Map<String, HostSplits> find() {
-        Map<String, HostSplits> found = new TreeMap<>();
+    SplitInputs(PlanFragment fragment) {
+        PlanNode obstacle = null;
         Set<PlanNode> seen = Collections.newSetFromMap(new IdentityHashMap<>());
-        Deque<PlanNode> pending = new ArrayDeque<>(List.of(root));
+        Deque<PlanNode> pending = new ArrayDeque<>(List.of(fragment.root()));
         while (!pending.isEmpty()) {
             PlanNode node = pending.pop();
             if (seen.add(node)) {
-                node.splitInput().ifPresent(name -> found.put(name, new HostSplits(name, task)));
+                node.splitInput().ifPresent(name -> {
+                    int groups = fragment.groupedInputs().contains(name) ? fragment.groups() : 0;
+                    inputs.put(name, new SplitInput(name, groups));
+                });
                 pending.addAll(node.sources());
+                obstacle = obstacle == null && !drains(node) ? node : obstacle;
             }
         }
-        return found;
+        undrainable = obstacle;
+        fragment.groupedInputs().forEach(this::named);
+    }
+
+    SplitInput named(String name) {
+        SplitInput input = inputs.get(Objects.requireNonNull(name, "input"));
+        if (input == null) {
+            throw new SluiceException(INVALID_ARGUMENT, Names.notFound("split input", name, inputs.keySet()));
+        }
+        return input;
+    }
+
+    Collection<SplitInput> all() {
+        return inputs.values();
+    }
+
+    void checkDrainable() {
+        if (undrainable != null) {
+            String reason = undrainable.sources().isEmpty() && undrainable.splitInput().isEmpty()
+                    ? "its rows do not come from splits that the host adds"
+                    : "it cannot start afresh after one";
+            throw new SluiceException(INVALID_STATE, "a barrier cannot drain " + undrainable.label() + ": " + reason);
+        }
+    }
+
+    /** A leaf that the host does not feed would give all its rows again after each barrier. */
+    private static boolean drains(PlanNode node) {
+        return node.canDrain() && (node.splitInput().isPresent() || !node.sources().isEmpty());
     }
 }

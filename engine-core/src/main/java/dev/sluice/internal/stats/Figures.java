@@ -22,7 +22,7 @@ abstract class Figures implements WorkStats {
 
     /** Adds the figures that sum alike over drivers and over operators. */
     final void addEffort(Stage stage) {
-        drivers = Math.max(drivers, stage.tallies().size());
+        drivers = Math.max(drivers, stage.driversMade());
         for (Tally tally : stage.tallies()) {
             nanos += tally.nanos;
             blockedNanos += tally.blockedNanos;

@@ -9,23 +9,24 @@ import dev.sluice.batch.Batch;
 import dev.sluice.connector.Split;
 import dev.sluice.error.SluiceException;
 import dev.sluice.internal.check.Arguments;
+import dev.sluice.internal.driver.CompiledPlan;
 import dev.sluice.internal.driver.DriverClock;
 import dev.sluice.internal.driver.DriverRoster;
 import dev.sluice.internal.driver.NodeScope;
 import dev.sluice.internal.scheduler.CallerScheduler;
-import dev.sluice.internal.split.SplitInputs;
+import dev.sluice.internal.split.SplitFeed;
 import dev.sluice.internal.stats.TaskSnapshot;
 import dev.sluice.internal.vector.Block;
 import dev.sluice.internal.wait.EngineWork;
 import dev.sluice.internal.wait.TaskLock;
 import dev.sluice.plan.PlanFragment;
-import dev.sluice.plan.PlanNode;
 import dev.sluice.task.Poll;
 import dev.sluice.task.Results;
 import dev.sluice.task.Task;
 import dev.sluice.task.TaskState;
 import dev.sluice.task.TaskStats;
 import java.time.Duration;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -47,9 +48,9 @@ public final class FragmentTask implements Task {
     private static final long SERIAL_BUFFER_BYTES = 1;
 
     private final TaskRegistry registry;
-    private final PlanNode plan;
+    private final PlanFragment fragment;
     private final TaskEnvironment environment;
-    private final SplitInputs splitInputs;
+    private final SplitFeed splits;
     private final TaskControl control;
     private final TaskLock lock;
     private final Lifecycle lifecycle = new Lifecycle(this::returnMemory);
@@ -63,11 +64,11 @@ public final class FragmentTask implements Task {
 
     FragmentTask(TaskRegistry registry, PlanFragment fragment, TaskEnvironment environment) {
         this.registry = registry;
-        this.plan = fragment.root();
+        this.fragment = fragment;
         this.environment = environment;
         this.control = environment.control();
         this.lock = control.gate().lock();
-        this.splitInputs = new SplitInputs(plan, environment);
+        this.splits = new SplitFeed(fragment, lock);
     }
 
     @Override
@@ -95,19 +96,50 @@ public final class FragmentTask implements Task {
         Arguments.upTo("maxDrivers", maxDrivers, MAX_DRIVERS);
         ResultReader reader = begin(false, maxDrivers, environment.hooks().scheduler());
         environment.readerTimeout().ifPresent(timeout -> reader.limitIdleTime(timeout, environment.timer()));
-        return new ParallelResults(reader, plan);
+        return new ParallelResults(reader, fragment.root());
     }
 
     @Override
     public void addSplit(String input, Split split) {
-        Objects.requireNonNull(split, "split");
-        splitInputs.named(input).add(split);
+        splits.add(input, null, split, null);
+    }
+
+    @Override
+    public void addSplit(String input, Split split, long sequenceId) {
+        splits.add(input, null, split, sequenceId);
+    }
+
+    @Override
+    public void addSplit(String input, int group, Split split) {
+        splits.add(input, group, split, null);
+    }
+
+    @Override
+    public void addSplit(String input, int group, Split split, long sequenceId) {
+        splits.add(input, group, split, sequenceId);
     }
 
     @Override
     public void noMoreSplits(String input) {
         checkOpen();
-        splitInputs.named(input).end();
+        splits.end(input);
+    }
+
+    @Override
+    public void noMoreSplits(String input, int group) {
+        checkOpen();
+        splits.end(input, group);
+    }
+
+    @Override
+    public BitSet completedGroups() {
+        return splits.completedGroups();
+    }
+
+    @Override
+    public CompletableFuture<Void> barrier() {
+        checkOpen();
+        return splits.barrier();
     }
 
     @Override
@@ -241,11 +273,10 @@ public final class FragmentTask implements Task {
             }
             roster = drivers;
         }
-        List<NodeScope> compiled =
-                new PlanCompiler(environment, splitInputs, maxDrivers, this::fail).createDrivers(plan, buffer, drivers);
+        CompiledPlan plan = new PlanCompiler(environment, fragment, maxDrivers).compile(buffer, drivers, this::fail);
         try (TaskLock.Held held = lock.acquire()) {
-            nodes = compiled;
-            drivers.launch(held);
+            nodes = plan.nodes();
+            splits.start(held, plan);
         }
         return reader;
     }
@@ -269,7 +300,7 @@ public final class FragmentTask implements Task {
             if (results != null) {
                 held.afterUnlock(results::discard);
             }
-            held.afterUnlock(splitInputs::close);
+            splits.terminate(held, error);
             held.afterUnlock(environment::settleSignals);
             held.afterUnlock(lifecycle::release);
         }

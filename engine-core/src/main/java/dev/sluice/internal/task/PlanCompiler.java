@@ -11,12 +11,11 @@ import dev.sluice.connector.TableSnapshot;
 import dev.sluice.error.SluiceException;
 import dev.sluice.internal.check.Arguments;
 import dev.sluice.internal.check.Failures;
+import dev.sluice.internal.driver.CompiledPlan;
 import dev.sluice.internal.driver.DriverFactory;
 import dev.sluice.internal.driver.DriverRoster;
 import dev.sluice.internal.driver.NodeScope;
-import dev.sluice.internal.split.HostSplits;
 import dev.sluice.internal.split.ListedSplits;
-import dev.sluice.internal.split.SplitInputs;
 import dev.sluice.internal.wait.EngineWork;
 import dev.sluice.operator.NodeContext;
 import dev.sluice.operator.OperatorContext;
@@ -25,6 +24,7 @@ import dev.sluice.operator.Shared;
 import dev.sluice.operator.TaskContext;
 import dev.sluice.plan.Pipeline;
 import dev.sluice.plan.PipelineBuilder;
+import dev.sluice.plan.PlanFragment;
 import dev.sluice.plan.PlanNode;
 import dev.sluice.plan.SplitQueue;
 import dev.sluice.type.RowType;
@@ -41,7 +41,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns a plan into one task's drivers. It knows no kind of node: each adds its own operators, and this checks that the
+ * Turns a plan into one task's pipelines. It knows no kind of node: each adds its own operators, and this checks that the
  * pipelines fit together. Used once, by the thread that starts the task.
  */
 final class PlanCompiler {
@@ -51,9 +51,8 @@ final class PlanCompiler {
     private static final int MAX_NODES = 50_000;
 
     private final TaskEnvironment task;
-    private final SplitInputs splitInputs;
+    private final PlanFragment fragment;
     private final int maxDrivers;
-    private final Consumer<SluiceException> onFailure;
     private final List<NodeScope> scopes = new ArrayList<>();
     private final List<DriverFactory> pipelines = new ArrayList<>();
     private final IdentityHashMap<Table, TableSnapshot> snapshots = new IdentityHashMap<>(2);
@@ -62,26 +61,22 @@ final class PlanCompiler {
     /** The nodes whose {@code addTo} is under way, innermost first. */
     private final Deque<NodeBuilder> compiling = new ArrayDeque<>();
 
-    PlanCompiler(TaskEnvironment task, SplitInputs splitInputs, int maxDrivers, Consumer<SluiceException> onFailure) {
+    PlanCompiler(TaskEnvironment task, PlanFragment fragment, int maxDrivers) {
         this.task = task;
-        this.splitInputs = splitInputs;
+        this.fragment = fragment;
         this.maxDrivers = maxDrivers;
-        this.onFailure = onFailure;
     }
 
-    /** Returns the nodes by id. It does not throw: a failure goes to the task, whose roster closes what was made. */
-    List<NodeScope> createDrivers(PlanNode plan, ResultBuffer results, DriverRoster roster) {
+    /** It does not throw: after a failure, which goes to {@code onFailure}, the plan is only good for closing. */
+    CompiledPlan compile(ResultBuffer results, DriverRoster roster, Consumer<SluiceException> onFailure) {
         try (EngineWork ignored = EngineWork.enter()) {
             try {
-                compileWithOutput(plan, results);
-                scopes.forEach(NodeScope::createStates);
-                pipelines.forEach(pipeline -> pipeline.createDrivers(roster));
+                compileWithOutput(fragment.root(), results);
             } catch (RuntimeException | Error e) {
                 onFailure.accept(Failures.coded(e));
             }
-            scopes.forEach(NodeScope::release);
         }
-        return scopes;
+        return new CompiledPlan(task, roster, scopes, pipelines, snapshots.values());
     }
 
     private void compileWithOutput(PlanNode plan, ResultBuffer results) {
@@ -124,13 +119,14 @@ final class PlanCompiler {
         if (!(returned instanceof OpenPipeline output && builder.open.remove(output) && builder.open.isEmpty())) {
             throw new SluiceException(INVALID_PLAN, "a node must return one open pipeline, and end all its others");
         }
+        builder.checkGrouping(output);
         builder.scope.compiled(output.factory, scopes.size() - 1);
         compiling.pop();
         return output;
     }
 
     private NodeScope newScope(String label, @Nullable NodeScope parent) {
-        NodeScope scope = new NodeScope(scopes.size(), label, parent, task, task.pool(), onFailure);
+        NodeScope scope = new NodeScope(scopes.size(), label, parent, task.pool());
         scopes.add(scope);
         return scope;
     }
@@ -140,25 +136,26 @@ final class PlanCompiler {
         return context -> hooks.createOperator(name, factory, context);
     }
 
-    /** The outermost scope owns a snapshot, so it is closed after every source and every list of splits. */
-    private TableSnapshot takeSnapshot(Table table) {
-        TableSnapshot snapshot;
+    private static TableSnapshot takeSnapshot(Table table) {
         try {
-            snapshot = Objects.requireNonNull(table.snapshot(), "Table.snapshot returned null");
+            return Objects.requireNonNull(table.snapshot(), "Table.snapshot returned null");
         } catch (RuntimeException e) {
             throw Failures.at("the snapshot of " + table.name(), SOURCE_FAILED, e);
         }
-        return scopes.get(0).share(node -> snapshot).create();
     }
 
     private final class NodeBuilder implements PipelineBuilder {
         private final PlanNode node;
         private final NodeScope scope;
         private final List<OpenPipeline> open = new ArrayList<>(2);
+        private boolean grouped;
+        private boolean hasUngroupedSource;
+        private boolean startsGroupedPipeline;
 
         NodeBuilder(PlanNode node, NodeScope scope) {
             this.node = node;
             this.scope = scope;
+            this.grouped = node.splitInput().filter(fragment.groupedInputs()::contains).isPresent();
         }
 
         @Override
@@ -172,17 +169,26 @@ final class PlanCompiler {
         }
 
         @Override
+        public boolean isGrouped() {
+            return grouped;
+        }
+
+        @Override
         public Pipeline compile(PlanNode source) {
             checkCurrent();
             OpenPipeline pipeline = compileNode(source, scope);
             open.add(pipeline);
+            grouped |= pipeline.isGrouped();
+            hasUngroupedSource |= !pipeline.isGrouped();
             return pipeline;
         }
 
         @Override
         public Pipeline start(int drivers, String name, OperatorFactory source) {
             checkCurrent();
-            OpenPipeline pipeline = new OpenPipeline(new DriverFactory(Arguments.upTo("drivers", drivers, maxDrivers)));
+            OpenPipeline pipeline = 
+                    new OpenPipeline(new DriverFactory(Arguments.upTo("drivers", drivers, maxDrivers), grouped));
+            startsGroupedPipeline |= grouped;
             pipelines.add(pipeline.factory);
             open.add(pipeline);
             return pipeline.add(name, source);
@@ -191,19 +197,25 @@ final class PlanCompiler {
         @Override
         public <T extends AutoCloseable> Shared<T> share(Pipeline producer, Function<NodeContext, T> state) {
             checkCurrent();
-            return scope.share(state);
+            return scope.share(producer.isGrouped(), state);
+        }
+
+        @Override
+        public <T extends AutoCloseable> Shared<T> share(Function<NodeContext, T> state) {
+            checkCurrent();
+            return scope.share(grouped, state);
         }
 
         @Override
         public TableSnapshot snapshot(Table table) {
             checkCurrent();
-            return snapshots.computeIfAbsent(table, PlanCompiler.this::takeSnapshot);
+            return snapshots.computeIfAbsent(table, PlanCompiler::takeSnapshot);
         }
 
         @Override
         public Shared<SplitQueue> listedSplits(Function<OperatorContext, SplitSource> source) {
             checkCurrent();
-            return scope.share(context -> new ListedSplits(source, task));
+            return scope.share(grouped, instance -> new ListedSplits(source, instance.task()));
         }
 
         @Override
@@ -215,8 +227,23 @@ final class PlanCompiler {
                 throw new SluiceException(
                         INVALID_PLAN, "two nodes read the split input \"" + input + "\". Rename one.");
             }
-            HostSplits splits = splitInputs.named(input);
-            return scope.share(context -> splits);
+            return scope.share(fragment.groupedInputs().contains(input), instance -> instance.hostSplits(input));
+        }
+
+        /** Groups come and go, so all that they can have from outside is state that is built once and then only read. */
+        private void checkGrouping(Pipeline output) {
+            if (grouped && !output.isGrouped()) {
+                throw new SluiceException(
+                        INVALID_PLAN,
+                        "a grouped source cannot feed an ungrouped pipeline, as a grouped build side would an ungrouped"
+                                + " probe. Group both, or neither.");
+            }
+            if (startsGroupedPipeline && hasUngroupedSource) {
+                throw new SluiceException(
+                        INVALID_PLAN,
+                        "the rows of an ungrouped source cannot be exchanged into grouped drivers."
+                                + " Group all sources of this node, or none.");
+            }
         }
 
         private void checkCurrent() {
@@ -236,6 +263,11 @@ final class PlanCompiler {
         @Override
         public int drivers() {
             return factory.driverCount();
+        }
+
+        @Override
+        public boolean isGrouped() {
+            return factory.isGrouped();
         }
 
         @Override

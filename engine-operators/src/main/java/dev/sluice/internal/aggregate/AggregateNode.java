@@ -125,6 +125,11 @@ public final class AggregateNode implements BuiltInNode {
     }
 
     @Override
+    public boolean canDrain() {
+        return true;
+    }
+
+    @Override
     public Pipeline addTo(PipelineBuilder builder) {
         StateLayout layout = new StateLayout(source.outputType(), keys, calls, step == Step.FINAL, outputType);
         Pipeline pipeline = builder.compile(source);

@@ -89,6 +89,11 @@ public final class LocalExchangeNode implements BuiltInNode {
     }
 
     @Override
+    public boolean canDrain() {
+        return true;
+    }
+
+    @Override
     public Pipeline addTo(PipelineBuilder builder) {
         return LocalExchange.connect(
                 builder,

@@ -125,14 +125,16 @@ public final class HashJoinNode implements BuiltInNode {
 
         PlanNode filtered = probe;
         for (int key = 0; key < keys.size(); key++) {
-            filtered =
-                    BuiltInNode.push(filtered, new RuntimeFilter(keys.get(key).probe(), new BuildKeys(bridge, key)));
+            BuildKeys buildKeys = new BuildKeys(bridge, key, buildSide.isGrouped());
+            filtered = BuiltInNode.push(filtered, new RuntimeFilter(keys.get(key).probe(), buildKeys));
         }
-        return builder.compile(filtered).add("HashProbe", context -> new HashProbe(context, columns, bridge));
+        Pipeline probeSide = builder.compile(filtered);
+        boolean sharedByGroups = probeSide.isGrouped() && !buildSide.isGrouped();
+        return probeSide.add("HashProbe", context -> new HashProbe(context, columns, bridge, sharedByGroups));
     }
 
     /** The filters of one key. Waiting for them cannot deadlock: a build side never depends on its own probe side. */
-    private record BuildKeys(Shared<JoinBridge> bridge, int key) implements RuntimeFilter.Source {
+    private record BuildKeys(Shared<JoinBridge> bridge, int key, boolean isGrouped) implements RuntimeFilter.Source {
         @Override
         public @Nullable List<ColumnFilter> poll(OperatorContext scan, String column) {
             return scan.shared(bridge).filters(key, column);

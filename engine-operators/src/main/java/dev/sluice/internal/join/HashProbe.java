@@ -14,16 +14,18 @@ import org.jspecify.annotations.Nullable;
 final class HashProbe extends BlockOperator {
     private final JoinColumns columns;
     private final Shared<JoinBridge> bridge;
+    private final boolean sharedByGroups;
     private @Nullable Probing probing;
     private boolean nothingCanMatch;
 
     /** What there is only once the table is published. */
     private record Probing(KeyLookup lookup, Matches matches, JoinOutput output) {}
 
-    HashProbe(OperatorContext context, JoinColumns columns, Shared<JoinBridge> bridge) {
+    HashProbe(OperatorContext context, JoinColumns columns, Shared<JoinBridge> bridge, boolean sharedByGroups) {
         super(context);
         this.columns = columns;
         this.bridge = bridge;
+        this.sharedByGroups = sharedByGroups;
     }
 
     @Override
@@ -76,6 +78,9 @@ final class HashProbe extends BlockOperator {
 
     @Override
     protected void release() {
-        context.shared(bridge).closeProbe(context.driverCount());
+        // Later groups bring more probes, so a table that they share is freed only with its bridge.
+        if (!sharedByGroups) {
+            context.shared(bridge).closeProbe(context.driverCount());
+        }
     }
 }

@@ -20,6 +20,11 @@ public record RuntimeFilter(String column, Source source) {
         @Nullable
         List<ColumnFilter> poll(OperatorContext scan, String column);
 
+        /** Whether each split group learns filters of its own, which hold only for that group's scans. */
+        default boolean isGrouped() {
+            return false;
+        }
+
         /** What the scan should wait for before it reads, if the filters are worth waiting for. */
         default @Nullable Blocked await(OperatorContext scan) {
             return null;

@@ -71,6 +71,11 @@ public final class FilterNode implements BuiltInNode {
     }
 
     @Override
+    public boolean canDrain() {
+        return true;
+    }
+
+    @Override
     public Pipeline addTo(PipelineBuilder builder) {
         List<ColumnFilter> filters = new ArrayList<>();
         List<Term> conditions = new ArrayList<>();

@@ -85,6 +85,11 @@ public final class ProjectNode implements BuiltInNode {
     }
 
     @Override
+    public boolean canDrain() {
+        return true;
+    }
+
+    @Override
     public Pipeline addTo(PipelineBuilder builder) {
         List<Term> folded = ConstantFolder.fold(columns, builder.task());
         RowType inputType = source.outputType();

@@ -98,13 +98,20 @@ public final class ScanNode implements BuiltInNode {
     }
 
     @Override
+    public boolean canDrain() {
+        return splitInput != null;
+    }
+
+    @Override
     public Pipeline addTo(PipelineBuilder builder) {
         TableSnapshot snapshot = builder.snapshot(table);
-        Shared<SplitQueue> splits = splitInput != null
+        ScanSpec scan = builder.isGrouped() ? spec : spec.withoutFiltersOfGroups();
+        Shared<SplitQueue> queue = splitInput != null
                 ? builder.hostSplits()
-                : builder.listedSplits(asker -> snapshot.splits(ScanRequest.polled(spec, asker)));
+                : builder.listedSplits(asker -> snapshot.splits(ScanRequest.polled(scan, asker)));
+        Shared<ScanSplits> splits = builder.share(node -> new ScanSplits(node.task(), queue));
         return builder.start(
-                builder.maxDrivers(), "TableScan", context -> new TableScan(context, spec, snapshot, splits));
+                builder.maxDrivers(), "TableScan", context -> new TableScan(context, scan, snapshot, splits));
     }
 
     private ScanNode with(ScanSpec changed) {

@@ -23,4 +23,11 @@ record ScanSpec(
     ScanSpec with(List<RuntimeFilter> newRuntimeFilters, long newLimit) {
         return new ScanSpec(tableName, readType, outputType, filters, newRuntimeFilters, newLimit);
     }
+
+    /** For a scan that runs once for all groups, and so must not drop what only some of them reject. */
+    ScanSpec withoutFiltersOfGroups() {
+        return runtimeFilters.isEmpty()
+                ? this
+                : with(runtimeFilters.stream().filter(filter -> !filter.source().isGrouped()).toList(), limit);
+    }
 }

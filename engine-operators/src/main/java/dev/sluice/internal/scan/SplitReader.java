@@ -23,14 +23,26 @@ final class SplitReader implements AutoCloseable {
     private final BatchSource source;
     private @Nullable RowType checkedType;
     private int[] channels = {};
+    private @Nullable Blocked firstWait;
 
     SplitReader(ScanSpec spec, TableSnapshot snapshot, Split split, ScanRequest request) {
         this.spec = spec;
         this.source = call(() -> snapshot.open(split, request));
     }
 
+    /** Asks the source before anyone reads it, since that is when many start their I/O. */
+    void warmUp() {
+        firstWait = isBlocked();
+    }
+
     @Nullable
     Blocked isBlocked() {
+        if (firstWait != null) {
+            // Kept even if it is done, so that the driver sees it fail.
+            Blocked wait = firstWait;
+            firstWait = null;
+            return wait;
+        }
         CompletableFuture<?> ready = this.<@Nullable CompletableFuture<?>>call(source::isBlocked);
         return ready == null ? null : new Blocked(BlockingReason.SOURCE, ready);
     }

@@ -1,6 +1,7 @@
 package dev.sluice.internal.scan;
 
 import dev.sluice.connector.ColumnFilter;
+import dev.sluice.connector.Split;
 import dev.sluice.connector.TableSnapshot;
 import dev.sluice.internal.filter.RowSelectors;
 import dev.sluice.internal.operator.BlockOperator;
@@ -9,14 +10,13 @@ import dev.sluice.internal.vector.Block;
 import dev.sluice.operator.Blocked;
 import dev.sluice.operator.OperatorContext;
 import dev.sluice.operator.Shared;
-import dev.sluice.plan.SplitQueue;
 import org.jspecify.annotations.Nullable;
 
 /** Takes splits one at a time, cuts what the table gives into batches of the task's size, and filters them. */
 final class TableScan extends BlockOperator {
     private final ScanSpec spec;
     private final TableSnapshot snapshot;
-    private final Shared<SplitQueue> splits;
+    private final Shared<ScanSplits> splits;
     private final ScanRequest request;
     private final int[] outputChannels;
     private final BlockSlicer slicer;
@@ -24,7 +24,10 @@ final class TableScan extends BlockOperator {
     private @Nullable SplitReader reader;
     private boolean finished;
 
-    TableScan(OperatorContext context, ScanSpec spec, TableSnapshot snapshot, Shared<SplitQueue> splits) {
+    /** Whether a source has made this scan wait. Until then the table seems to do no I/O that preloading could hide. */
+    private boolean waited;
+
+    TableScan(OperatorContext context, ScanSpec spec, TableSnapshot snapshot, Shared<ScanSplits> splits) {
         super(context);
         this.spec = spec;
         this.snapshot = snapshot;
@@ -58,7 +61,7 @@ final class TableScan extends BlockOperator {
         for (ColumnFilter filter : request.poll(context)) {
             addFilter(filter, true);
         }
-        return reader != null ? reader.isBlocked() : openSplit();
+        return reader != null ? awaitRows(reader) : nextSplit();
     }
 
     @Override
@@ -95,15 +98,28 @@ final class TableScan extends BlockOperator {
         closeReader();
     }
 
-    private @Nullable Blocked openSplit() {
-        SplitQueue.Next next = context.shared(splits).take(context);
-        if (next instanceof SplitQueue.Ready ready) {
-            context.count("splits", 1);
-            reader = new SplitReader(spec, snapshot, ready.split(), request);
-            return reader.isBlocked();
+    private @Nullable Blocked nextSplit() {
+        ScanSplits.Next next = context.shared(splits).take(context, this::open);
+        reader = next.reader();
+        if (reader == null) {
+            finished = next.blocked() == null;
+            return next.blocked();
         }
-        finished = next instanceof SplitQueue.Ended;
-        return next instanceof SplitQueue.Waiting waiting ? waiting.blocked() : null;
+        context.count("splits", 1);
+        return awaitRows(reader);
+    }
+
+    private @Nullable Blocked awaitRows(SplitReader current) {
+        Blocked wait = current.isBlocked();
+        waited |= wait != null;
+        if (waited) {
+            context.shared(splits).preload(context, this::open);
+        }
+        return wait;
+    }
+
+    private SplitReader open(Split split) {
+        return new SplitReader(spec, snapshot, split, request);
     }
 
     /** Returns whether there are now rows to give. */

@@ -56,6 +56,11 @@ public final class TopNNode implements BuiltInNode {
     }
 
     @Override
+    public boolean canDrain() {
+        return true;
+    }
+
+    @Override
     public Pipeline addTo(PipelineBuilder builder) {
         Pipeline input = builder.compile(source);
         if (input.drivers() > 1) {

@@ -1,0 +1,288 @@
+package dev.sluice.runtime;
+
+import static dev.sluice.dsl.Expressions.col;
+import static dev.sluice.dsl.Expressions.count;
+import static dev.sluice.dsl.Expressions.desc;
+import static dev.sluice.dsl.PlanBuilder.scan;
+import static dev.sluice.runtime.ScriptedTable.endless;
+import static dev.sluice.runtime.ScriptedTable.rows;
+import static dev.sluice.runtime.ScriptedTable.rowsThen;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.sluice.Engine;
+import dev.sluice.batch.Batch;
+import dev.sluice.dsl.PlanBuilder;
+import dev.sluice.internal.task.TaskHooks;
+import dev.sluice.operator.Operator;
+import dev.sluice.operator.OperatorContext;
+import dev.sluice.operator.OperatorFactory;
+import dev.sluice.plan.Pipeline;
+import dev.sluice.plan.PipelineBuilder;
+import dev.sluice.plan.PlanFragment;
+import dev.sluice.plan.PlanNode;
+import dev.sluice.task.NodeStats;
+import dev.sluice.task.Results;
+import dev.sluice.task.Task;
+import dev.sluice.task.TaskOptions;
+import dev.sluice.task.TaskState;
+import dev.sluice.type.RowType;
+import java.io.IOException;
+import java.lang.ref.WeakReference;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+class GroupedExecutionTest {
+    @RegisterExtension
+    final SteppedEngine engine = new SteppedEngine();
+
+    private final ScriptedTable table = new ScriptedTable();
+    private final PlanBuilder facts = scan(table, "facts");
+    private final PlanBuilder counted = facts.aggregate(List.of(), count().as("rows"));
+    private final PlanBuilder keys = scan(table, "keys").project(col("n").as("key"));
+
+    @Test
+    void threeOfTenGroupsGetSplitsAndTwoRunAtATime() {
+        Task task = grouped(counted, 10, 2, "facts");
+        task.addSplit("facts", 8, rows(3));
+        Results results = task.start(2);
+        task.addSplit("facts", 1, rows(4));
+        task.addSplit("facts", 5, rows(5));
+        task.addSplit("facts", 8, rows(7));
+        engine.runUntilIdle();
+        assertThat(scanStats(task).outputRows()).isEqualTo(14);
+        assertThat(task.completedGroups().isEmpty()).isTrue();
+
+        task.noMoreSplits("facts", 8);
+        engine.runUntilIdle();
+        assertThat(scanStats(task).outputRows()).isEqualTo(19);
+        assertThat(task.completedGroups().stream()).containsExactly(8);
+
+        task.noMoreSplits("facts");
+        assertThat(task.completedGroups().stream()).containsExactly(0, 2, 3, 4, 6, 7, 8, 9);
+        assertThat(firstColumn(results)).containsExactlyInAnyOrder(10L, 4L, 5L);
+        assertThat(task.completedGroups().cardinality()).isEqualTo(10);
+        assertThat(scanStats(task).drivers()).isEqualTo(6);
+        assertThat(scanStats(task).counters()).containsEntry("splits", 4L);
+        assertThat(table.openResources()).isZero();
+    }
+
+    @Test
+    void aTaskWhoseGroupsAreAllEmptyFinishesWithoutWaitingForItsBuildSide() {
+        Task task = grouped(facts.join(keys, "n", "key"), 3, 1, "facts");
+        task.noMoreSplits("facts");
+
+        assertThat(task.toRows()).isEmpty();
+    }
+
+    @Test
+    void orderAndLimitHoldWithinEachGroup() {
+        Task task = grouped(facts.orderBy(desc("n")).gather().limit(2), 2, 1, "facts");
+        task.addSplit("facts", 0, rows(3));
+        task.addSplit("facts", 1, rows(6));
+        task.noMoreSplits("facts");
+
+        assertThat(firstColumn(task.start(3))).containsExactly(2L, 1L, 5L, 4L);
+    }
+
+    @Test
+    void aGroupThatReachedItsLimitDiscardsLaterSplits() {
+        UnreadSplit late = new UnreadSplit();
+        Task task = grouped(facts.limit(1), 2, 1, "facts");
+        task.addSplit("facts", 0, endless());
+        Results results = task.start(1);
+        engine.runUntilIdle();
+        task.addSplit("facts", 0, late);
+        task.noMoreSplits("facts", 1);
+
+        assertThat(late.discards()).isOne();
+        assertThat(results.toRows()).hasSize(1);
+    }
+
+    @Test
+    void anUngroupedBuildSideServesGroupsThatRunOneAfterAnother() {
+        Task task = grouped(facts.join(keys, "n", "key").aggregate(List.of(), count().as("rows")), 3, 1, "facts");
+        task.addSplit("keys", rows(4));
+        task.noMoreSplits("keys");
+        Results results = task.start(2);
+        for (int group = 0; group < 3; group++) {
+            task.addSplit("facts", group, rows(2 * group + 1));
+            task.noMoreSplits("facts", group);
+            engine.runUntilIdle();
+        }
+
+        assertThat(firstColumn(results)).containsExactly(1L, 3L, 4L);
+        assertThat(engine.usedBytes()).isZero();
+    }
+
+    @Test
+    void aJoinOfTwoGroupedInputsMatchesRowsWithinAGroup() {
+        Task task = grouped(facts.join(keys, "n", "key"), 3, 2, "facts", "keys");
+        task.addSplit("facts", 0, rows(5));
+        task.addSplit("keys", 0, rows(1));
+        task.addSplit("facts", 1, rows(2));
+        task.addSplit("keys", 1, rows(5));
+        task.addSplit("facts", 2, rows(5));
+        task.noMoreSplits("facts");
+        task.noMoreSplits("keys");
+
+        assertThat(firstColumn(task.start(2))).containsExactlyInAnyOrder(0L, 0L, 1L);
+    }
+
+    @Test
+    void theKeysOfOneGroupDoNotFilterABuildSideThatAllShare() {
+        PlanBuilder shared = scan(new ScriptedTable(rows(9))).project(col("n").as("shared"));
+        Task task = grouped(facts.join(shared, "n", "shared").join(keys, "shared", "key"), 2, 1, "facts", "keys");
+        for (int group = 0; group < 2; group++) {
+            task.addSplit("facts", group, rows(9));
+            task.addSplit("keys", group, rows(1 + 2 * group));
+        }
+        task.noMoreSplits("facts");
+        task.noMoreSplits("keys");
+
+        assertThat(firstColumn(task.start(1))).containsExactly(0L, 0L, 1L, 2L);
+    }
+
+    @Test
+    void aGroupedBuildSideUnderAnUngroupedProbeIsRefusedByName() {
+        assertThatThrownBy(grouped(facts.join(keys, "n", "key"), 2, 1, "keys")::next)
+                .hasMessageContainingAll("INVALID_PLAN", "HashJoin", "grouped build side");
+        assertThat(table.openResources()).isZero();
+    }
+
+    @Test
+    void anExchangeOfUngroupedRowsIntoGroupsIsRefusedByName() {
+        PlanBuilder mixed = facts.then(source -> new Union(List.of(source, keys.build())));
+
+        assertThatThrownBy(grouped(mixed, 2, 1, "facts")::next)
+                .hasMessageContainingAll("INVALID_PLAN", "Union", "cannot be exchanged into grouped drivers");
+    }
+
+    @Test
+    void aSplitThatDoesNotFitTheGroupsIsRefusedByName() {
+        Task task = grouped(facts.join(keys, "n", "key"), 2, 1, "facts");
+        task.noMoreSplits("facts", 1);
+
+        assertThatThrownBy(() -> task.addSplit("facts", rows(1))).hasMessageContainingAll("facts", "needs a group");
+        assertThatThrownBy(() -> task.addSplit("facts", 2, rows(1))).hasMessageContaining("groups 0 to 1");
+        assertThatThrownBy(() -> task.noMoreSplits("facts", -1)).hasMessageContaining("no group -1");
+        assertThatThrownBy(() -> task.addSplit("keys", 0, rows(1))).hasMessageContainingAll("keys", "not grouped");
+        assertThatThrownBy(() -> task.addSplit("facts", 1, rows(1)))
+                .hasMessageContainingAll("INVALID_STATE", "group 1", "after noMoreSplits");
+        assertThatThrownBy(task::barrier).hasMessageContaining("grouped task");
+        assertThatThrownBy(() -> grouped(facts, 2, 1, "fact")).hasMessageContaining("Did you mean \"facts\"?");
+        assertThat(task.state()).isEqualTo(TaskState.RUNNING);
+    }
+
+    @Test
+    void aFailureInOneGroupEndsAllAndCompletesNone() {
+        CompletableFuture<Void> failing = new CompletableFuture<>();
+        UnreadSplit waiting = new UnreadSplit();
+        Task task = grouped(counted, 3, 2, "facts");
+        task.addSplit("facts", 0, rows(1));
+        task.addSplit("facts", 1, rowsThen(1, failing));
+        task.addSplit("facts", 2, waiting);
+        Results results = task.start(2);
+        engine.runUntilIdle();
+        failing.completeExceptionally(new IOException("gone"));
+
+        assertThatThrownBy(results::toRows).hasRootCauseMessage("gone");
+        assertThat(task.completedGroups().isEmpty()).isTrue();
+        assertThat(waiting.discards()).isOne();
+        assertThat(table.openResources()).isZero();
+    }
+
+    @Test
+    void cancelAtAnyStepLeavesNothing() {
+        engine.cancelAtEachStep(table, () -> {
+            Task task = grouped(facts.join(keys, "n", "key").orderBy(desc("n")), 4, 2, "facts");
+            List<Runnable> steps = new ArrayList<>();
+            steps.add(() -> task.addSplit("facts", 0, rows(3)));
+            steps.add(() -> task.start(2));
+            steps.add(() -> task.addSplit("keys", rows(3)));
+            steps.add(() -> task.addSplit("facts", 1, rows(3)));
+            steps.add(() -> task.addSplit("facts", 2, rows(3)));
+            steps.add(() -> task.noMoreSplits("keys"));
+            steps.add(() -> task.noMoreSplits("facts", 0));
+            steps.add(() -> task.noMoreSplits("facts"));
+            return new SteppedEngine.Scenario(task, steps);
+        });
+    }
+
+    @Test
+    void tenThousandGroupsRunOnThreadsAndTheClosedOnesAreForgotten() {
+        int groups = 10_000;
+        List<WeakReference<Object>> traces = Collections.synchronizedList(new ArrayList<>());
+        TaskHooks tracer = new TaskHooks() {
+            @Override
+            public Operator createOperator(String name, OperatorFactory factory, OperatorContext context) {
+                // The task refers to a signal's guard for as long as it keeps the signal.
+                context.task().newSignal(context);
+                traces.add(new WeakReference<>(context.memory()));
+                return factory.create(context);
+            }
+        };
+        PlanFragment fragment = PlanFragment.grouped(counted.build(), Set.of("facts"), groups + 1, 4);
+        TaskOptions options = TaskOptions.builder().attribute(TaskHooks.class, tracer).build();
+        try (Engine threads = Engine.create();
+                Task task = threads.newTask(fragment, options)) {
+            Results results = task.start(2);
+            for (int group = 0; group < groups; group++) {
+                task.addSplit("facts", group, rows(2));
+                task.noMoreSplits("facts", group);
+            }
+            for (int group = 0; group < groups; group++) {
+                try (Batch batch = results.next()) {
+                    assertThat(batch.toRows()).containsExactly(List.of(2L));
+                }
+            }
+            System.gc();
+
+            assertThat(traces.stream().filter(trace -> trace.get() != null).count()).isLessThan(200);
+            assertThat(task.stats().drivers()).hasSizeLessThan(50);
+            task.noMoreSplits("facts");
+            assertThat(results.next()).isNull();
+            assertThat(scanStats(task).outputRows()).isEqualTo(2 * groups);
+        }
+    }
+
+    private Task grouped(PlanBuilder plan, int groups, int concurrentGroups, String... inputs) {
+        return engine.newTask(PlanFragment.grouped(plan.build(), Set.of(inputs), groups, concurrentGroups), 1);
+    }
+
+    private static NodeStats scanStats(Task task) {
+        List<NodeStats> nodes = task.stats().nodes();
+        return nodes.get(nodes.size() - 1);
+    }
+
+    private static List<Object> firstColumn(Results results) {
+        return results.toRows().stream().map(row -> row.get(0)).toList();
+    }
+
+    /** Has the shape of an exchange of all its sources into one pipeline. It is only ever compiled. */
+    private record Union(List<PlanNode> sources) implements PlanNode {
+        @Override
+        public RowType outputType() {
+            return ScriptedTable.TYPE;
+        }
+
+        @Override
+        public String label() {
+            return "Union";
+        }
+
+        @Override
+        public Pipeline addTo(PipelineBuilder builder) {
+            OperatorFactory never = context -> {
+                throw new AssertionError("the plan was accepted");
+            };
+            sources.forEach(source -> builder.compile(source).end("UnionSink", never));
+            return builder.start(1, "UnionSource", never);
+        }
+    }
+}
