@@ -104,6 +104,11 @@ final class WakeUps {
             public boolean isFinished() {
                 return blocks == BLOCKS_PER_TRIAL;
             }
+
+            @Override
+            public void close() {
+                waiting.complete(null);
+            }
         }
     }
 }
