@@ -35,6 +35,12 @@ public interface PipelineBuilder {
     Pipeline start(int drivers, String name, OperatorFactory source);
 
     /**
+     * Starts an ungrouped pipeline of one driver, which has no rows and whose input ends when all groups are complete. It
+     * is for a plan's root that has ended its grouped source, and has something to do once for the task.
+     */
+    Pipeline startAfterGroups();
+
+    /**
      * Declares state that the drivers of {@code producer} fill, and that the operators of this node and of the nodes below
      * it may use. The engine makes it once the whole plan is compiled, and closes it once, when all those operators are
      * closed, so closing never races with one.

@@ -13,6 +13,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.sluice.Engine;
 import dev.sluice.batch.Batch;
 import dev.sluice.dsl.PlanBuilder;
+import dev.sluice.exchange.OutputBuffers;
+import dev.sluice.exchange.RemoteSplit;
 import dev.sluice.internal.task.TaskHooks;
 import dev.sluice.operator.Operator;
 import dev.sluice.operator.OperatorContext;
@@ -149,6 +151,41 @@ class GroupedExecutionTest {
     }
 
     @Test
+    void anOutputToAnotherTaskCarriesEveryGroupAndEndsAfterTheLast() {
+        try (Engine threads = Engine.create();
+                OutputBuffers outputs = new OutputBuffers();
+                Task producer = groupedProducer(threads, outputs);
+                Task consumer = consumer(threads, outputs)) {
+            Results sent = producer.start(2);
+            for (int group = 0; group < 3; group++) {
+                producer.addSplit("facts", group, rows(group + 1));
+                producer.noMoreSplits("facts", group);
+                try (Batch batch = consumer.next()) {
+                    assertThat(batch.toRows()).containsExactly(List.of(group + 1L));
+                }
+            }
+            producer.noMoreSplits("facts");
+
+            assertThat(consumer.next()).isNull();
+            assertThat(sent.next()).isNull();
+        }
+    }
+
+    @Test
+    void aGroupedProducerThatIsCancelledFailsItsReader() {
+        try (Engine threads = Engine.create();
+                OutputBuffers outputs = new OutputBuffers();
+                Task producer = groupedProducer(threads, outputs);
+                Task consumer = consumer(threads, outputs)) {
+            producer.start(2);
+            producer.addSplit("facts", 0, rows(1));
+            producer.cancel();
+
+            assertThatThrownBy(consumer::next).hasMessageContaining("EXCHANGE_FAILED");
+        }
+    }
+
+    @Test
     void aGroupedBuildSideUnderAnUngroupedProbeIsRefusedByName() {
         assertThatThrownBy(grouped(facts.join(keys, "n", "key"), 2, 1, "keys")::next)
                 .hasMessageContainingAll("INVALID_PLAN", "HashJoin", "grouped build side");
@@ -253,6 +290,18 @@ class GroupedExecutionTest {
 
     private Task grouped(PlanBuilder plan, int groups, int concurrentGroups, String... inputs) {
         return engine.newTask(PlanFragment.grouped(plan.build(), Set.of(inputs), groups, concurrentGroups), 1);
+    }
+
+    private Task groupedProducer(Engine threads, OutputBuffers outputs) {
+        PlanFragment fragment = PlanFragment.grouped(counted.broadcastOutput(1).build(), Set.of("facts"), 5, 1);
+        return outputs.newTask(threads, "counts", fragment, TaskOptions.defaults());
+    }
+
+    private Task consumer(Engine threads, OutputBuffers outputs) {
+        Task task = threads.newTask(PlanBuilder.exchange(counted.outputType(), "in").build());
+        task.addSplit("in", new RemoteSplit(outputs, "counts", 0));
+        task.noMoreSplits("in");
+        return task;
     }
 
     private static NodeStats scanStats(Task task) {

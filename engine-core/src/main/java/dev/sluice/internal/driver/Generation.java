@@ -8,6 +8,7 @@ import dev.sluice.plan.SplitQueue;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +28,7 @@ public final class Generation {
     private final GenerationContext task;
     private final NodeInstance[] nodes;
     private final Map<DriverFactory, List<Driver>> drivers = new IdentityHashMap<>(2);
+    private final CompletableFuture<Void> groupsEnded = new CompletableFuture<>();
 
     /**
      * @param ungrouped for a group, the generation whose shared state it may use; otherwise null
@@ -78,6 +80,7 @@ public final class Generation {
 
     /** Lets go of what this generation keeps for groups, and stops the pipelines that are still making it. */
     public void noMoreGroups() {
+        groupsEnded.complete(null);
         for (NodeInstance node : nodes) {
             if (servesGroups(node.scope())) {
                 node.release(true);
@@ -92,6 +95,10 @@ public final class Generation {
 
     boolean isGroup() {
         return ungrouped != null;
+    }
+
+    CompletableFuture<?> groupsEnded() {
+        return groupsEnded;
     }
 
     TaskContext task() {

@@ -11,6 +11,7 @@ import dev.sluice.operator.NodeContext;
 import dev.sluice.operator.Shared;
 import dev.sluice.operator.TaskContext;
 import dev.sluice.plan.SplitQueue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
@@ -56,6 +57,11 @@ public final class NodeInstance implements NodeContext {
     /** The splits that the host gives this generation under a name. */
     public SplitQueue hostSplits(String input) {
         return generation.hostSplits(input);
+    }
+
+    /** For the ungrouped generation: completes when no group runs or will run. */
+    public CompletableFuture<?> groupsEnded() {
+        return generation.groupsEnded();
     }
 
     NodeScope scope() {

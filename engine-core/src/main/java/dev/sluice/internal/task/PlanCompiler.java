@@ -11,9 +11,11 @@ import dev.sluice.connector.TableSnapshot;
 import dev.sluice.error.SluiceException;
 import dev.sluice.internal.check.Arguments;
 import dev.sluice.internal.check.Failures;
+import dev.sluice.internal.driver.AwaitGroups;
 import dev.sluice.internal.driver.CompiledPlan;
 import dev.sluice.internal.driver.DriverFactory;
 import dev.sluice.internal.driver.DriverRoster;
+import dev.sluice.internal.driver.NodeInstance;
 import dev.sluice.internal.driver.NodeScope;
 import dev.sluice.internal.split.ListedSplits;
 import dev.sluice.internal.wait.EngineWork;
@@ -36,6 +38,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -192,6 +195,19 @@ final class PlanCompiler {
             pipelines.add(pipeline.factory);
             open.add(pipeline);
             return pipeline.add(name, source);
+        }
+
+        /** Only the root may, since a group that waited for a node above this one would wait for its own end. */
+        @Override
+        public Pipeline startAfterGroups() {
+            checkCurrent();
+            if (!grouped || !open.isEmpty() || compiling.size() > 1) {
+                throw new SluiceException(
+                        INVALID_PLAN, "only a plan's root can wait for all groups, once it has ended a grouped source");
+            }
+            grouped = false;
+            Shared<CompletableFuture<?>> ended = scope.share(false, NodeInstance::groupsEnded);
+            return start(1, "AwaitGroups", context -> new AwaitGroups(context.shared(ended)));
         }
 
         @Override

@@ -12,13 +12,18 @@ final class PartitionedOutput extends BlockOperator {
     private final OutputBuffer buffer;
     private final Partitioner partitioner;
     private final int lanes;
+
+    /** A split group's driver only adds its rows, and leaves. One that runs after all groups ends the data. */
+    private final boolean ofGroup;
+
     private boolean addedAll;
 
-    PartitionedOutput(OperatorContext context, OutputBuffer buffer, Partitioner partitioner, int lanes) {
+    PartitionedOutput(OperatorContext context, OutputBuffer buffer, Partitioner partitioner, int lanes, boolean ofGroup) {
         super(context);
         this.buffer = buffer;
         this.partitioner = partitioner;
         this.lanes = lanes;
+        this.ofGroup = ofGroup;
     }
 
     @Override
@@ -35,7 +40,7 @@ final class PartitionedOutput extends BlockOperator {
             }
             context.reportProgress();
         }
-        if (inputEnded() && !addedAll) {
+        if (inputEnded() && !addedAll && !ofGroup) {
             addedAll = true;
             buffer.producerFinished();
             context.reportProgress();
@@ -45,7 +50,7 @@ final class PartitionedOutput extends BlockOperator {
 
     @Override
     public boolean isFinished() {
-        return buffer.isReleased();
+        return (ofGroup && inputEnded()) || buffer.isReleased();
     }
 
     @Override

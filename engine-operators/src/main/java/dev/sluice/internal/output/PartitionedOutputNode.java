@@ -9,6 +9,7 @@ import dev.sluice.internal.exchange.ExchangeBudget;
 import dev.sluice.internal.exchange.HashPartitioner;
 import dev.sluice.internal.memory.Pool;
 import dev.sluice.internal.operator.BuiltInNode;
+import dev.sluice.operator.OperatorFactory;
 import dev.sluice.operator.TaskContext;
 import dev.sluice.plan.Pipeline;
 import dev.sluice.plan.PipelineBuilder;
@@ -84,6 +85,10 @@ public final class PartitionedOutputNode implements BuiltInNode {
                     INVALID_PLAN, "the task has no output buffer. Make it with OutputBuffers.newTask.");
         }
         Pipeline input = builder.compile(source);
+        if (input.isGrouped()) {
+            input.end("GroupOutput", writer(buffer, true));
+            input = builder.startAfterGroups();
+        }
         int producers = input.drivers();
         builder.<AutoCloseable>share(input, node -> {
             TaskContext task = node.task();
@@ -91,9 +96,11 @@ public final class PartitionedOutputNode implements BuiltInNode {
             buffer.open(distribution, destinations, producers, budget, Pool.of(node.memory()), task.batchRows());
             return buffer::stop;
         });
+        return input.add("PartitionedOutput", writer(buffer, false));
+    }
+
+    private OperatorFactory writer(OutputBuffer buffer, boolean ofGroup) {
         int lanes = distribution == Distribution.PARTITIONED ? destinations : 1;
-        return input.add(
-                "PartitionedOutput",
-                context -> new PartitionedOutput(context, buffer, HashPartitioner.amongTasks(channels), lanes));
+        return context -> new PartitionedOutput(context, buffer, HashPartitioner.amongTasks(channels), lanes, ofGroup);
     }
 }
