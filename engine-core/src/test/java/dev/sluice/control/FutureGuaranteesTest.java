@@ -64,7 +64,8 @@ class FutureGuaranteesTest {
         Results results = task.start(1);
         inside.join();
         CompletableFuture<Boolean> paused = task.pause();
-        List<CompletableFuture<?>> others = List.of(task.stateChange(), task.completion(), engine.engine().shutdown());
+        List<CompletableFuture<?>> others =
+                List.of(task.stateChange(), task.completion(), engine.engine().shutdown());
 
         task.pause().complete(false);
         task.stateChange().complete(TaskState.FAILED);
@@ -217,7 +218,9 @@ class FutureGuaranteesTest {
     void requestContextFollowsATaskToPoolThreadsBlockingCallsAndItsCloser() {
         Set<String> seen = ConcurrentHashMap.newKeySet();
         CompletableFuture<String> inBlockingCall = new CompletableFuture<>();
-        engine.engine().newTask(acting(1, context -> context.blockingExecutor().execute(() -> {}))).forEach(batch -> {});
+        engine.engine()
+                .newTask(acting(1, context -> context.blockingExecutor().execute(() -> {})))
+                .forEach(batch -> {});
         MDC.put("request", "maker");
         Task task = engine.threaded(
                 waiting(context -> {

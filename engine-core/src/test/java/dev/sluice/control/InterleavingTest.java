@@ -187,11 +187,16 @@ class InterleavingTest {
             assertThat(entered.getAndSet(true)).isFalse();
             Task victim = tasks.get(random.nextInt(tasks.size()));
             switch (random.nextInt(8)) {
-                case 0, 1 -> wait = CompletableFuture.runAsync(Thread::yield, context.task().blockingExecutor());
+                case 0, 1 ->
+                    wait = CompletableFuture.runAsync(
+                            Thread::yield, context.task().blockingExecutor());
                 case 2 -> victim.requestYield();
                 case 3 -> wait = victim.pause().thenRun(victim::resume);
                 case 4 -> context.task().suspend(() -> context.task().suspend(victim::stats));
-                case 5 -> context.task().suspend(() -> victim.pause().thenRun(victim::resume).get());
+                case 5 ->
+                    context.task()
+                            .suspend(
+                                    () -> victim.pause().thenRun(victim::resume).get());
                 default -> {}
             }
             entered.set(false);

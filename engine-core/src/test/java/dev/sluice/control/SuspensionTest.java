@@ -124,8 +124,8 @@ class SuspensionTest {
 
     @Test
     void theCancellationSignalEndsASuspendedWait() {
-        Task task = engine.threaded(
-                acting(1, context -> context.suspend(() -> context.whenCancelled().get())));
+        Task task = engine.threaded(acting(
+                1, context -> context.suspend(() -> context.whenCancelled().get())));
         task.start(3);
         awaitStates(task, SUSPENDED, SUSPENDED, SUSPENDED);
 

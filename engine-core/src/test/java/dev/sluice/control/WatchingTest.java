@@ -105,7 +105,8 @@ class WatchingTest {
             assertThat(driver.timeBlockedOn(reason)).isPositive().isEqualTo(driver.timeIn(DriverState.BLOCKED));
         });
         assertThat(task.stats().toString())
-                .contains("driver 1 into Output of #0 Output: BLOCKED on " + reason + " at Reader of #1 Source[test] for");
+                .contains("driver 1 into Output of #0 Output: BLOCKED on " + reason
+                        + " at Reader of #1 Source[test] for");
     }
 
     @Test

@@ -208,7 +208,11 @@ public final class FragmentTask implements Task {
             compiled = nodes;
         }
         return new TaskSnapshot(
-                state, wallTime, environment.pool().peakBytes(), TaskSnapshot.readDrivers(clocks), TaskSnapshot.read(compiled));
+                state,
+                wallTime,
+                environment.pool().peakBytes(),
+                TaskSnapshot.readDrivers(clocks),
+                TaskSnapshot.read(compiled));
     }
 
     @Override

@@ -34,7 +34,13 @@ final class TaskEnvironment implements TaskContext {
     private final TaskHooks hooks;
     private final Signals signals = new Signals();
 
-    TaskEnvironment(TaskOptions options, Pool pool, long memoryLimit, Executor blockingExecutor, ScheduledExecutorService timer, TaskControl control) {
+    TaskEnvironment(
+            TaskOptions options,
+            Pool pool,
+            long memoryLimit,
+            Executor blockingExecutor,
+            ScheduledExecutorService timer,
+            TaskControl control) {
         this.options = options;
         this.pool = pool;
         this.memoryLimit = memoryLimit;

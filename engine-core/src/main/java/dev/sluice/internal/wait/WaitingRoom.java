@@ -3,7 +3,6 @@ package dev.sluice.internal.wait;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.LongAdder;
@@ -21,7 +20,7 @@ public final class WaitingRoom {
     private final LongAdder blockedDrivers = new LongAdder();
 
     // Guarded by this, as are the crowds' members.
-    private final Map<CompletableFuture<?>, Crowd> crowds = new IdentityHashMap<>();
+    private final IdentityHashMap<CompletableFuture<?>, Crowd> crowds = new IdentityHashMap<>();
 
     /** Like {@link Subscription#listen}. */
     public void listen(Subscription waiter, CompletableFuture<?> future, Runnable callback) {
@@ -70,6 +69,7 @@ public final class WaitingRoom {
             this.future = future;
         }
 
+        @SuppressWarnings("CollectionUndefinedEquality") // Members are plain futures, equal only to themselves.
         void leave(CompletableFuture<Void> member) {
             boolean last;
             synchronized (WaitingRoom.this) {
