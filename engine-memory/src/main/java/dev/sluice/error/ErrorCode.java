@@ -36,6 +36,8 @@ public enum ErrorCode {
     DIVISION_BY_ZERO(USER),
     /** A value has no counterpart in the type that it is cast to. */
     INVALID_CAST(USER),
+    /** A subquery that is used as a value gave more than one row. */
+    TOO_MANY_ROWS(USER),
     /** A size or depth is past one of the engine's stated limits. */
     LIMIT_EXCEEDED(USER),
     /** More memory was needed than a limit allows. */

@@ -18,6 +18,9 @@ import dev.sluice.internal.project.FilterNode;
 import dev.sluice.internal.project.ProjectNode;
 import dev.sluice.internal.remote.ExchangeNode;
 import dev.sluice.internal.scan.ScanNode;
+import dev.sluice.internal.expand.UnnestNode;
+import dev.sluice.internal.limit.SingleRowNode;
+import dev.sluice.internal.set.SetOperations;
 import dev.sluice.internal.sort.OrderByNode;
 import dev.sluice.internal.sort.PartialOrderByNode;
 import dev.sluice.internal.sort.TopNNode;
@@ -164,6 +167,51 @@ public final class PlanBuilder {
         return next(LimitNode.of(node, offset, count));
     }
 
+    /** All but the first {@code count} rows. */
+    public PlanBuilder offset(long count) {
+        return limit(Long.MAX_VALUE, count);
+    }
+
+    /** Exactly one row, as a scalar subquery has: nulls if there is none, and {@code TOO_MANY_ROWS} if there are more. */
+    public PlanBuilder singleRow() {
+        return next(new SingleRowNode(node));
+    }
+
+    /** A row for each element of a list or map, with the element added as a column. A null or empty one gives none. */
+    public PlanBuilder unnest(String column, String elementName) {
+        return next(UnnestNode.of(node, column, elementName, null));
+    }
+
+    /** Like {@link #unnest(String, String)}, with the element's position, from 1, as one more column. */
+    public PlanBuilder unnest(String column, String elementName, String positionName) {
+        return next(UnnestNode.of(node, column, elementName, positionName));
+    }
+
+    /** These rows and the other's, in no order. In all set operations columns pair by position and keep these names. */
+    public PlanBuilder unionAll(PlanBuilder other) {
+        return combined(SetOperations.unionAll(List.of(node, other.node)), other);
+    }
+
+    /** The distinct rows that the other has too. Nulls equal each other here. */
+    public PlanBuilder intersect(PlanBuilder other) {
+        return combined(SetOperations.intersect(node, other.node, false), other);
+    }
+
+    /** Each row as often as the side that has it least. */
+    public PlanBuilder intersectAll(PlanBuilder other) {
+        return combined(SetOperations.intersect(node, other.node, true), other);
+    }
+
+    /** The distinct rows that the other lacks. Nulls equal each other here. */
+    public PlanBuilder except(PlanBuilder other) {
+        return combined(SetOperations.except(node, other.node, false), other);
+    }
+
+    /** Each row as many more times as this side has it than the other. */
+    public PlanBuilder exceptAll(PlanBuilder other) {
+        return combined(SetOperations.except(node, other.node, true), other);
+    }
+
     /** Moves all rows to one driver. */
     public PlanBuilder gather() {
         return next(LocalExchangeNode.gather(node));
@@ -211,6 +259,10 @@ public final class PlanBuilder {
     /** The plan: an immutable value that any number of tasks may run at once. */
     public PlanNode build() {
         return BuiltInNode.prune(node, Set.copyOf(node.outputType().names()));
+    }
+
+    private PlanBuilder combined(PlanNode step, PlanBuilder other) {
+        return new PlanBuilder(step, Math.max(depth, other.depth) + 1);
     }
 
     private PlanBuilder next(PlanNode step) {

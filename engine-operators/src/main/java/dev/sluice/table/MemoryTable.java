@@ -13,9 +13,9 @@ import dev.sluice.internal.memory.Pool;
 import dev.sluice.internal.table.Segment;
 import dev.sluice.internal.table.SegmentBuilder;
 import dev.sluice.internal.table.SegmentSnapshot;
+import dev.sluice.internal.table.TableContents;
 import dev.sluice.internal.vector.Block;
 import dev.sluice.type.RowType;
-import java.util.ArrayList;
 import java.util.List;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.dictionary.DictionaryProvider;
@@ -23,23 +23,18 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A table held off the heap, which any number of engines can scan. Its memory is its own and counts against no engine's
- * limit. Thread-safe: a query that has started keeps its rows even if the table is closed.
+ * limit. Thread-safe: a query sees the rows that the table had when its task started, whatever happens to it afterwards.
  */
 public final class MemoryTable implements Table, AutoCloseable {
     private static final String DEFAULT_NAME = "memory";
 
     private final RowType type;
-    private final Pool pool;
+    private final TableContents contents;
     private volatile String name = DEFAULT_NAME;
 
-    // Guarded by this.
-    private final List<Segment> segments = new ArrayList<>();
-    private boolean closed;
-
-    private MemoryTable(RowType type, Pool pool, Segment rows) {
+    private MemoryTable(RowType type, Segment rows) {
         this.type = type;
-        this.pool = pool;
-        this.segments.add(rows);
+        this.contents = new TableContents(type, this::name, rows);
     }
 
     /**
@@ -54,8 +49,7 @@ public final class MemoryTable implements Table, AutoCloseable {
     public static MemoryTable of(VectorSchemaRoot rows, @Nullable DictionaryProvider dictionaries) {
         RowType type = ArrowImport.rowType(rows.getSchema(), dictionaries);
         Pool pool = Pool.standalone(DEFAULT_NAME);
-        return new MemoryTable(
-                type, pool, new Segment(ArrowImport.blocks(pool, rows, dictionaries, Segment.PAGE_ROWS)));
+        return new MemoryTable(type, new Segment(pool, ArrowImport.blocks(pool, rows, dictionaries, Segment.PAGE_ROWS)));
     }
 
     /** A table of literal rows, whose values are of the classes that {@link dev.sluice.type.Type.Kind} names. */
@@ -86,33 +80,56 @@ public final class MemoryTable implements Table, AutoCloseable {
         return type;
     }
 
-    public synchronized long rowCount() {
-        checkOpen();
-        return segments.stream().mapToLong(Segment::rowCount).sum();
+    public long rowCount() {
+        return contents.total(Segment::rowCount);
     }
 
-    /** The off-heap bytes that the table's rows take, those that only running queries still hold included. */
+    /** The off-heap bytes that the table's rows take. */
     public long bytes() {
-        return pool.usedBytes();
+        return contents.total(Segment::bytes);
+    }
+
+    /** Adds a copy of the root's rows, all at once. */
+    public void append(VectorSchemaRoot rows) {
+        try (Builder builder = builder(type);
+                MemoryTable copy = builder.append(rows).build()) {
+            append(copy);
+        }
+    }
+
+    /** Adds the rows of another table, all at once. The two share them, and the other stays the caller's to close. */
+    public void append(MemoryTable rows) {
+        try (SegmentSnapshot added = snapshotOf(rows)) {
+            contents.append(added);
+        }
+    }
+
+    /** Like {@link #append(MemoryTable)}, in place of the rows that the table has. */
+    public void replace(MemoryTable rows) {
+        try (SegmentSnapshot replacement = snapshotOf(rows)) {
+            contents.replace(replacement);
+        }
     }
 
     @Override
-    public synchronized TableSnapshot snapshot() {
-        checkOpen();
-        return new SegmentSnapshot(type, segments);
+    public TableSnapshot snapshot() {
+        return contents.snapshot();
     }
 
     /** Frees the rows, as soon as no query and no batch uses them. */
     @Override
-    public synchronized void close() {
-        closed = true;
-        segments.forEach(Segment::close);
-        segments.clear();
+    public void close() {
+        contents.close();
     }
 
-    private void checkOpen() {
-        if (closed) {
-            throw new SluiceException(USE_AFTER_CLOSE, "table " + name + " is closed");
+    private SegmentSnapshot snapshotOf(MemoryTable other) {
+        requireType(type, other.type);
+        return other.contents.snapshot();
+    }
+
+    private static void requireType(RowType table, RowType rows) {
+        if (!rows.equals(table)) {
+            throw new SluiceException(TYPE_MISMATCH, "rows of " + rows + " for a table of " + table);
         }
     }
 
@@ -149,7 +166,7 @@ public final class MemoryTable implements Table, AutoCloseable {
         /** Makes the table, and closes this builder. */
         public synchronized MemoryTable build() {
             try {
-                return new MemoryTable(type, pool, open().finish());
+                return new MemoryTable(type, open().finish());
             } finally {
                 close();
             }
@@ -167,9 +184,7 @@ public final class MemoryTable implements Table, AutoCloseable {
             try {
                 SegmentBuilder target = open();
                 for (Block block : blocks) {
-                    if (!block.type().equals(type)) {
-                        throw new SluiceException(TYPE_MISMATCH, "rows of " + block.type() + " for a table of " + type);
-                    }
+                    requireType(type, block.type());
                     append(target, block);
                 }
                 return this;

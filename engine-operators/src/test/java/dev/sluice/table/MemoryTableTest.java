@@ -1,6 +1,8 @@
 package dev.sluice.table;
 
 import static dev.sluice.dsl.Expressions.col;
+import static dev.sluice.dsl.Expressions.count;
+import static dev.sluice.dsl.Expressions.sum;
 import static dev.sluice.dsl.PlanBuilder.scan;
 import static dev.sluice.internal.testing.PlanAssert.assertPlan;
 import static dev.sluice.internal.testing.PlanAssert.row;
@@ -12,11 +14,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sluice.Engine;
 import dev.sluice.batch.Batch;
+import dev.sluice.dsl.PlanBuilder;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.task.Task;
 import dev.sluice.task.TaskOptions;
 import dev.sluice.type.RowType;
+import java.math.BigDecimal;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.apache.arrow.memory.BufferAllocator;
@@ -83,7 +88,71 @@ class MemoryTableTest {
             assertThat(first.toRows()).containsExactly(row(0L));
             assertThat(task.toRows()).containsExactly(row(1L), row(2L));
         }
-        assertThat(table.bytes()).isZero();
+    }
+
+    @Test
+    void aRunningQueryIsBlindToAppendAndReplace() {
+        try (BufferAllocator allocator = new RootAllocator();
+                VectorSchemaRoot more = numbers(allocator, 9);
+                MemoryTable table = MemoryTable.ofRows(NUMBERS, rows(2, i -> row(i)));
+                MemoryTable other = MemoryTable.ofRows(NUMBERS, List.of(row(-1)));
+                Engine engine = Engine.create();
+                Task task = engine.newTask(scan(table).build(), TaskOptions.builder().batchRows(1).build())) {
+            task.next().close();
+
+            table.append(more);
+            assertPlan(scan(table)).returns(row(0), row(1), row(9));
+            table.replace(other);
+            assertPlan(scan(table)).returns(row(-1));
+
+            assertThat(task.toRows()).containsExactly(row(1L));
+        }
+    }
+
+    @Test
+    void bothScansOfASelfJoinSeeWholeAppendsAndTheSameOnes() {
+        try (MemoryTable table = MemoryTable.ofRows(NUMBERS, List.of());
+                MemoryTable pair = MemoryTable.ofRows(NUMBERS, List.of(row(1), row(-1)));
+                Engine engine = Engine.create()) {
+            CompletableFuture<Void> writer = CompletableFuture.runAsync(() -> {
+                for (int i = 0; i < 300; i++) {
+                    table.append(pair);
+                }
+            });
+            PlanBuilder totals = scan(table).aggregate(List.of(), count().as("rows"), sum(col("n")).as("total"));
+            do {
+                try (Task task = engine.newTask(totals.unionAll(totals).build())) {
+                    List<List<Object>> both = task.start(2).toRows();
+                    assertThat(both.get(0)).isEqualTo(both.get(1));
+                    assertThat(both.get(0).get(1)).isIn(null, BigDecimal.ZERO);
+                }
+            } while (!writer.isDone());
+            writer.join();
+
+            assertPlan(scan(table)).onLargeInput().eachRun(run -> {
+                assertThat(run.rows()).hasSize(600);
+                assertThat(run.stats().toString()).contains("600 rows in 1 batch");
+            });
+        }
+    }
+
+    @Test
+    void replacedRowsAreFreedAndOtherTypesAreRefused() {
+        try (BufferAllocator allocator = new RootAllocator();
+                MemoryTable empty = MemoryTable.ofRows(NUMBERS, List.of());
+                MemoryTable text = MemoryTable.ofRows(RowType.of("n", VARCHAR), List.of())) {
+            MemoryTable table;
+            try (VectorSchemaRoot root = numbers(allocator, 7)) {
+                table = MemoryTable.of(root);
+            }
+            assertThatThrownBy(() -> table.append(text)).hasMessageStartingWith("TYPE_MISMATCH");
+
+            table.replace(empty);
+            assertThat(allocator.getAllocatedMemory()).isZero();
+
+            table.close();
+            assertThatThrownBy(() -> table.append(empty)).hasMessageStartingWith("USE_AFTER_CLOSE");
+        }
     }
 
     @Test

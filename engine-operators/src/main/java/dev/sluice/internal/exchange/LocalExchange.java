@@ -3,6 +3,7 @@ package dev.sluice.internal.exchange;
 import dev.sluice.operator.Shared;
 import dev.sluice.plan.Pipeline;
 import dev.sluice.plan.PipelineBuilder;
+import java.util.List;
 import java.util.function.IntFunction;
 
 /** Puts a local exchange into a plan node's pipelines while the node is compiled. */
@@ -11,7 +12,12 @@ public final class LocalExchange {
 
     /** A pipeline of one driver with all the rows of {@code input}, which is {@code input} itself if it has only one. */
     public static Pipeline gather(PipelineBuilder builder, Pipeline input) {
-        return input.drivers() == 1 ? input : connect(builder, input, 1, RoundRobinPartitioner::new);
+        return input.drivers() == 1 ? input : connect(builder, List.of(input), 1, RoundRobinPartitioner::new);
+    }
+
+    /** Ends all the inputs, whose columns are the same, and deals their batches to as many drivers as the task allows. */
+    public static Pipeline combine(PipelineBuilder builder, List<Pipeline> inputs) {
+        return connect(builder, inputs, builder.maxDrivers(), RoundRobinPartitioner::new);
     }
 
     /** Ends {@code input}, and keeps the rows of each of its drivers apart and in order, for one reader. */
@@ -25,16 +31,18 @@ public final class LocalExchange {
         return streams;
     }
 
-    /** Ends {@code input}, each of whose drivers makes a partitioner from its index, and starts the consumers. */
+    /** Ends the inputs, each of whose drivers makes a partitioner from its index, and starts the consumers. */
     static Pipeline connect(
-            PipelineBuilder builder, Pipeline input, int consumers, IntFunction<Partitioner> partitioner) {
-        int producers = input.drivers();
+            PipelineBuilder builder, List<Pipeline> inputs, int consumers, IntFunction<Partitioner> partitioner) {
+        int producers = inputs.stream().mapToInt(Pipeline::drivers).sum();
         long budget = ExchangeBudget.of(builder.task()).bytes();
         Shared<ExchangeQueues> queues =
-                builder.share(input, node -> new ExchangeQueues(node.task(), budget, producers, consumers));
-        input.end(
-                "ExchangeSink",
-                context -> new ExchangeSink(context, context.shared(queues), partitioner.apply(context.driverIndex())));
+                builder.share(inputs.get(0), node -> new ExchangeQueues(node.task(), budget, producers, consumers));
+        for (Pipeline input : inputs) {
+            input.end(
+                    "ExchangeSink",
+                    context -> new ExchangeSink(context, context.shared(queues), partitioner.apply(context.driverIndex())));
+        }
         return builder.start(
                 consumers, "ExchangeSource", context -> new ExchangeSource(context, context.shared(queues)));
     }

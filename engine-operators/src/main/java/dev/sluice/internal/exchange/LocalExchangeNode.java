@@ -97,7 +97,7 @@ public final class LocalExchangeNode implements BuiltInNode {
     public Pipeline addTo(PipelineBuilder builder) {
         return LocalExchange.connect(
                 builder,
-                builder.compile(source),
+                List.of(builder.compile(source)),
                 kind == Kind.GATHER ? 1 : builder.maxDrivers(),
                 producer -> kind == Kind.HASH
                         ? HashPartitioner.amongDrivers(channels)

@@ -1,4 +1,4 @@
-/** Keeping the first rows. */
+/** Bounding how many rows pass. */
 @NullMarked
 package dev.sluice.internal.limit;
 

@@ -1,5 +1,6 @@
 package dev.sluice.internal.table;
 
+import dev.sluice.internal.memory.Pool;
 import dev.sluice.internal.memory.RefCounted;
 import dev.sluice.internal.vector.Block;
 import dev.sluice.internal.vector.Decoded;
@@ -14,12 +15,14 @@ public final class Segment extends RefCounted {
     /** The most rows in a page: the default size of a batch, so that a scan hands pages on as they are. */
     public static final int PAGE_ROWS = 4096;
 
+    private final Pool pool;
     private final List<Block> pages;
     private final ValueRange[][] ranges;
     private final long[] firstRows;
 
-    /** Takes over the pages, none of which is empty. */
-    public Segment(List<Block> pages) {
+    /** Takes over the pages, none of which is empty. Nothing else is charged to the pool. */
+    public Segment(Pool pool, List<Block> pages) {
+        this.pool = pool;
         this.pages = List.copyOf(pages);
         this.ranges = new ValueRange[pages.size()][];
         this.firstRows = new long[pages.size() + 1];
@@ -36,9 +39,23 @@ public final class Segment extends RefCounted {
         return firstRows[pages.size()];
     }
 
+    public long bytes() {
+        return pool.usedBytes();
+    }
+
     public Segment retain() {
         addReference();
         return this;
+    }
+
+    /** Whether its rows fill less than a page. */
+    boolean isShort() {
+        return rowCount() < PAGE_ROWS;
+    }
+
+    /** Borrowed. */
+    List<Block> pages() {
+        return pages;
     }
 
     /** Borrowed. */

@@ -12,17 +12,28 @@ import java.util.List;
 
 /** Copies blocks of any size into full, encoded pages. Good for one segment. One thread. */
 public final class SegmentBuilder implements AutoCloseable {
+    private final Pool pool;
     private final RowType type;
     private final BlockBuilder openPage;
     private final List<ColumnEncoder> columns;
     private final List<Integer> pageSizes = new ArrayList<>();
 
     public SegmentBuilder(Pool pool, RowType type) {
+        this.pool = pool;
         this.type = type;
         this.openPage = new BlockBuilder(pool, type);
         this.columns = type.types().stream()
                 .map(column -> new ColumnEncoder(pool, column))
                 .toList();
+    }
+
+    /** A copy of the rows of two segments. */
+    static Segment join(RowType type, Segment first, Segment second) {
+        try (SegmentBuilder builder = new SegmentBuilder(Pool.standalone("table"), type)) {
+            first.pages().forEach(builder::append);
+            second.pages().forEach(builder::append);
+            return builder.finish();
+        }
     }
 
     public void append(Block block) {
@@ -47,7 +58,7 @@ public final class SegmentBuilder implements AutoCloseable {
             pages.add(Block.make(
                     type, size, channel -> vectors.get(channel).get(number).retain()));
         }
-        return new Segment(pages);
+        return new Segment(pool, pages);
     }
 
     @Override

@@ -28,10 +28,14 @@ public final class SegmentSnapshot implements TableSnapshot {
     record RowRange(Segment segment, long from, long to) implements Split {}
 
     /** Takes a reference of its own to each segment. */
-    public SegmentSnapshot(RowType type, List<Segment> segments) {
+    SegmentSnapshot(RowType type, List<Segment> segments) {
         this.type = type;
         this.segments = List.copyOf(segments);
         segments.forEach(Segment::retain);
+    }
+
+    List<Segment> segments() {
+        return segments;
     }
 
     @Override
