@@ -168,6 +168,17 @@ class ExchangeTest {
     }
 
     @Test
+    void aSplitSentAgainIsReadOnceAndDoesNotReleaseItsProducer() {
+        cluster.produce("p", numbers(25).partitionedOutput(1), 1);
+        Task task = cluster.newTask(MERGED);
+        task.addSplit("in", cluster.split("p", 0), 7);
+        task.addSplit("in", cluster.split("p", 0), 7);
+        task.noMoreSplits("in");
+
+        assertThat(cluster.read(task)).isEqualTo(rows(0, 25));
+    }
+
+    @Test
     void hashingAmongTasksAndThenDriversGivesEveryDriverRows() {
         cluster.batchRows = 100;
         cluster.produce("p", numbers(4_000).partitionedOutput(4, "n"), 1);
