@@ -1,20 +1,15 @@
 package dev.sluice.stress.race;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.sluice.Engine;
 import dev.sluice.internal.scheduler.CallerScheduler;
 import dev.sluice.internal.task.TaskHooks;
-import dev.sluice.operator.Operator;
-import dev.sluice.operator.OperatorContext;
-import dev.sluice.operator.OperatorFactory;
 import dev.sluice.operator.TaskContext;
 import dev.sluice.plan.PlanNode;
+import dev.sluice.stress.workload.Audit;
 import dev.sluice.stress.workload.Relation;
 import dev.sluice.task.Task;
 import dev.sluice.task.TaskOptions;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** The context of a real task that runs until this is closed, for races on a class that needs its signals. */
 final class BorrowedContext implements AutoCloseable {
@@ -22,28 +17,21 @@ final class BorrowedContext implements AutoCloseable {
     private static final PlanNode PLAN = Relation.values(List.of()).plan().build();
 
     private final Task task;
-    private @Nullable TaskContext context;
+    private final Audit hooks = new Audit(1, false) {
+        @Override
+        public CallerScheduler scheduler() {
+            return new CallerScheduler();
+        }
+    };
 
     BorrowedContext() {
-        TaskHooks hooks = new TaskHooks() {
-            @Override
-            public Operator createOperator(String name, OperatorFactory factory, OperatorContext operator) {
-                context = operator.task();
-                return factory.create(operator);
-            }
-
-            @Override
-            public CallerScheduler scheduler() {
-                return new CallerScheduler();
-            }
-        };
         task = ENGINE.newTask(
                 PLAN, TaskOptions.builder().attribute(TaskHooks.class, hooks).build());
         task.start(1);
     }
 
     TaskContext get() {
-        return requireNonNull(context);
+        return hooks.context();
     }
 
     @Override

@@ -3,8 +3,11 @@ package dev.sluice.stress.race;
 import dev.sluice.Engine;
 import dev.sluice.batch.Batch;
 import dev.sluice.error.SluiceException;
+import dev.sluice.exchange.OutputBuffers;
 import dev.sluice.internal.exchange.ExchangeBudget;
 import dev.sluice.internal.task.TaskHooks;
+import dev.sluice.operator.TaskContext;
+import dev.sluice.plan.PlanFragment;
 import dev.sluice.stress.workload.Audit;
 import dev.sluice.stress.workload.Relation;
 import dev.sluice.stress.workload.Row;
@@ -19,6 +22,7 @@ import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -39,15 +43,32 @@ final class PolledTask {
 
     /** Its local exchanges hold one batch. */
     PolledTask(int drivers, SlicedTable table, Function<SlicedTable, Relation> query) {
+        this(drivers, table, query, ENGINE::newTask);
+    }
+
+    private PolledTask(
+            int drivers,
+            SlicedTable table,
+            Function<SlicedTable, Relation> query,
+            BiFunction<PlanFragment, TaskOptions, Task> factory) {
         this.table = table;
         this.relation = query.apply(table);
         this.audit = new Audit(drivers, false);
-        this.task = ENGINE.newTask(
-                relation.plan().build(),
+        this.task = factory.apply(
+                PlanFragment.of(relation.plan().build()),
                 TaskOptions.builder()
                         .attribute(TaskHooks.class, audit)
                         .attribute(ExchangeBudget.class, new ExchangeBudget(1))
                         .build());
+    }
+
+    /** A task that sends the rows of a table to one destination, and waits after each page until it is acknowledged. */
+    static PolledTask producing(SlicedTable table, OutputBuffers outputs, String name) {
+        return new PolledTask(
+                1,
+                table,
+                source -> new Relation(source.scan().plan().partitionedOutput(1), List.of(), false),
+                (fragment, options) -> outputs.newTask(ENGINE, name, fragment, options));
     }
 
     /** A table with a slice of two one-row batches behind each gate. */
@@ -71,6 +92,10 @@ final class PolledTask {
             }
         }
         return this;
+    }
+
+    TaskContext context() {
+        return audit.context();
     }
 
     int rowsRead() {

@@ -4,9 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
-import dev.sluice.operator.Operator;
-import dev.sluice.operator.OperatorContext;
-import dev.sluice.operator.OperatorFactory;
 import dev.sluice.operator.TaskContext;
 import dev.sluice.stress.workload.Audit;
 import dev.sluice.task.Task;
@@ -47,7 +44,6 @@ final class Interference extends Audit {
     private final AtomicInteger calls = new AtomicInteger();
     private final AtomicBoolean failNextAllocation = new AtomicBoolean();
     private volatile @Nullable Task task;
-    private volatile @Nullable TaskContext context;
 
     Interference(Dice dice, Background background, Excuses excuses) {
         super(dice.magnitude(2), dice.oneIn(4));
@@ -69,12 +65,6 @@ final class Interference extends Audit {
     void aimAt(Task target) {
         task = target;
         disturbAt(0);
-    }
-
-    @Override
-    public Operator createOperator(String name, OperatorFactory factory, OperatorContext operator) {
-        context = operator.task();
-        return super.createOperator(name, factory, operator);
     }
 
     @Override
@@ -126,7 +116,7 @@ final class Interference extends Audit {
             case ALLOCATION_FAILURE -> failNextAllocation.set(true);
             case PAUSE -> pauses.pauseBriefly(target);
             case YIELD -> target.requestYield();
-            case SUSPEND -> suspendTwice(requireNonNull(context));
+            case SUSPEND -> suspendTwice(context());
             case STATS -> requireNonNull(target.stats().toString());
         }
     }

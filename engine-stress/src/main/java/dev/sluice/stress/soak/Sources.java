@@ -40,6 +40,13 @@ final class Sources implements AutoCloseable {
         };
     }
 
+    /** A table whose every slice the caller has the host add to {@code owner}. */
+    SlicedTable toHandOver(Subject owner) {
+        SlicedTable table = sliced(owner);
+        handedOver.addAll(table.slices());
+        return table;
+    }
+
     void audit() {
         slicedTables.forEach(table -> table.leftovers().forEach(background::report));
         handedOver.stream()
@@ -60,12 +67,9 @@ final class Sources implements AutoCloseable {
     }
 
     private Relation fedByTheHost(Subject owner) {
-        SlicedTable table = sliced(owner);
+        SlicedTable table = toHandOver(owner);
         String input = "input " + slicedTables.size();
-        for (Slice slice : table.slices()) {
-            handedOver.add(slice);
-            owner.host(task -> task.addSplit(input, slice));
-        }
+        table.slices().forEach(slice -> owner.host(task -> task.addSplit(input, slice)));
         owner.host(task -> task.noMoreSplits(input));
         return table.scan(input);
     }

@@ -12,6 +12,7 @@ import dev.sluice.task.TaskState;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +23,8 @@ final class Subject {
     private final Excuses excuses;
     private final Interference interference;
     private final TaskOptions.Builder options = TaskOptions.builder();
-    private final List<Consumer<Task>> hostSteps = new ArrayList<>();
+    private final List<Function<Task, CompletableFuture<?>>> hostSteps = new ArrayList<>();
+    private final CompletableFuture<?> hostDone = new CompletableFuture<>();
     private volatile @Nullable Task task;
 
     Subject(Dice dice, int minBatchRows, Background background, Excuses excuses) {
@@ -47,6 +49,14 @@ final class Subject {
 
     /** Adds something that the host does to the task, after the steps before it and at a pace of its own. */
     void host(Consumer<Task> step) {
+        hostAndWait(target -> {
+            step.accept(target);
+            return CompletableFuture.completedFuture(null);
+        });
+    }
+
+    /** Like {@link #host}, for a step that the next one waits for. */
+    void hostAndWait(Function<Task, CompletableFuture<?>> step) {
         hostSteps.add(step);
     }
 
@@ -55,14 +65,18 @@ final class Subject {
         Task created = factory.apply(options.build());
         task = created;
         interference.aimAt(created);
-        if (!hostSteps.isEmpty()) {
-            background.execute(() -> hostFrom(0));
-        }
+        background.execute(() -> hostFrom(0));
         return created;
     }
 
     Task task() {
         return requireNonNull(task);
+    }
+
+    /** Waits until the task has ended by itself, and the host has no step left. */
+    void awaitEnd() {
+        task().completion().join();
+        hostDone.join();
     }
 
     /** The name under which the task's end is counted. */
@@ -88,16 +102,26 @@ final class Subject {
         return interference + "\n" + (created == null ? "not created" : created.stats());
     }
 
+    @SuppressWarnings("FutureReturnValueIgnored") // The host's end is awaited.
     private void hostFrom(int step) {
-        try {
-            hostSteps.get(step).accept(task());
-        } catch (SluiceException e) {
-            if (e.code() != ErrorCode.USE_AFTER_CLOSE || task().state() == TaskState.RUNNING) {
-                throw e;
-            }
+        if (step == hostSteps.size()) {
+            hostDone.complete(null);
+            return;
         }
-        if (step + 1 < hostSteps.size()) {
-            background.later(() -> hostFrom(step + 1));
-        }
+        CompletableFuture.completedFuture(task())
+                .thenCompose(target -> hostSteps.get(step).apply(target))
+                .whenComplete((done, error) -> {
+                    if (error != null && !excuses.cover(error) && !isLate(error.getCause())) {
+                        background.report("nothing explains that the host got " + Finding.trace(error));
+                    }
+                    background.later(() -> hostFrom(step + 1));
+                });
+    }
+
+    /** The reader may close the task while the host still has steps left. */
+    private boolean isLate(@Nullable Throwable error) {
+        return error instanceof SluiceException coded
+                && coded.code() == ErrorCode.USE_AFTER_CLOSE
+                && task().state() != TaskState.RUNNING;
     }
 }

@@ -1,7 +1,6 @@
 package dev.sluice.stress.soak;
 
 import dev.sluice.Engine;
-import dev.sluice.plan.PlanNode;
 import dev.sluice.stress.workload.Relation;
 import dev.sluice.task.Task;
 import dev.sluice.task.TaskState;
@@ -17,8 +16,6 @@ import org.apache.arrow.memory.BufferAllocator;
 
 /** One random query from its plan to its audit. Its seed decides all but the timing. One thread runs it; any may dump it. */
 final class Trial {
-    private static final int MAX_STEPS = 6;
-
     /** Keeps the largest inputs from being cut into so many batches that one trial takes seconds. */
     private static final int MAX_BATCHES = 64;
 
@@ -41,13 +38,15 @@ final class Trial {
     /** Runs the query, tells {@code outcomes} how each task ended, and returns what was wrong. */
     Optional<Finding> run(Engine engine, BufferAllocator allocator, Consumer<String> outcomes)
             throws InterruptedException {
-        try (Sources sources = new Sources(dice, maxRows, background, excuses)) {
+        try (Sources sources = new Sources(dice, maxRows, background, excuses);
+                TaskGraph graph = new TaskGraph(dice, this::newSubject)) {
             Subject root = newSubject();
-            Relation relation = new RandomPlans(dice, sources, maxRows).grow(root, dice.below(MAX_STEPS + 1));
-            PlanNode plan = relation.plan().build();
-            try (Task task = root.create(options -> engine.newTask(plan, options))) {
-                read(task, relation, allocator);
+            Query query = new RandomPlans(dice, sources, graph, maxRows).query(root);
+            try (Task task = root.create(options -> engine.newTask(query.fragment(), options))) {
+                graph.start(engine);
+                read(task, query.answer(), allocator);
             }
+            subjects.forEach(Subject::awaitEnd);
             background.awaitQuiet();
             sources.audit();
             for (Subject subject : subjects) {

@@ -4,6 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sluice.internal.testing.ProtocolChecker;
 import dev.sluice.memory.MemoryPool;
+import dev.sluice.operator.Operator;
+import dev.sluice.operator.OperatorContext;
+import dev.sluice.operator.OperatorFactory;
+import dev.sluice.operator.TaskContext;
 import dev.sluice.task.Task;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** Watches one task among many, and says what it has left behind. Subclasses inject faults. Thread-safe. */
 public class Audit extends ProtocolChecker {
     private volatile @Nullable MemoryPool memory;
+    private volatile @Nullable TaskContext context;
 
     public Audit(int serialDrivers, boolean refusesReservations) {
         super(serialDrivers, refusesReservations);
@@ -20,6 +25,17 @@ public class Audit extends ProtocolChecker {
     @Override
     public void poolCreated(MemoryPool taskPool) {
         memory = taskPool;
+    }
+
+    @Override
+    public Operator createOperator(String name, OperatorFactory factory, OperatorContext operator) {
+        context = operator.task();
+        return super.createOperator(name, factory, operator);
+    }
+
+    /** The task as its operators see it, once it has one. */
+    public TaskContext context() {
+        return requireNonNull(context);
     }
 
     /** What is wrong with a task that should be complete, and whose batches are closed. */

@@ -72,6 +72,16 @@ public record Relation(PlanBuilder plan, List<Row> rows, boolean ordered) {
         return new Relation(PlanBuilder.scan(table), rows, false);
     }
 
+    /** The {@code rows} of other tasks. Given an order, each of them must keep it. */
+    public static Relation exchange(String splitInput, List<Row> rows, @Nullable Order order) {
+        return order == null
+                ? new Relation(PlanBuilder.exchange(Row.TYPE, splitInput), rows, false)
+                : new Relation(
+                        PlanBuilder.mergeExchange(Row.TYPE, splitInput, order.keys),
+                        rows.stream().sorted(order.comparator).toList(),
+                        true);
+    }
+
     /** A filter that a scan can take over. */
     public Relation keysBelow(long bound) {
         return filter(col("key").lt(bound), row -> row.key() != null && row.key() < bound);
@@ -130,6 +140,14 @@ public record Relation(PlanBuilder plan, List<Row> rows, boolean ordered) {
     public Relation orderBy(Order order) {
         return new Relation(
                 plan.orderBy(order.keys), rows.stream().sorted(order.comparator).toList(), true);
+    }
+
+    /** The same answer as {@link #orderBy}, from a sort on each driver and a merge. */
+    public Relation mergeBy(Order order) {
+        return new Relation(
+                plan.partialOrderBy(order.keys).localMerge(order.keys),
+                orderBy(order).rows,
+                true);
     }
 
     public Relation topN(int limit, Order order) {

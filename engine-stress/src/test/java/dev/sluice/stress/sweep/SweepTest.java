@@ -1,0 +1,61 @@
+package dev.sluice.stress.sweep;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sluice.Engine;
+import dev.sluice.error.ErrorCode;
+import dev.sluice.error.SluiceException;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Breaks small queries at every allocation and at every operator call, and expects the right end and nothing left. */
+class SweepTest {
+    static Stream<SmallQuery> queries() {
+        return Stream.of(SmallQuery.values());
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void failingAnyAllocationFailsTheQueryAndLeavesNothing(SmallQuery query) {
+        sweep(query, Fault.FAIL_AN_ALLOCATION, ErrorCode.MEMORY_LIMIT);
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void cancellingAtAnyCallCancelsTheQueryAndLeavesNothing(SmallQuery query) {
+        sweep(query, Fault.CANCEL_AT_A_CALL, ErrorCode.CANCELED);
+    }
+
+    @Test
+    void theQueriesUseEveryOperator() {
+        Set<String> operators = new TreeSet<>();
+        try (Engine engine = Engine.create()) {
+            queries().forEach(query -> operators.addAll(new SweepRun(engine, query, Fault.CANCEL_AT_A_CALL, 0).operators));
+        }
+        assertThat(operators).contains("?");
+    }
+
+    private static void sweep(SmallQuery query, Fault fault, ErrorCode code) {
+        try (Engine engine = Engine.create()) {
+            for (int step = 1; ; step++) {
+                SweepRun run = new SweepRun(engine, query, fault, step);
+                assertThat(run.leftovers).as("step %d", step).isEmpty();
+                if (run.struck == null) {
+                    assertThat(run.readerError).isNull();
+                    assertThat(step).isGreaterThan(10);
+                    return;
+                }
+                SluiceException error = run.struck.error().orElse(null);
+                assertThat(error).as("the error of step %d", step).isNotNull().hasNoSuppressedExceptions();
+                assertThat(error.code()).as("step %d: %s", step, error).isEqualTo(code);
+                if (run.readerError != null) {
+                    assertThat(run.readerError).as("step %d", step).hasMessageContaining(code.name());
+                }
+            }
+        }
+    }
+}
