@@ -50,6 +50,10 @@ public final class Engine implements AutoCloseable {
                 builder.blockingExecutor != null ? builder.blockingExecutor : own(Defaults.blockingExecutor());
         ScheduledExecutorService timer = builder.timer != null ? builder.timer : own(Defaults.timer());
         this.memory = Pool.root("the engine", limit, builder.allocator);
+        // A host may close its allocator right after the engine, so no page of that may still be on its way back.
+        if (builder.allocator == null) {
+            memory.freePagesOn(own(Defaults.pageFreer()));
+        }
         this.tasks = new TaskRegistry(memory, new PoolScheduler(pool), blocking, timer);
     }
 

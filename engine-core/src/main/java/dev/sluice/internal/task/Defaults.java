@@ -65,6 +65,16 @@ public final class Defaults {
         return executor;
     }
 
+    public static ExecutorService pageFreer() {
+        return new ThreadPoolExecutor(
+                0,
+                1,
+                IDLE_SECONDS,
+                TimeUnit.SECONDS,
+                new LinkedBlockingQueue<>(),
+                job -> named(new Thread(job), "sluice-pages"));
+    }
+
     public static ScheduledExecutorService timer() {
         ScheduledThreadPoolExecutor timer =
                 new ScheduledThreadPoolExecutor(1, job -> named(new Thread(job), "sluice-timer"));

@@ -2,6 +2,8 @@ package dev.sluice.internal.memory;
 
 import java.util.ArrayDeque;
 import java.util.TreeMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.OutOfMemoryException;
@@ -18,6 +20,8 @@ final class PageSource {
     private final TreeMap<Long, ArrayDeque<ArrowBuf>> cachedBySize = new TreeMap<>();
     private long cacheLimit;
     private long cachedBytes;
+    private @Nullable Executor trimmer;
+    private boolean trimming;
 
     PageSource(BufferAllocator allocator, long cacheLimit) {
         this.allocator = allocator;
@@ -54,32 +58,69 @@ final class PageSource {
         return page;
     }
 
-    synchronized void giveBack(ArrowBuf page) {
-        if (cachedBytes + page.capacity() > cacheLimit) {
-            page.close();
-            return;
+    synchronized void trimOn(Executor executor) {
+        trimmer = executor;
+    }
+
+    void giveBack(ArrowBuf page) {
+        Executor executor;
+        synchronized (this) {
+            executor = trimmer;
+            if (executor == null && cachedBytes + page.capacity() > cacheLimit) {
+                page.close();
+                return;
+            }
+            cachedBySize
+                    .computeIfAbsent(page.capacity(), size -> new ArrayDeque<>())
+                    .addLast(page);
+            cachedBytes += page.capacity();
+            if (executor == null || trimming || cachedBytes <= cacheLimit) {
+                return;
+            }
+            trimming = true;
         }
-        cachedBySize
-                .computeIfAbsent(page.capacity(), size -> new ArrayDeque<>())
-                .addLast(page);
-        cachedBytes += page.capacity();
+        try {
+            executor.execute(this::trim);
+        } catch (RejectedExecutionException e) {
+            trim();
+        }
     }
 
     /** Frees cached pages, the largest first. */
     synchronized void shrinkTo(long bytes) {
-        while (cachedBytes > bytes) {
-            ArrowBuf page = cachedBySize.lastEntry().getValue().pollFirst();
-            if (page == null) {
-                cachedBySize.pollLastEntry();
-            } else {
-                cachedBytes -= page.capacity();
-                page.close();
-            }
+        for (ArrowBuf page = takeExcess(bytes); page != null; page = takeExcess(bytes)) {
+            page.close();
         }
     }
 
     synchronized void stopCaching() {
+        trimmer = null;
         cacheLimit = 0;
         shrinkTo(0);
+    }
+
+    /** Frees outside the monitor, or those who give pages back would wait for the system after all. */
+    private void trim() {
+        for (ArrowBuf page = nextToTrim(); page != null; page = nextToTrim()) {
+            page.close();
+        }
+    }
+
+    private synchronized @Nullable ArrowBuf nextToTrim() {
+        ArrowBuf page = takeExcess(cacheLimit);
+        trimming = page != null;
+        return page;
+    }
+
+    private @Nullable ArrowBuf takeExcess(long bytes) {
+        while (cachedBytes > bytes) {
+            ArrowBuf page = cachedBySize.lastEntry().getValue().pollFirst();
+            if (page != null) {
+                cachedBytes -= page.capacity();
+                return page;
+            }
+            cachedBySize.pollLastEntry();
+        }
+        return null;
     }
 }

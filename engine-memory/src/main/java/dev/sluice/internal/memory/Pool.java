@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.arrow.memory.AllocationListener;
 import org.apache.arrow.memory.ArrowBuf;
@@ -102,6 +103,14 @@ public final class Pool implements MemoryPool, AutoCloseable {
     private Pool attach(Pool child) {
         children.add(child);
         return child;
+    }
+
+    /**
+     * Has the tree free the pages that its cache has no room for on {@code executor}. The system takes tens of milliseconds
+     * to unmap a gigabyte, which the end of a query need not wait for. Until then they are cached pages, within the limit.
+     */
+    public void freePagesOn(Executor executor) {
+        pages.trimOn(executor);
     }
 
     /** Runs {@code hook} before each allocation here and in children made later, so that tests can make one fail. */
