@@ -11,32 +11,72 @@ import org.jspecify.annotations.Nullable;
  * to a plan. Immutable.
  */
 public final class Aggregate {
-    private final String function;
-    private final List<Expression> arguments;
+    private final Target target;
+    private final boolean distinct;
+    private final List<SortKey> order;
+    private final @Nullable Expression condition;
     private final @Nullable String alias;
 
-    private Aggregate(String function, List<Expression> arguments, @Nullable String alias) {
-        this.function = function;
-        this.arguments = arguments;
+    private record Target(String function, List<Expression> arguments) {}
+
+    private Aggregate(
+            Target target,
+            boolean distinct,
+            List<SortKey> order,
+            @Nullable Expression condition,
+            @Nullable String alias) {
+        this.target = target;
+        this.distinct = distinct;
+        this.order = order;
+        this.condition = condition;
         this.alias = alias;
     }
 
     /** Calls a function by name. With no argument, {@code count} counts rows. */
     public static Aggregate call(String function, Expression... arguments) {
-        return new Aggregate(Objects.requireNonNull(function, "function"), List.of(arguments), null);
+        Target target = new Target(Objects.requireNonNull(function, "function"), List.of(arguments));
+        return new Aggregate(target, false, List.of(), null, null);
+    }
+
+    /** The same call, over each distinct value of its arguments once. */
+    public Aggregate distinct() {
+        return new Aggregate(target, true, order, condition, alias);
+    }
+
+    /**
+     * The same call, over only the rows for which a predicate is true, as well as any given before. The arguments are
+     * not evaluated for other rows.
+     */
+    public Aggregate filter(Expression predicate) {
+        Objects.requireNonNull(predicate, "predicate");
+        return new Aggregate(target, distinct, order, condition == null ? predicate : condition.and(predicate), alias);
     }
 
     /** The same call, with a name for its output column. */
     public Aggregate as(String name) {
-        return new Aggregate(function, arguments, Objects.requireNonNull(name, "name"));
+        return new Aggregate(target, distinct, order, condition, Objects.requireNonNull(name, "name"));
     }
 
     public String function() {
-        return function;
+        return target.function;
     }
 
     public List<Expression> arguments() {
-        return arguments;
+        return target.arguments;
+    }
+
+    public boolean isDistinct() {
+        return distinct;
+    }
+
+    /** The order in which the function sees a group's rows; empty if any will do. */
+    public List<SortKey> order() {
+        return order;
+    }
+
+    /** What was given to {@link #filter}, if anything. */
+    public @Nullable Expression condition() {
+        return condition;
     }
 
     /** The name of the output column: the one given to {@link #as}, or else the text of the call. */
@@ -49,8 +89,11 @@ public final class Aggregate {
         return text(Expression::toString) + (alias != null ? " as " + alias : "");
     }
 
-    private String text(Function<Expression, String> argumentText) {
-        String listed = arguments.stream().map(argumentText).collect(Collectors.joining(", "));
-        return function + "(" + (arguments.isEmpty() ? "*" : listed) + ")";
+    private String text(Function<Expression, String> expressionText) {
+        String listed = arguments().stream().map(expressionText).collect(Collectors.joining(", "));
+        String keys = order.stream().map(SortKey::toString).collect(Collectors.joining(", "));
+        return function() + "(" + (distinct ? "DISTINCT " : "") + (arguments().isEmpty() ? "*" : listed)
+                + (order.isEmpty() ? "" : " ORDER BY " + keys) + ")"
+                + (condition == null ? "" : " FILTER (WHERE " + expressionText.apply(condition) + ")");
     }
 }

@@ -1,6 +1,7 @@
 package dev.sluice.internal.accumulate;
 
 import dev.sluice.internal.vector.FlatVector;
+import dev.sluice.internal.vector.Selection;
 import dev.sluice.internal.vector.Vector;
 import java.util.List;
 
@@ -11,6 +12,16 @@ import java.util.List;
  */
 public interface Accumulator {
     void add(Groups groups, List<Vector> arguments);
+
+    /** Adds some rows of the arguments, which are those that {@code groups} describes. */
+    default void addSelected(Groups groups, List<Vector> arguments, Selection rows) {
+        List<Vector> selected = arguments.stream().map(rows::applyTo).toList();
+        try {
+            add(groups, selected);
+        } finally {
+            selected.forEach(Vector::close);
+        }
+    }
 
     /** Folds in states, one vector for each of their columns. A row of nulls is an empty state. */
     default void merge(Groups groups, List<Vector> states) {

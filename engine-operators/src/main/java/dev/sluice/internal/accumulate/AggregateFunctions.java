@@ -1,9 +1,11 @@
 package dev.sluice.internal.accumulate;
 
 import static dev.sluice.error.ErrorCode.INVALID_ARGUMENT;
+import static dev.sluice.error.ErrorCode.INVALID_PLAN;
 import static dev.sluice.error.ErrorCode.TYPE_MISMATCH;
 
 import dev.sluice.error.SluiceException;
+import dev.sluice.expression.Aggregate;
 import dev.sluice.internal.text.Names;
 import dev.sluice.type.Type;
 import java.util.List;
@@ -21,7 +23,15 @@ public final class AggregateFunctions {
 
     private AggregateFunctions() {}
 
-    public static BoundFunction forArguments(String name, List<Type> arguments) {
+    /** The function of a call, given the types of its arguments and then of its order's keys. */
+    public static BoundFunction forRows(Aggregate aggregate, List<Type> inputs, boolean dropsRepeats) {
+        if (dropsRepeats) {
+            throw new SluiceException(INVALID_PLAN, aggregate + " needs a complete aggregation");
+        }
+        return forArguments(aggregate.function(), inputs);
+    }
+
+    private static BoundFunction forArguments(String name, List<Type> arguments) {
         AggregateFunction function = named(name);
         BoundFunction bound = function.bind(arguments);
         if (bound == null) {
@@ -31,7 +41,9 @@ public final class AggregateFunctions {
     }
 
     /** The function that merges the intermediate values in a column. */
-    public static BoundFunction forIntermediate(String name, String column, Type type) {
+    public static BoundFunction forIntermediate(Aggregate aggregate, Type type) {
+        String name = aggregate.function();
+        String column = aggregate.name();
         AggregateFunction function = named(name);
         BoundFunction bound = function.bind(function.argumentsBehind(type));
         if (bound == null || !bound.intermediateType().equals(type)) {

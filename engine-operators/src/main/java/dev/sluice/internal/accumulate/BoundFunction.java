@@ -11,8 +11,6 @@ import java.util.function.Function;
 
 /**
  * An aggregate function for given argument types: some accumulators, and a last step from their states to the result.
- *
- * @param parts the accumulators, each of which is given all of the arguments
  */
 public record BoundFunction(Type resultType, List<Part> parts, Finisher finisher) {
     /**
@@ -20,13 +18,35 @@ public record BoundFunction(Type resultType, List<Part> parts, Finisher finisher
      * {@code sum(x)} and {@code avg(x)} share a sum.
      *
      * @param state the columns of the state, named for what they hold
+     * @param kind what must be equal for that; the state itself, unless other accumulators may have the same
+     * @param argument the one argument that it is given, or {@link #ALL_ARGUMENTS}
      */
-    public record Part(RowType state, Function<GroupMemory, Accumulator> factory) {}
+    public record Part(RowType state, Function<GroupMemory, Accumulator> factory, Object kind, int argument) {
+        static final int ALL_ARGUMENTS = -1;
+
+        Part(RowType state, Function<GroupMemory, Accumulator> factory) {
+            this(state, factory, state, ALL_ARGUMENTS);
+        }
+
+        Part over(int onlyArgument) {
+            return new Part(state, factory, kind, onlyArgument);
+        }
+
+        /** Those of a call's arguments that the accumulator is given. */
+        public <T> List<T> choose(List<T> arguments) {
+            return argument == ALL_ARGUMENTS ? arguments : List.of(arguments.get(argument));
+        }
+    }
 
     /** Makes results from the columns of all parts' states, which it borrows. */
     @FunctionalInterface
     public interface Finisher {
         Vector finish(Pool pool, Type resultType, List<FlatVector> states);
+
+        /** As {@link #finish}, in steps. The states stay open until it is closed. */
+        default Finishing start(Pool pool, Type resultType, List<FlatVector> states) {
+            return () -> finish(pool, resultType, states);
+        }
     }
 
     /** A function whose result is the one column of its state. */

@@ -1,5 +1,6 @@
 package dev.sluice.internal.accumulate;
 
+import dev.sluice.internal.vector.Rows;
 import java.util.Arrays;
 
 /**
@@ -36,6 +37,12 @@ public final class Groups {
         lanesKnown = false;
         laneRowsKnown = false;
         return this;
+    }
+
+    /** Describes some rows of another batch. These groups must be set in no other way. */
+    public void select(Groups all, int[] chosenRows, int count) {
+        int[] chosenIds = ids.length < count ? new int[all.rows] : ids;
+        set(Rows.compose(all.ids, chosenRows, count, chosenIds), count, all.total, all.total);
     }
 
     int[] ids() {

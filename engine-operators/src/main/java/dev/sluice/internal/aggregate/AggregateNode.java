@@ -6,28 +6,35 @@ import dev.sluice.internal.accumulate.BoundFunction;
 import dev.sluice.internal.expression.SyntaxText;
 import dev.sluice.internal.operator.BuiltInNode;
 import dev.sluice.internal.operator.RuntimeFilter;
+import dev.sluice.operator.OperatorFactory;
 import dev.sluice.operator.Shared;
 import dev.sluice.plan.Pipeline;
 import dev.sluice.plan.PipelineBuilder;
 import dev.sluice.plan.PlanNode;
 import dev.sluice.type.RowType;
-import dev.sluice.type.Type;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
 /** Groups rows by keys and computes aggregates. Its output is the keys, then the aggregates. Immutable. */
 public final class AggregateNode implements BuiltInNode {
-    private enum Step {
-        COMPLETE("Aggregate"),
-        PARTIAL("PartialAggregate"),
-        FINAL("FinalAggregate");
+    /** What a node gives. Each of its calls says whether it reads rows or intermediate values. */
+    public enum Step {
+        /** Results. */
+        COMPLETE("Aggregate", false),
+        /** Intermediate values, for a key any number of times. */
+        PARTIAL("PartialAggregate", true),
+        /** Intermediate values, for each key once. */
+        DISTINCT("DistinctAggregate", true),
+        /** Results, from the output of a partial step. */
+        FINAL("FinalAggregate", false);
 
-        final String title;
+        private final String title;
+        private final boolean givesIntermediates;
 
-        Step(String title) {
+        Step(String title, boolean givesIntermediates) {
             this.title = title;
+            this.givesIntermediates = givesIntermediates;
         }
     }
 
@@ -44,23 +51,17 @@ public final class AggregateNode implements BuiltInNode {
         this.keys = List.copyOf(keys);
         this.calls = List.copyOf(calls);
         this.thresholds = thresholds;
-        List<Type> types = calls.stream()
-                .map(Call::function)
-                .map(step == Step.PARTIAL ? BoundFunction::intermediateType : BoundFunction::resultType)
-                .toList();
-        this.outputType = source.outputType()
-                .select(keys)
-                .and(RowType.of(calls.stream().map(Call::name).toList(), types));
+        this.outputType = StateLayout.outputType(source.outputType(), keys, calls, step.givesIntermediates);
     }
 
-    /** From rows to results. */
-    public static PlanNode complete(PlanNode source, List<String> keys, List<Aggregate> aggregates) {
-        return overRows(Step.COMPLETE, source, keys, aggregates);
+    public static PlanNode of(Step step, PlanNode source, List<String> keys, List<Call> calls) {
+        return new AggregateNode(step, source, keys, calls, Thresholds.DEFAULT);
     }
 
     /** From rows to intermediate values. A key may come out any number of times. */
     public static PlanNode partial(PlanNode source, List<String> keys, List<Aggregate> aggregates) {
-        return overRows(Step.PARTIAL, source, keys, aggregates);
+        Arguments arguments = new Arguments(source, keys, aggregates);
+        return of(Step.PARTIAL, arguments.input(), keys, arguments.calls());
     }
 
     /** From intermediate values, in the columns named as the aggregates, to results. */
@@ -68,25 +69,21 @@ public final class AggregateNode implements BuiltInNode {
         List<Call> calls = new ArrayList<>();
         for (Aggregate aggregate : aggregates) {
             String name = aggregate.name();
-            Type type = source.outputType().type(name);
-            calls.add(new Call(
-                    name, AggregateFunctions.forIntermediate(aggregate.function(), name, type), List.of(name)));
+            BoundFunction function =
+                    AggregateFunctions.forIntermediate(aggregate, source.outputType().type(name));
+            calls.add(new Call(name, function, List.of(name), null, true));
         }
-        return new AggregateNode(Step.FINAL, source, keys, calls, Thresholds.DEFAULT);
+        return of(Step.FINAL, source, keys, calls);
     }
 
-    private static PlanNode overRows(Step step, PlanNode source, List<String> keys, List<Aggregate> aggregates) {
-        Arguments arguments = new Arguments(source, keys, aggregates);
-        PlanNode input = arguments.input();
-        List<Call> calls = new ArrayList<>();
-        for (Aggregate aggregate : aggregates) {
-            List<String> columns =
-                    aggregate.arguments().stream().map(arguments::columnOf).toList();
-            List<Type> types = columns.stream().map(input.outputType()::type).toList();
-            calls.add(
-                    new Call(aggregate.name(), AggregateFunctions.forArguments(aggregate.function(), types), columns));
-        }
-        return new AggregateNode(step, input, keys, calls, Thresholds.DEFAULT);
+    /** The label of any kind of aggregation. */
+    public static String label(String title, List<String> keys) {
+        return title + (keys.isEmpty() ? "" : "[by " + SyntaxText.shortened(String.join(", ", keys)) + "]");
+    }
+
+    @Override
+    public String label() {
+        return label(step.title, keys);
     }
 
     AggregateNode with(Thresholds changed) {
@@ -104,17 +101,9 @@ public final class AggregateNode implements BuiltInNode {
     }
 
     @Override
-    public String label() {
-        return step.title + (keys.isEmpty() ? "" : "[by " + SyntaxText.shortened(String.join(", ", keys)) + "]");
-    }
-
-    @Override
     public PlanNode prune(Set<String> needed) {
-        List<Call> kept =
-                calls.stream().filter(call -> needed.contains(call.name())).toList();
-        Set<String> read = new HashSet<>(keys);
-        kept.forEach(call -> read.addAll(call.inputs()));
-        return new AggregateNode(step, BuiltInNode.prune(source, read), keys, kept, thresholds);
+        List<Call> kept = Call.needed(calls, needed);
+        return new AggregateNode(step, BuiltInNode.prune(source, Call.columnsOf(keys, kept)), keys, kept, thresholds);
     }
 
     @Override
@@ -131,13 +120,27 @@ public final class AggregateNode implements BuiltInNode {
 
     @Override
     public Pipeline addTo(PipelineBuilder builder) {
-        StateLayout layout = new StateLayout(source.outputType(), keys, calls, step == Step.FINAL, outputType);
-        Pipeline pipeline = builder.compile(source);
-        if (step == Step.PARTIAL) {
-            return pipeline.add(step.title, context -> new PartialAggregateOperator(context, layout, thresholds));
+        StateLayout layout = new StateLayout(source.outputType(), keys, calls, step.givesIntermediates);
+        Pipeline input = builder.compile(source);
+        return step == Step.PARTIAL
+                ? input.add(step.title, context -> new PartialAggregateOperator(context, layout, thresholds))
+                : addOperators(builder, input, step.title, layout, thresholds);
+    }
+
+    /** Adds the operators that give each key of a pipeline's rows once, for another node. */
+    public static Pipeline addOperators(PipelineBuilder builder, Pipeline input, StateLayout layout) {
+        return addOperators(builder, input, Step.COMPLETE.title, layout, Thresholds.DEFAULT);
+    }
+
+    private static Pipeline addOperators(
+            PipelineBuilder builder, Pipeline input, String title, StateLayout layout, Thresholds thresholds) {
+        int drivers = input.drivers();
+        Shared<MergeBridge> bridge = builder.share(input, node -> new MergeBridge(node.task(), drivers));
+        OperatorFactory reducer = context -> new AggregateOperator(context, layout, thresholds, bridge);
+        if (drivers == 1) {
+            return input.add(title, reducer);
         }
-        int drivers = pipeline.drivers();
-        Shared<MergeBridge> bridge = builder.share(pipeline, node -> new MergeBridge(node.task(), drivers));
-        return pipeline.add(step.title, context -> new AggregateOperator(context, layout, thresholds, bridge));
+        input.end(title, reducer);
+        return builder.start(drivers, "MergeGroups", context -> new MergeOperator(context, layout, thresholds, bridge));
     }
 }

@@ -9,8 +9,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives the results of an aggregation. Each driver reduces its own input and hands the groups to a {@link MergeBridge};
- * then all merge partitions side by side. A lone driver whose groups fit one table gives them straight from it.
+ * Reduces one driver's input and hands the groups to a {@link MergeBridge}, from which each {@link MergeOperator} takes
+ * partitions. A lone driver gives the output itself: straight from its table, if the groups fit one.
  */
 final class AggregateOperator extends ReducingOperator {
     /** In the order in which they come. */
@@ -18,13 +18,13 @@ final class AggregateOperator extends ReducingOperator {
         REDUCING,
         AWAITING_SIZES,
         HANDING_IN,
-        AWAITING_GROUPS,
         MERGING,
         GIVING_OWN,
         FINISHED
     }
 
     private final Shared<MergeBridge> bridgeHandle;
+    private final OutputMaker output;
 
     /** States that have left the table and are not partitioned, yet or at all. */
     private final Partition loose = new Partition(0);
@@ -37,23 +37,25 @@ final class AggregateOperator extends ReducingOperator {
     AggregateOperator(OperatorContext context, StateLayout layout, Thresholds thresholds, Shared<MergeBridge> bridge) {
         super(context, layout, thresholds);
         this.bridgeHandle = bridge;
+        this.output = new OutputMaker(pool, layout);
     }
 
     @Override
     public @Nullable Blocked isBlocked() {
-        return switch (phase) {
-            case AWAITING_SIZES ->
-                bridge().isPartitioned() ? null : bridge().sized.await(BlockingReason.PEERS);
-            case AWAITING_GROUPS -> bridge().handedIn.await(BlockingReason.PEERS);
-            default -> null;
-        };
+        return phase == Phase.AWAITING_SIZES && !bridge().isPartitioned()
+                ? bridge().sized.await(BlockingReason.PEERS)
+                : null;
     }
 
     @Override
     protected @Nullable Block nextOutput() {
-        try (Block states = step()) {
-            return states == null ? null : layout.toResults(pool, states);
+        if (output.isIdle()) {
+            output.set(step());
         }
+        if (!output.isIdle()) {
+            context.reportProgress();
+        }
+        return output.step();
     }
 
     @Override
@@ -63,6 +65,7 @@ final class AggregateOperator extends ReducingOperator {
 
     @Override
     protected void release() {
+        output.close();
         table.close();
         loose.close();
         if (partitioner != null) {
@@ -82,7 +85,6 @@ final class AggregateOperator extends ReducingOperator {
             case REDUCING -> reduceInput();
             case AWAITING_SIZES -> enterUnlessBlocked(Phase.HANDING_IN);
             case HANDING_IN -> handIn();
-            case AWAITING_GROUPS -> enterUnlessBlocked(Phase.MERGING);
             case MERGING -> {
                 merger = merger != null ? merger : new Merger(context, layout, table, bridge());
                 Block states = merger.step();
@@ -132,7 +134,7 @@ final class AggregateOperator extends ReducingOperator {
             return;
         }
         bridge().handIn(partitioner != null ? partitioner.finish() : loose.isEmpty() ? List.of() : List.of(loose));
-        enter(Phase.AWAITING_GROUPS);
+        enter(context.driverCount() == 1 ? Phase.MERGING : Phase.FINISHED);
         bridge().handedIn.arrive();
     }
 

@@ -1,18 +1,12 @@
 package dev.sluice.internal.aggregate;
 
-import dev.sluice.internal.accumulate.Accumulator;
 import dev.sluice.internal.accumulate.Groups;
 import dev.sluice.internal.group.GroupMemory;
 import dev.sluice.internal.group.GroupTable;
 import dev.sluice.internal.memory.Pool;
 import dev.sluice.internal.vector.Block;
 import dev.sluice.internal.vector.Rows;
-import dev.sluice.internal.vector.Vector;
 import dev.sluice.operator.OperatorContext;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.function.IntFunction;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,7 +22,7 @@ final class Aggregator implements AutoCloseable {
     private final Thresholds thresholds;
     private final GroupMemory memory;
     private final GroupTable table;
-    private final List<Accumulator> accumulators;
+    private final Accumulators accumulators;
     private final Groups groups = new Groups();
     private int[] ids = {};
     private int drained;
@@ -39,9 +33,7 @@ final class Aggregator implements AutoCloseable {
         this.thresholds = thresholds;
         this.memory = new GroupMemory(Pool.of(context.memory()));
         this.table = new GroupTable(memory, layout.keyTypes());
-        this.accumulators = layout.members().stream()
-                .map(member -> member.part().factory().apply(memory))
-                .toList();
+        this.accumulators = new Accumulators(memory, layout);
     }
 
     int size() {
@@ -61,7 +53,7 @@ final class Aggregator implements AutoCloseable {
         if (!tryGroup(rows, layout.inputKeys)) {
             return false;
         }
-        accumulate(rows);
+        accumulators.add(groups, rows);
         return true;
     }
 
@@ -70,11 +62,7 @@ final class Aggregator implements AutoCloseable {
         if (!tryGroup(states, layout.stateKeys)) {
             return false;
         }
-        for (int i = 0; i < accumulators.size(); i++) {
-            accumulators
-                    .get(i)
-                    .merge(groups, columns(states, layout.members().get(i).states()));
-        }
+        accumulators.merge(groups, states);
         return true;
     }
 
@@ -86,8 +74,8 @@ final class Aggregator implements AutoCloseable {
             return null;
         }
         groups.set(Rows.all(count), count, 0, count);
-        accumulate(rows);
-        Block states = states(key -> rows.column(layout.inputKeys[key]).retain(), 0, count);
+        accumulators.add(groups, rows);
+        Block states = accumulators.states(key -> rows.column(layout.inputKeys[key]).retain(), 0, count);
         memory.close();
         return states;
     }
@@ -103,7 +91,7 @@ final class Aggregator implements AutoCloseable {
         long rowsThatFit = context.task().batchBytes() / (memory.bytes(size()) / size() + 1);
         int count = (int) Math.min(Math.min(maxRows, size() - from), Math.max(1, rowsThatFit));
         drained += count;
-        return states(key -> table.keys(key, from, count), from, count);
+        return accumulators.states(key -> table.keys(key, from, count), from, count);
     }
 
     @Override
@@ -127,35 +115,5 @@ final class Aggregator implements AutoCloseable {
             groups.set(ids, count, before, size());
         }
         return true;
-    }
-
-    private void accumulate(Block rows) {
-        for (int i = 0; i < accumulators.size(); i++) {
-            accumulators
-                    .get(i)
-                    .add(groups, columns(rows, layout.members().get(i).arguments()));
-        }
-    }
-
-    private Block states(IntFunction<Vector> key, int from, int count) {
-        List<Supplier<Vector>> columns = new ArrayList<>();
-        for (int channel : layout.stateKeys) {
-            columns.add(() -> key.apply(channel));
-        }
-        for (int i = 0; i < accumulators.size(); i++) {
-            Accumulator accumulator = accumulators.get(i);
-            for (int column : Rows.range(0, layout.members().get(i).states().size())) {
-                columns.add(() -> accumulator.state(column, from, count));
-            }
-        }
-        return Block.make(layout.stateType(), count, index -> columns.get(index).get());
-    }
-
-    private static List<Vector> columns(Block block, List<Integer> channels) {
-        List<Vector> columns = new ArrayList<>(channels.size());
-        for (int channel : channels) {
-            columns.add(block.column(channel));
-        }
-        return columns;
     }
 }

@@ -67,7 +67,7 @@ final class Compactor implements AutoCloseable {
         }
         draining = false;
         partition.takeAll(unmerged);
-        context.count("rows compacted away", rowsBefore - partition.rows());
+        context.count("rowsCompactedAway", rowsBefore - partition.rows());
         if (2 * partition.rows() <= rowsBefore && current + 1 < partitions.size()) {
             start(current + 1);
         } else {

@@ -7,8 +7,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where the drivers of an aggregation pool their groups. They meet twice: once all know whether any has enough groups to
- * partition them, and once all have handed theirs in. Each then takes partitions until none is left. Thread-safe.
+ * Where the drivers of an aggregation pool their groups. They meet to learn whether any has enough groups to partition
+ * them. Once all have handed theirs in, those who merge take partitions until none is left. Thread-safe.
  */
 final class MergeBridge implements AutoCloseable {
     final PeerBarrier sized;

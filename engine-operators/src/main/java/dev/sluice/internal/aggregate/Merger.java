@@ -82,7 +82,7 @@ final class Merger implements AutoCloseable {
         } else if (current.isEmpty()) {
             phase = Phase.GIVING;
         } else if (table.isFull() && current.depth() < MAX_DEPTH) {
-            context.count("partitions split", 1);
+            context.count("partitionsSplit", 1);
             splitter = new Partitioner(context, layout, current.depth() + 1);
             phase = Phase.FLUSHING;
         } else {

@@ -15,7 +15,7 @@ final class PartialAggregateOperator extends ReducingOperator {
     @Override
     protected @Nullable Block nextOutput() {
         try (Block states = nextStates()) {
-            return states == null ? null : layout.toIntermediates(states);
+            return states == null ? null : layout.toOutput(pool, states);
         }
     }
 

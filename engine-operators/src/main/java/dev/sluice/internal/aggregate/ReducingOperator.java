@@ -49,8 +49,8 @@ abstract class ReducingOperator extends BlockOperator {
             return bypass(input);
         }
         long directRows = table.directRows();
-        if (tryAdd(input)) {
-            context.count("rows grouped directly", table.directRows() - directRows);
+        if (table.tryAddRows(input)) {
+            context.count("rowsGroupedDirectly", table.directRows() - directRows);
             rowsInTable += input.rowCount();
             finishInput();
             if (table.isFull()) {
@@ -60,19 +60,10 @@ abstract class ReducingOperator extends BlockOperator {
         return null;
     }
 
-    private boolean tryAdd(Block input) {
-        if (!layout.readsIntermediates()) {
-            return table.tryAddRows(input);
-        }
-        try (Block states = layout.fromIntermediates(input)) {
-            return table.tryAddStates(states);
-        }
-    }
-
     private @Nullable Block bypass(Block input) {
-        Block states = layout.readsIntermediates() ? layout.fromIntermediates(input) : table.statesOfEachRow(input);
+        Block states = table.statesOfEachRow(input);
         if (states != null) {
-            context.count("rows bypassed", input.rowCount());
+            context.count("rowsBypassed", input.rowCount());
             rowsToBypass -= input.rowCount();
             finishInput();
         }
@@ -85,7 +76,7 @@ abstract class ReducingOperator extends BlockOperator {
     }
 
     private void startFlush() {
-        context.count("tables flushed", 1);
+        context.count("tablesFlushed", 1);
         flushing = true;
         rowsToBypass = rowsInTable < MIN_REDUCTION * table.size() ? thresholds.patienceRows() : 0;
         rowsInTable = 0;

@@ -1,75 +1,108 @@
 package dev.sluice.internal.aggregate;
 
 import dev.sluice.internal.accumulate.BoundFunction;
+import dev.sluice.internal.accumulate.Finishing;
 import dev.sluice.internal.memory.Pool;
 import dev.sluice.internal.vector.Block;
-import dev.sluice.internal.vector.Decoded;
 import dev.sluice.internal.vector.FlatVector;
 import dev.sluice.internal.vector.RowVector;
 import dev.sluice.internal.vector.Rows;
-import dev.sluice.internal.vector.Selection;
-import dev.sluice.internal.vector.Vector;
 import dev.sluice.type.RowType;
 import dev.sluice.type.Type;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /**
  * The columns of a <em>state block</em>, the form in which groups move inside an aggregation: the keys, then the state
- * of each accumulator, with no structs. It converts intermediate values to that form, and that form to output. Immutable.
+ * of each accumulator. It converts that form to output. Immutable.
  */
-final class StateLayout {
-    /** An accumulator, with the input columns that it reads and the columns of a state block that it has. */
-    record Member(BoundFunction.Part part, List<Integer> arguments, List<Integer> states) {}
+public final class StateLayout {
+    static final int NONE = -1;
+
+    /**
+     * An accumulator, with the input columns that it reads and the columns of a state block that it has.
+     *
+     * @param mask the boolean column that chooses its rows, or {@link #NONE}
+     * @param firstField where its state starts in the structs that it merges, or {@link #NONE} if it reads no struct
+     */
+    record Member(
+            BoundFunction.Part part,
+            List<Integer> arguments,
+            int mask,
+            boolean merges,
+            int firstField,
+            List<Integer> states) {}
 
     /** What a column of output is made from. */
-    private record Output(Call call, int inputChannel, List<Integer> states) {}
+    private record Output(Call call, List<Integer> states) {}
 
     /** The keys' columns in the input, and in a state block. Never written to. */
     final int[] inputKeys;
 
     final int[] stateKeys;
 
-    private final boolean readsIntermediates;
+    private final boolean givesIntermediates;
     private final RowType outputType;
     private final RowType stateType;
     private final List<Member> members;
     private final List<Output> outputs = new ArrayList<>();
 
-    StateLayout(RowType input, List<String> keys, List<Call> calls, boolean readsIntermediates, RowType outputType) {
-        this.readsIntermediates = readsIntermediates;
-        this.outputType = outputType;
+    /** For an output of the keys and then, for each call, its result or else its intermediate value. */
+    public StateLayout(RowType input, List<String> keys, List<Call> calls, boolean givesIntermediates) {
+        this.givesIntermediates = givesIntermediates;
+        this.outputType = outputType(input, keys, calls, givesIntermediates);
         this.inputKeys = keys.stream().mapToInt(input::indexOf).toArray();
         this.stateKeys = Rows.range(0, keys.size());
         List<Type> types = new ArrayList<>(input.select(keys).types());
         Map<List<Object>, Member> shared = new LinkedHashMap<>();
         for (Call call : calls) {
-            List<Integer> arguments = call.inputs().stream().map(input::indexOf).toList();
+            List<Integer> inputs = call.inputs().stream().map(input::indexOf).toList();
+            int mask = call.mask() == null ? NONE : input.indexOf(call.mask());
             List<Integer> states = new ArrayList<>();
             for (BoundFunction.Part part : call.function().parts()) {
-                Member member = shared.computeIfAbsent(List.of(part.state(), arguments), key -> {
+                List<Integer> arguments = call.merges() ? inputs : part.choose(inputs);
+                int firstField = call.merges() && !call.function().hasPlainState() ? states.size() : NONE;
+                Member member = shared.computeIfAbsent(List.of(part.kind(), arguments, mask, call.merges()), key -> {
                     int first = types.size();
                     types.addAll(part.state().types());
-                    return new Member(
-                            part,
-                            arguments,
-                            IntStream.range(first, types.size()).boxed().toList());
+                    List<Integer> own = IntStream.range(first, types.size()).boxed().toList();
+                    return new Member(part, arguments, mask, call.merges(), firstField, own);
                 });
                 states.addAll(member.states());
             }
-            outputs.add(new Output(call, readsIntermediates ? arguments.get(0) : -1, states));
+            outputs.add(new Output(call, states));
         }
         this.members = List.copyOf(shared.values());
         this.stateType = RowType.of(
                 IntStream.range(0, types.size()).mapToObj(Integer::toString).toList(), types);
     }
 
-    RowType stateType() {
+    public static RowType outputType(RowType input, List<String> keys, List<Call> calls, boolean givesIntermediates) {
+        List<Type> types = calls.stream()
+                .map(Call::function)
+                .map(givesIntermediates ? BoundFunction::intermediateType : BoundFunction::resultType)
+                .toList();
+        return input.select(keys).and(RowType.of(calls.stream().map(Call::name).toList(), types));
+    }
+
+    public RowType stateType() {
         return stateType;
+    }
+
+    /** The output for a state block, which it borrows, in one call however large the groups are. */
+    public Block toOutput(Pool pool, Block states) {
+        return Block.make(outputType, states.rowCount(), column -> {
+            try (Finishing finishing = start(pool, states, column)) {
+                return finishing.complete();
+            }
+        });
+    }
+
+    RowType outputType() {
+        return outputType;
     }
 
     List<Type> keyTypes() {
@@ -80,58 +113,24 @@ final class StateLayout {
         return members;
     }
 
-    boolean readsIntermediates() {
-        return readsIntermediates;
-    }
-
-    /** The state block that rows of intermediate values stand for. */
-    Block fromIntermediates(Block input) {
-        // No two aggregates read one column, so none share an accumulator and their states follow each other.
-        List<Supplier<Vector>> columns = new ArrayList<>();
-        for (int channel : inputKeys) {
-            columns.add(input.column(channel)::retain);
+    /** Starts on a column of output. The block must stay open meanwhile, and its states be flat. */
+    Finishing start(Pool pool, Block states, int column) {
+        if (column < stateKeys.length) {
+            return states.column(column)::retain;
         }
-        for (Output output : outputs) {
-            Vector column = input.column(output.inputChannel());
-            if (output.call().function().hasPlainState()) {
-                columns.add(column::retain);
-            } else {
-                Selection rows = new Selection(new Decoded().set(column).positions(), input.rowCount());
-                ((RowVector) column.base()).fields().forEach(field -> columns.add(() -> rows.applyTo(field)));
-            }
-        }
-        return Block.make(
-                stateType, input.rowCount(), index -> columns.get(index).get());
-    }
-
-    Block toIntermediates(Block states) {
-        return Block.make(outputType, states.rowCount(), index -> {
-            if (index < stateKeys.length) {
-                return states.column(index).retain();
-            }
-            Output output = outputs.get(index - stateKeys.length);
-            List<FlatVector> fields = statesOf(output, states);
-            fields.forEach(FlatVector::retain);
-            return output.call().function().hasPlainState()
-                    ? fields.get(0)
-                    : new RowVector(outputType.type(index), states.rowCount(), null, fields);
-        });
-    }
-
-    Block toResults(Pool pool, Block states) {
-        return Block.make(outputType, states.rowCount(), index -> {
-            if (index < stateKeys.length) {
-                return states.column(index).retain();
-            }
-            Output output = outputs.get(index - stateKeys.length);
-            return output.call().function().finisher().finish(pool, outputType.type(index), statesOf(output, states));
-        });
-    }
-
-    /** Borrowed from a block that accumulators made, whose states are therefore flat. */
-    private static List<FlatVector> statesOf(Output output, Block states) {
-        return output.states().stream()
-                .map(column -> (FlatVector) states.column(column))
+        Output output = outputs.get(column - stateKeys.length);
+        BoundFunction function = output.call().function();
+        List<FlatVector> fields = output.states().stream()
+                .map(channel -> (FlatVector) states.column(channel))
                 .toList();
+        if (!givesIntermediates) {
+            return function.finisher().start(pool, function.resultType(), fields);
+        }
+        return () -> {
+            fields.forEach(FlatVector::retain);
+            return function.hasPlainState()
+                    ? fields.get(0)
+                    : new RowVector(outputType.type(column), states.rowCount(), null, fields);
+        };
     }
 }
