@@ -4,7 +4,10 @@ import dev.sluice.expression.Aggregate;
 import dev.sluice.expression.Case;
 import dev.sluice.expression.Expression;
 import dev.sluice.expression.SortKey;
+import dev.sluice.internal.grouping.GroupingSets;
 import dev.sluice.type.Type;
+import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The words that plans are written in, to be imported statically. An {@code Object} is an expression or a value. */
@@ -96,5 +99,20 @@ public final class Expressions {
 
     public static Aggregate max(Expression value) {
         return Aggregate.call("max", value);
+    }
+
+    /** For {@link PlanBuilder#groupingSets}: a bit for each key, the last the lowest, set where a row's set lacks it. */
+    public static Aggregate grouping(String... keys) {
+        return Aggregate.call("grouping", Arrays.stream(keys).map(Expression::column).toArray(Expression[]::new));
+    }
+
+    /** The grouping sets of all the keys, all but the last, and so on down to none. */
+    public static List<List<String>> rollup(String... keys) {
+        return GroupingSets.rollup(List.of(keys));
+    }
+
+    /** The grouping sets of every choice among the keys. */
+    public static List<List<String>> cube(String... keys) {
+        return GroupingSets.cube(List.of(keys));
     }
 }

@@ -9,8 +9,12 @@ import dev.sluice.expression.Expression;
 import dev.sluice.expression.SortKey;
 import dev.sluice.internal.aggregate.AggregateNode;
 import dev.sluice.internal.exchange.LocalExchangeNode;
+import dev.sluice.internal.expand.UnnestNode;
+import dev.sluice.internal.grouping.Aggregation;
+import dev.sluice.internal.grouping.GroupingSets;
 import dev.sluice.internal.join.HashJoinNode;
 import dev.sluice.internal.limit.LimitNode;
+import dev.sluice.internal.limit.SingleRowNode;
 import dev.sluice.internal.merge.LocalMergeNode;
 import dev.sluice.internal.operator.BuiltInNode;
 import dev.sluice.internal.output.PartitionedOutputNode;
@@ -18,12 +22,11 @@ import dev.sluice.internal.project.FilterNode;
 import dev.sluice.internal.project.ProjectNode;
 import dev.sluice.internal.remote.ExchangeNode;
 import dev.sluice.internal.scan.ScanNode;
-import dev.sluice.internal.expand.UnnestNode;
-import dev.sluice.internal.limit.SingleRowNode;
 import dev.sluice.internal.set.SetOperations;
 import dev.sluice.internal.sort.OrderByNode;
 import dev.sluice.internal.sort.PartialOrderByNode;
 import dev.sluice.internal.sort.TopNNode;
+import dev.sluice.internal.streaming.StreamingAggregateNode;
 import dev.sluice.internal.values.ValuesNode;
 import dev.sluice.plan.PlanNode;
 import dev.sluice.type.RowType;
@@ -113,7 +116,29 @@ public final class PlanBuilder {
     }
 
     public PlanBuilder aggregate(List<String> keys, List<Aggregate> aggregates) {
-        return next(AggregateNode.complete(node, List.copyOf(keys), List.copyOf(aggregates)));
+        return next(Aggregation.of(node, List.copyOf(keys), List.copyOf(aggregates)));
+    }
+
+    /** Gives each different row once. */
+    public PlanBuilder distinct() {
+        List<String> columns = outputType().names();
+        return columns.isEmpty() ? limit(1) : aggregate(columns);
+    }
+
+    /**
+     * Aggregates by each set of keys in turn. The result has every key, null in the rows of a set that lacks it, and then
+     * the aggregates, among which may be {@link Expressions#grouping}. An empty set has its row even for no input.
+     */
+    public PlanBuilder groupingSets(List<List<String>> sets, Aggregate... aggregates) {
+        return next(GroupingSets.of(node, sets.stream().map(List::copyOf).toList(), List.of(aggregates)));
+    }
+
+    /**
+     * Like {@link #aggregate}, for rows whose equal keys are neighbours, as after {@link #orderBy}. It holds one group at
+     * a time and keeps their order.
+     */
+    public PlanBuilder streamingAggregate(List<String> keys, Aggregate... aggregates) {
+        return next(StreamingAggregateNode.of(node, List.copyOf(keys), List.of(aggregates)));
     }
 
     /**

@@ -58,6 +58,12 @@ public final class AggregateNode implements BuiltInNode {
         return new AggregateNode(step, source, keys, calls, Thresholds.DEFAULT);
     }
 
+    /** From rows to results, in one node. */
+    public static PlanNode complete(PlanNode source, List<String> keys, List<Aggregate> aggregates) {
+        Arguments arguments = new Arguments(source, keys, aggregates);
+        return of(Step.COMPLETE, arguments.input(), keys, arguments.calls());
+    }
+
     /** From rows to intermediate values. A key may come out any number of times. */
     public static PlanNode partial(PlanNode source, List<String> keys, List<Aggregate> aggregates) {
         Arguments arguments = new Arguments(source, keys, aggregates);
