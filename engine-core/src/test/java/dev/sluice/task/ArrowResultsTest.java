@@ -74,7 +74,8 @@ class ArrowResultsTest {
         List<List<List<Object>>> batches = List.of(List.of(full, nulls, empty), List.of(nulls), List.of(empty, full));
         List<List<List<Object>>> read = new ArrayList<>();
 
-        try (ArrowReader reader = engine.threaded(new Literal(type, batches)).start(1).toArrowReader(allocator)) {
+        try (ArrowReader reader =
+                engine.threaded(new Literal(type, batches)).start(1).toArrowReader(allocator)) {
             VectorSchemaRoot root = reader.getVectorSchemaRoot();
             assertThat(root.getSchema()).isEqualTo(ArrowSchemas.of(type));
             while (reader.loadNextBatch()) {
@@ -108,7 +109,8 @@ class ArrowResultsTest {
         try (ArrowReader reader = task.start(1).toArrowReader(allocator)) {
             reader.loadNextBatch();
 
-            assertThat(produced).containsExactly(reader.getVectorSchemaRoot().getVector(0).getDataBufferAddress());
+            assertThat(produced)
+                    .containsExactly(reader.getVectorSchemaRoot().getVector(0).getDataBufferAddress());
         }
     }
 

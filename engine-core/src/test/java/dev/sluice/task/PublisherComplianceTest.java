@@ -64,7 +64,8 @@ class PublisherComplianceTest {
             } finally {
                 // No batch may be on its way to a subscriber when the engine looks for leaks.
                 host.shutdown();
-                assertThat(host.awaitTermination(SIGNAL_MILLIS, TimeUnit.MILLISECONDS)).isTrue();
+                assertThat(host.awaitTermination(SIGNAL_MILLIS, TimeUnit.MILLISECONDS))
+                        .isTrue();
             }
         }
     }
@@ -93,7 +94,8 @@ class PublisherComplianceTest {
 
         private Flow.Publisher<Batch> publish(PlanNode plan) {
             TaskOptions options = TaskOptions.builder().resultBufferBytes(1024).build();
-            Flow.Publisher<Batch> publisher = engine.newTask(plan, options).start(1).toPublisher(host);
+            Flow.Publisher<Batch> publisher =
+                    engine.newTask(plan, options).start(1).toPublisher(host);
             return subscriber -> publisher.subscribe(subscriber == null ? null : new Closing(subscriber));
         }
     }

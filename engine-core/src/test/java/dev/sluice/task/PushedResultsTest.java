@@ -76,7 +76,8 @@ class PushedResultsTest {
     @Test
     void aConsumersFailedFutureAbortsTheTaskAndClosesItsBatch() {
         Task task = oneBatchAhead();
-        CompletableFuture<Void> done = task.start(1).consume(host::add, batch -> CompletableFuture.runAsync(this::fail, host::add));
+        CompletableFuture<Void> done =
+                task.start(1).consume(host::add, batch -> CompletableFuture.runAsync(this::fail, host::add));
 
         settle();
 
@@ -210,7 +211,8 @@ class PushedResultsTest {
 
         results.toPublisher(Runnable::run)
                 .subscribe(new Recorder(
-                        Long.MAX_VALUE, value -> seen.add(StackWalker.getInstance().walk(frames -> frames.count()))));
+                        Long.MAX_VALUE,
+                        value -> seen.add(StackWalker.getInstance().walk(frames -> frames.count()))));
 
         assertThat(seen).hasSize(200).containsOnly(seen.get(0));
     }
@@ -233,7 +235,8 @@ class PushedResultsTest {
 
     private static SluiceException errorOf(CompletableFuture<?> future, ErrorCode code) {
         assertThat(future).isCompletedExceptionally();
-        SluiceException error = (SluiceException) future.handle((value, failure) -> failure).join();
+        SluiceException error =
+                (SluiceException) future.handle((value, failure) -> failure).join();
         assertThat(error.code()).isEqualTo(code);
         return error;
     }

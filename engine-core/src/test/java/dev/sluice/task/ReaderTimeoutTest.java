@@ -123,8 +123,10 @@ class ReaderTimeoutTest {
                 return drivers;
             }
         };
-        TaskOptions options = TaskOptions.builder().readerTimeout(Duration.ofDays(1)).build();
-        return engine.newTask(plan, options.toBuilder().attribute(TaskHooks.class, stepped).build());
+        TaskOptions options =
+                TaskOptions.builder().readerTimeout(Duration.ofDays(1)).build();
+        return engine.newTask(
+                plan, options.toBuilder().attribute(TaskHooks.class, stepped).build());
     }
 
     private Results start(Task task) {

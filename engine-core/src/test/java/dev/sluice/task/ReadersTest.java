@@ -119,11 +119,13 @@ class ReadersTest {
             }
         }));
 
-        assertFails(OPERATOR_FAILED, () -> kind.read(task.start(1), value -> {
-                    if (value == 2) {
-                        threeRead.complete(null);
-                    }
-                }))
+        assertFails(
+                        OPERATOR_FAILED,
+                        () -> kind.read(task.start(1), value -> {
+                            if (value == 2) {
+                                threeRead.complete(null);
+                            }
+                        }))
                 .hasCause(broken);
 
         assertThat(engine.usedBytes()).isZero();
@@ -134,10 +136,12 @@ class ReadersTest {
     void aCallbackMayCancelItsTaskTwice(Kind kind) {
         Task task = engine.threaded(endless());
 
-        assertFails(CANCELED, () -> kind.read(task.start(2), value -> {
-            task.cancel();
-            task.cancel();
-        }));
+        assertFails(
+                CANCELED,
+                () -> kind.read(task.start(2), value -> {
+                    task.cancel();
+                    task.cancel();
+                }));
 
         assertThat(engine.usedBytes()).isZero();
     }
@@ -148,10 +152,12 @@ class ReadersTest {
         Task task = engine.threaded(endless());
         Results results = task.start(2);
 
-        assertFails(kind == Kind.ARROW ? USE_AFTER_CLOSE : CANCELED, () -> kind.read(results, value -> {
-            results.close();
-            task.close();
-        }));
+        assertFails(
+                kind == Kind.ARROW ? USE_AFTER_CLOSE : CANCELED,
+                () -> kind.read(results, value -> {
+                    results.close();
+                    task.close();
+                }));
 
         assertThat(task.completion()).isCompletedWithValue(TaskState.CANCELED);
         assertThat(engine.usedBytes()).isZero();
