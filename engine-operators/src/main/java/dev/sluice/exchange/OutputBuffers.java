@@ -8,6 +8,7 @@ import static dev.sluice.error.ErrorCode.USE_AFTER_CLOSE;
 import dev.sluice.Engine;
 import dev.sluice.error.SluiceException;
 import dev.sluice.internal.output.OutputBuffer;
+import dev.sluice.internal.task.FragmentTask;
 import dev.sluice.memory.MemoryPool;
 import dev.sluice.plan.PlanFragment;
 import dev.sluice.plan.PlanNode;
@@ -56,6 +57,8 @@ public final class OutputBuffers implements ExchangeTransport, AutoCloseable {
             buffer.fail(ended(name, e));
             throw e;
         }
+        // A driver that waits for a source or a peer never looks at the buffer, so the task itself is told.
+        buffer.onReleased(((FragmentTask) task)::finishEarly);
         var unused = task.completion()
                 .thenRun(() -> buffer.fail(ended(name, task.error().orElse(null))));
         return task;

@@ -155,6 +155,11 @@ public final class FragmentTask implements Task {
         terminate(TaskState.ABORTED, new SluiceException(ABORTED, this + " was aborted", cause));
     }
 
+    /** Ends the task well, wherever its drivers are, because nobody wants the rest of its rows. */
+    public void finishEarly() {
+        terminate(TaskState.FINISHED, null);
+    }
+
     @Override
     public CompletableFuture<Boolean> pause() {
         return control.pause();

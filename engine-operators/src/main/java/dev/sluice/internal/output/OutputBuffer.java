@@ -33,6 +33,7 @@ public final class OutputBuffer {
     private static final long MAX_ANSWER_BYTES = 4 << 20;
 
     private final String name;
+    private final CompletableFuture<Void> allReleased = new CompletableFuture<>();
 
     // Guarded by this.
     private final Map<Integer, Destination> destinations = new HashMap<>();
@@ -64,6 +65,7 @@ public final class OutputBuffer {
             unreleased = (int) all.stream().filter(reader -> !reader.released).count();
             producersLeft = producers;
             budget = budgetBytes;
+            announceIfReleased();
             answerAll();
         });
     }
@@ -105,6 +107,11 @@ public final class OutputBuffer {
             producersWait = new CompletableFuture<>();
         }
         return new Blocked(BlockingReason.CONSUMER, producersWait);
+    }
+
+    /** Runs {@code action} once the buffer is open and every destination is released. */
+    public void onReleased(Runnable action) {
+        var unused = allReleased.thenRun(action);
     }
 
     /** Whether every destination is released. */
@@ -149,6 +156,7 @@ public final class OutputBuffer {
             if (store != null) {
                 store.release(destination);
                 unreleased--;
+                announceIfReleased();
             }
             answer(destination);
             wakeProducers();
@@ -252,6 +260,12 @@ public final class OutputBuffer {
 
     private Destination destination(int index) {
         return destinations.computeIfAbsent(index, unused -> new Destination());
+    }
+
+    private void announceIfReleased() {
+        if (unreleased == 0) {
+            effects.add(() -> allReleased.complete(null));
+        }
     }
 
     private void wakeProducers() {
