@@ -16,6 +16,7 @@ import dev.sluice.stress.workload.Slice;
 import dev.sluice.stress.workload.SlicedTable;
 import dev.sluice.task.Task;
 import dev.sluice.task.TaskOptions;
+import dev.sluice.task.TaskState;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -122,7 +123,7 @@ final class SweepRun {
         }
 
         private boolean strikes(Fault here) {
-            if (here != fault || --untilFault != 0) {
+            if (here != fault || task.state() != TaskState.RUNNING || --untilFault != 0) {
                 return false;
             }
             struck = task;

@@ -14,10 +14,6 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** Breaks small queries at every allocation and at every operator call, and expects the right end and nothing left. */
 class SweepTest {
-    static Stream<SmallQuery> queries() {
-        return Stream.of(SmallQuery.values());
-    }
-
     @ParameterizedTest
     @EnumSource
     void failingAnyAllocationFailsTheQueryAndLeavesNothing(SmallQuery query) {
@@ -34,9 +30,11 @@ class SweepTest {
     void theQueriesUseEveryOperator() {
         Set<String> operators = new TreeSet<>();
         try (Engine engine = Engine.create()) {
-            queries().forEach(query -> operators.addAll(new SweepRun(engine, query, Fault.CANCEL_AT_A_CALL, 0).operators));
+            Stream.of(SmallQuery.values()).forEach(query -> operators.addAll(new SweepRun(engine, query, Fault.CANCEL_AT_A_CALL, 0).operators));
         }
-        assertThat(operators).contains("?");
+        assertThat(operators).containsExactlyInAnyOrder(("Aggregate Exchange ExchangeSink ExchangeSource Filter FinalAggregate HashBuild HashProbe Limit "
++ "LocalMerge MergeExchange Output PartialAggregate PartialLimit PartialOrderBy PartialTopN "
++ "PartitionedOutput Project Sort SortedRows TableScan TopN Values").split(" "));
     }
 
     private static void sweep(SmallQuery query, Fault fault, ErrorCode code) {
