@@ -16,6 +16,7 @@ import dev.sluice.dsl.PlanBuilder;
 import dev.sluice.exchange.OutputBuffers;
 import dev.sluice.exchange.RemoteSplit;
 import dev.sluice.internal.task.TaskHooks;
+import dev.sluice.internal.testing.ProtocolChecker;
 import dev.sluice.operator.Operator;
 import dev.sluice.operator.OperatorContext;
 import dev.sluice.operator.OperatorFactory;
@@ -36,6 +37,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -252,6 +254,60 @@ class GroupedExecutionTest {
     }
 
     @Test
+    void anOperatorThatCannotBeMadeInAnyGroupFailsTheTaskAndLeavesNothing() {
+        PlanNode plan = facts.join(scan(new ScriptedTable(rows(2))).project(col("n").as("key")), "n", "key").build();
+        try (Engine threads = Engine.create()) {
+            int failures = 0;
+            for (boolean failed = true; failed; failures += failed ? 1 : 0) {
+                AtomicInteger untilFailure = new AtomicInteger(failures);
+                ProtocolChecker checker = new ProtocolChecker() {
+                    @Override
+                    public Operator createOperator(String name, OperatorFactory factory, OperatorContext context) {
+                        if (untilFailure.getAndDecrement() == 0) {
+                            throw new IllegalStateException("cannot be made");
+                        }
+                        return super.createOperator(name, factory, context);
+                    }
+                };
+                try (Task task = fedOnThreads(threads, plan, checker)) {
+                    task.start(2);
+                    failed = task.completion().join() == TaskState.FAILED;
+                }
+                assertThat(checker.violations()).isEmpty();
+                assertThat(threads.memory().usedBytes()).isZero();
+                assertThat(table.openResources()).isZero();
+            }
+            assertThat(failures).isGreaterThan(24);
+        }
+    }
+
+    @Test
+    void aCancelThatRacesWithGroupsOnThreadsLeavesNothing() {
+        PlanNode plan = facts.repartition("n").aggregate(List.of("n"), count().as("rows")).build();
+        try (Engine threads = Engine.create()) {
+            for (int calls = 0; calls < 400; calls++) {
+                AtomicInteger untilCancel = new AtomicInteger(calls);
+                CompletableFuture<Void> due = new CompletableFuture<>();
+                ProtocolChecker checker = new ProtocolChecker() {
+                    @Override
+                    protected void beforeCall(String operator, String method) {
+                        if (untilCancel.getAndDecrement() == 0) {
+                            due.complete(null);
+                        }
+                    }
+                };
+                try (Task task = fedOnThreads(threads, plan, checker)) {
+                    task.start(2);
+                    CompletableFuture.anyOf(due, task.completion()).join();
+                }
+                assertThat(checker.violations()).isEmpty();
+                assertThat(threads.memory().usedBytes()).isZero();
+                assertThat(table.openResources()).isZero();
+            }
+        }
+    }
+
+    @Test
     void tenThousandGroupsRunOnThreadsAndTheClosedOnesAreForgotten() {
         int groups = 10_000;
         List<WeakReference<Object>> traces = Collections.synchronizedList(new ArrayList<>());
@@ -290,6 +346,19 @@ class GroupedExecutionTest {
 
     private Task grouped(PlanBuilder plan, int groups, int concurrentGroups, String... inputs) {
         return engine.newTask(PlanFragment.grouped(plan.build(), Set.of(inputs), groups, concurrentGroups), 1);
+    }
+
+    /** Four groups that give no rows to read, so that the task can complete without a reader. */
+    private static Task fedOnThreads(Engine threads, PlanNode plan, TaskHooks hooks) {
+        PlanNode silent = PlanBuilder.from(plan).filter(col("n").gt(9)).build();
+        Task task = threads.newTask(
+                PlanFragment.grouped(silent, Set.of("facts"), 4, 2),
+                TaskOptions.builder().attribute(TaskHooks.class, hooks).build());
+        for (int group = 0; group < 4; group++) {
+            task.addSplit("facts", group, rows(3));
+        }
+        task.noMoreSplits("facts");
+        return task;
     }
 
     private Task groupedProducer(Engine threads, OutputBuffers outputs) {

@@ -60,15 +60,17 @@ final class SplitInputs {
 
     void checkDrainable() {
         if (undrainable != null) {
-            String reason = undrainable.sources().isEmpty() && undrainable.splitInput().isEmpty()
-                    ? "its rows do not come from splits that the host adds"
-                    : "it cannot start afresh after one";
+            String reason =
+                    undrainable.sources().isEmpty() && undrainable.splitInput().isEmpty()
+                            ? "its rows do not come from splits that the host adds"
+                            : "it cannot start afresh after one";
             throw new SluiceException(INVALID_STATE, "a barrier cannot drain " + undrainable.label() + ": " + reason);
         }
     }
 
     /** A leaf that the host does not feed would give all its rows again after each barrier. */
     private static boolean drains(PlanNode node) {
-        return node.canDrain() && (node.splitInput().isPresent() || !node.sources().isEmpty());
+        return node.canDrain()
+                && (node.splitInput().isPresent() || !node.sources().isEmpty());
     }
 }

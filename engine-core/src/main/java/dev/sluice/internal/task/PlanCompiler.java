@@ -158,7 +158,8 @@ final class PlanCompiler {
         NodeBuilder(PlanNode node, NodeScope scope) {
             this.node = node;
             this.scope = scope;
-            this.grouped = node.splitInput().filter(fragment.groupedInputs()::contains).isPresent();
+            this.grouped =
+                    node.splitInput().filter(fragment.groupedInputs()::contains).isPresent();
         }
 
         @Override
@@ -189,7 +190,7 @@ final class PlanCompiler {
         @Override
         public Pipeline start(int drivers, String name, OperatorFactory source) {
             checkCurrent();
-            OpenPipeline pipeline = 
+            OpenPipeline pipeline =
                     new OpenPipeline(new DriverFactory(Arguments.upTo("drivers", drivers, maxDrivers), grouped));
             startsGroupedPipeline |= grouped;
             pipelines.add(pipeline.factory);
