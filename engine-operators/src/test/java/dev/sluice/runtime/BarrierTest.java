@@ -159,7 +159,9 @@ class BarrierTest {
             gate.complete(null);
 
             assertThat(task.start(2).toRows())
-                    .isEqualTo(LongStream.range(0, stretches).mapToObj(i -> List.of(i % 5)).toList());
+                    .isEqualTo(LongStream.range(0, stretches)
+                            .mapToObj(i -> List.of(i % 5))
+                            .toList());
             ended.join();
         }
     }
@@ -168,7 +170,8 @@ class BarrierTest {
     void cancelAtAnyStepSettlesEveryBarrierAndLeavesNothing() {
         List<CompletableFuture<Void>> barriers = new ArrayList<>();
         engine.cancelAtEachStep(table, () -> {
-            Task task = engine.newTask(fed.aggregate(List.of("n"), count().as("rows")).orderBy(desc("n")));
+            Task task = engine.newTask(
+                    fed.aggregate(List.of("n"), count().as("rows")).orderBy(desc("n")));
             List<Runnable> steps = new ArrayList<>();
             steps.add(() -> task.addSplit("in", rows(3)));
             steps.add(() -> barriers.add(task.barrier()));

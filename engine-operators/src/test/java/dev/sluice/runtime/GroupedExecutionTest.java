@@ -255,7 +255,8 @@ class GroupedExecutionTest {
 
     @Test
     void anOperatorThatCannotBeMadeInAnyGroupFailsTheTaskAndLeavesNothing() {
-        PlanNode plan = facts.join(scan(new ScriptedTable(rows(2))).project(col("n").as("key")), "n", "key").build();
+        PlanNode plan = facts.join(scan(new ScriptedTable(rows(2))).project(col("n").as("key")), "n", "key")
+                .build();
         try (Engine threads = Engine.create()) {
             int failures = 0;
             for (boolean failed = true; failed; failures += failed ? 1 : 0) {
@@ -283,7 +284,9 @@ class GroupedExecutionTest {
 
     @Test
     void aCancelThatRacesWithGroupsOnThreadsLeavesNothing() {
-        PlanNode plan = facts.repartition("n").aggregate(List.of("n"), count().as("rows")).build();
+        PlanNode plan = facts.repartition("n")
+                .aggregate(List.of("n"), count().as("rows"))
+                .build();
         try (Engine threads = Engine.create()) {
             for (int calls = 0; calls < 400; calls++) {
                 AtomicInteger untilCancel = new AtomicInteger(calls);
@@ -321,7 +324,8 @@ class GroupedExecutionTest {
             }
         };
         PlanFragment fragment = PlanFragment.grouped(counted.build(), Set.of("facts"), groups + 1, 4);
-        TaskOptions options = TaskOptions.builder().attribute(TaskHooks.class, tracer).build();
+        TaskOptions options =
+                TaskOptions.builder().attribute(TaskHooks.class, tracer).build();
         try (Engine threads = Engine.create();
                 Task task = threads.newTask(fragment, options)) {
             Results results = task.start(2);
@@ -336,11 +340,12 @@ class GroupedExecutionTest {
             }
             System.gc();
 
-            assertThat(traces.stream().filter(trace -> trace.get() != null).count()).isLessThan(200);
+            assertThat(traces.stream().filter(trace -> trace.get() != null).count())
+                    .isLessThan(200);
             assertThat(task.stats().drivers()).hasSizeLessThan(50);
             task.noMoreSplits("facts");
             assertThat(results.next()).isNull();
-            assertThat(scanStats(task).outputRows()).isEqualTo(2 * groups);
+            assertThat(scanStats(task).outputRows()).isEqualTo(2L * groups);
         }
     }
 
@@ -367,7 +372,8 @@ class GroupedExecutionTest {
     }
 
     private Task consumer(Engine threads, OutputBuffers outputs) {
-        Task task = threads.newTask(PlanBuilder.exchange(counted.outputType(), "in").build());
+        Task task =
+                threads.newTask(PlanBuilder.exchange(counted.outputType(), "in").build());
         task.addSplit("in", new RemoteSplit(outputs, "counts", 0));
         task.noMoreSplits("in");
         return task;

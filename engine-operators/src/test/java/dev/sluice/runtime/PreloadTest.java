@@ -78,7 +78,9 @@ class PreloadTest {
         engine.runUntilIdle();
         gate.complete(null);
 
-        assertThatThrownBy(results::toRows).hasMessageContaining("SOURCE_FAILED").hasRootCauseMessage("gone");
+        assertThatThrownBy(results::toRows)
+                .hasMessageContaining("SOURCE_FAILED")
+                .hasRootCauseMessage("gone");
         assertThat(table.openResources()).isZero();
     }
 }

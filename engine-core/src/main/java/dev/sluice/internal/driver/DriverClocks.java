@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 
 /**
@@ -13,7 +12,7 @@ import java.util.Set;
  */
 final class DriverClocks {
     private final Set<DriverClock> clocks = new LinkedHashSet<>(4);
-    private final Map<Stage, List<DriverClock>> retiredBySink = new IdentityHashMap<>(2);
+    private final IdentityHashMap<Stage, List<DriverClock>> retiredBySink = new IdentityHashMap<>(2);
 
     void add(List<DriverClock> launched) {
         clocks.addAll(launched);

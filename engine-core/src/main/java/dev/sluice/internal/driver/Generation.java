@@ -7,7 +7,6 @@ import dev.sluice.operator.TaskContext;
 import dev.sluice.plan.SplitQueue;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +26,7 @@ public final class Generation {
     private final DriverRoster roster;
     private final GenerationContext task;
     private final NodeInstance[] nodes;
-    private final Map<DriverFactory, List<Driver>> drivers = new IdentityHashMap<>(2);
+    private final IdentityHashMap<DriverFactory, List<Driver>> drivers = new IdentityHashMap<>(2);
     private final CompletableFuture<Void> groupsEnded = new CompletableFuture<>();
 
     /**

@@ -5,7 +5,6 @@ import dev.sluice.operator.OperatorFactory;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One position in a pipeline: the operator that each of its drivers has there. Thread-safe. */
@@ -16,7 +15,7 @@ public final class Stage {
     private final OperatorFactory factory;
 
     // Guarded by this.
-    private final Map<NodeInstance, List<Tally>> running = new IdentityHashMap<>(1);
+    private final IdentityHashMap<NodeInstance, List<Tally>> running = new IdentityHashMap<>(1);
     private @Nullable Tally retired;
     private int driversMade;
 

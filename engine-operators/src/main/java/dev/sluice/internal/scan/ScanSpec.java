@@ -28,6 +28,10 @@ record ScanSpec(
     ScanSpec withoutFiltersOfGroups() {
         return runtimeFilters.isEmpty()
                 ? this
-                : with(runtimeFilters.stream().filter(filter -> !filter.source().isGrouped()).toList(), limit);
+                : with(
+                        runtimeFilters.stream()
+                                .filter(filter -> !filter.source().isGrouped())
+                                .toList(),
+                        limit);
     }
 }
