@@ -13,7 +13,6 @@ import static dev.sluice.fixture.TestEngine.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.batch.Batch;
-import dev.sluice.connector.Split;
 import dev.sluice.fixture.Nodes;
 import dev.sluice.fixture.Numbers;
 import dev.sluice.fixture.Relay;
@@ -147,7 +146,7 @@ class ResultsTest {
         assertFails(USE_AFTER_CLOSE, task::next);
         assertFails(USE_AFTER_CLOSE, task::poll);
         assertFails(USE_AFTER_CLOSE, () -> task.start(1));
-        assertFails(USE_AFTER_CLOSE, () -> task.addSplit("input", Split.WHOLE_TABLE));
+        assertFails(USE_AFTER_CLOSE, () -> task.noMoreSplits("input"));
     }
 
     @Test
