@@ -23,8 +23,10 @@ import org.jspecify.annotations.Nullable;
 final class BlockedTasks {
     private static final int WARM_UP_TASKS = 500;
 
-    private final PlanNode plan = Workloads.revenueByRegion(new Workloads.SalesTable((split, scan) -> new LateSource(scan)));
-    private final ForkJoinPool pool = new ForkJoinPool(Workloads.THREADS, ForkJoinPool.defaultForkJoinWorkerThreadFactory, null, true);
+    private final PlanNode plan =
+            Workloads.revenueByRegion(new Workloads.SalesTable((split, scan) -> new LateSource(scan)));
+    private final ForkJoinPool pool =
+            new ForkJoinPool(Workloads.THREADS, ForkJoinPool.defaultForkJoinWorkerThreadFactory, null, true);
 
     private record Usage(long threads, long heapBytes, long poolBytes) {}
 
@@ -58,7 +60,10 @@ final class BlockedTasks {
         for (int i = 0; i < count; i++) {
             CompletableFuture<Void> answer = new CompletableFuture<>();
             Task task = engine.newTask(
-                    plan, TaskOptions.builder().attribute(CompletableFuture.class, answer).build());
+                    plan,
+                    TaskOptions.builder()
+                            .attribute(CompletableFuture.class, answer)
+                            .build());
             queries.add(new Query(task, answer, Workloads.run(task)));
         }
         Usage usage = usage(engine);

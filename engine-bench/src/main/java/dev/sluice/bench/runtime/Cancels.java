@@ -42,13 +42,16 @@ final class Cancels {
 
     /** Every row finds itself, in a build side as large as the table. */
     static PlanBuilder join(Table sales) {
-        PlanBuilder build = PlanBuilder.scan(sales).project(col("id").as("same"), col("amount").as("paid"));
+        PlanBuilder build = PlanBuilder.scan(sales)
+                .project(col("id").as("same"), col("amount").as("paid"));
         return PlanBuilder.scan(sales).join(build, "id", "same");
     }
 
     /** A group for each row. */
     static PlanBuilder aggregation(Table sales) {
-        return PlanBuilder.scan(sales).aggregate(List.of("id"), count().as("sales"), sum(col("amount")).as("revenue"));
+        return PlanBuilder.scan(sales)
+                .aggregate(
+                        List.of("id"), count().as("sales"), sum(col("amount")).as("revenue"));
     }
 
     static PlanBuilder sort(Table sales) {

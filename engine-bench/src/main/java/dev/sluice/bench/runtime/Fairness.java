@@ -36,7 +36,8 @@ final class Fairness {
             PlanNode shortQuery = Workloads.revenueByRegion(sales);
             PlanNode endlessQuery = Workloads.revenueByRegion(new Workloads.SalesTable(new EndlessSales()));
             SplittableRandom random = new SplittableRandom(1);
-            Samples alone = new Effort(effort.trials(), effort.seconds() / 4).measure(() -> time(engine, shortQuery, random));
+            Samples alone =
+                    new Effort(effort.trials(), effort.seconds() / 4).measure(() -> time(engine, shortQuery, random));
 
             List<CompletableFuture<Long>> endless = new ArrayList<>();
             for (int i = 0; i < ENDLESS_QUERIES; i++) {

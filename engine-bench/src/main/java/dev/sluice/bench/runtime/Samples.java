@@ -24,6 +24,7 @@ final class Samples {
 
     @Override
     public String toString() {
-        return String.format(Locale.ROOT, "%d trials, median %.2f ms, worst %.2f ms", count(), millisAt(50), millisAt(100));
+        return String.format(
+                Locale.ROOT, "%d trials, median %.2f ms, worst %.2f ms", count(), millisAt(50), millisAt(100));
     }
 }

@@ -49,7 +49,10 @@ final class Workloads {
         return Batch.of(
                 SALES,
                 rows,
-                List.of(column(pool, random, rows, Long.MAX_VALUE), column(pool, random, rows, 16), column(pool, random, rows, 1000)));
+                List.of(
+                        column(pool, random, rows, Long.MAX_VALUE),
+                        column(pool, random, rows, 16),
+                        column(pool, random, rows, 1000)));
     }
 
     static MemoryTable salesTable(Engine engine, int rows) {
@@ -66,7 +69,10 @@ final class Workloads {
     static PlanNode revenueByRegion(Table sales) {
         return PlanBuilder.scan(sales)
                 .filter(col("amount").gt(10))
-                .aggregate(List.of("region"), count().as("sales"), sum(col("amount")).as("revenue"))
+                .aggregate(
+                        List.of("region"),
+                        count().as("sales"),
+                        sum(col("amount")).as("revenue"))
                 .orderBy(desc("revenue"))
                 .build();
     }

@@ -13,11 +13,19 @@ class RuntimeCommandTest {
 
     @Test
     void everyBenchmarkPassesItsOwnChecksAndPrintsItsFigures() {
-        assertThat(run("--seconds=0", "--trials=2", "--rows=200000", "--tasks=50")).isZero();
+        assertThat(run("--seconds=0", "--trials=2", "--rows=200000", "--tasks=50"))
+                .isZero();
 
         assertThat(output.toString().lines().skip(1).map(line -> line.split(":", 2)[0]))
                 .containsExactly(
-                        "blocked", "blocked", "wake", "cancel-scan", "cancel-join", "cancel-aggregation", "cancel-sort", "fairness");
+                        "blocked",
+                        "blocked",
+                        "wake",
+                        "cancel-scan",
+                        "cancel-join",
+                        "cancel-aggregation",
+                        "cancel-sort",
+                        "fairness");
     }
 
     @Test
@@ -39,6 +47,9 @@ class RuntimeCommandTest {
 
     private int run(String... arguments) {
         PrintWriter writer = new PrintWriter(output, true);
-        return new CommandLine(new RuntimeCommand()).setOut(writer).setErr(writer).execute(arguments);
+        return new CommandLine(new RuntimeCommand())
+                .setOut(writer)
+                .setErr(writer)
+                .execute(arguments);
     }
 }
