@@ -36,15 +36,20 @@ final class Fairness {
             PlanNode shortQuery = Workloads.revenueByRegion(sales);
             PlanNode endlessQuery = Workloads.revenueByRegion(new Workloads.SalesTable(new EndlessSales()));
             SplittableRandom random = new SplittableRandom(1);
-            Samples alone =
-                    new Effort(effort.trials(), effort.seconds() / 4).measure(() -> time(engine, shortQuery, random));
+            Effort brief = new Effort(effort.trials(), effort.seconds() / 4);
+            // The compiler's threads compete with the endless queries, so the code is warmed without them first.
+            brief.measure(() -> time(engine, shortQuery, random));
 
-            List<CompletableFuture<Long>> endless = new ArrayList<>();
+            List<Task> endless = new ArrayList<>();
+            List<CompletableFuture<Long>> readers = new ArrayList<>();
             for (int i = 0; i < ENDLESS_QUERIES; i++) {
-                endless.add(Workloads.run(engine.newTask(endlessQuery)));
+                endless.add(engine.newTask(endlessQuery));
+                readers.add(Workloads.run(endless.get(i)));
             }
             Samples beside = effort.measure(() -> time(engine, shortQuery, random));
-            check(endless.stream().noneMatch(CompletableFuture::isDone), "an endless query ended");
+            check(readers.stream().noneMatch(CompletableFuture::isDone), "an endless query ended");
+            endless.forEach(Task::close);
+            Samples alone = brief.measure(() -> time(engine, shortQuery, random));
 
             String details = String.format(Locale.ROOT, "%s; alone, median %.2f ms", beside, alone.millisAt(50));
             return List.of(new Figure("fairness: short query, p99", beside.millisAt(99), 10, "ms", details));
