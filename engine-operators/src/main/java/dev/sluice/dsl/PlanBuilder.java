@@ -164,8 +164,18 @@ public final class PlanBuilder {
     }
 
     public PlanBuilder join(PlanBuilder build, List<String> keys, List<String> buildKeys) {
-        PlanNode join = HashJoinNode.inner(node, build.node, List.copyOf(keys), List.copyOf(buildKeys));
-        return new PlanBuilder(join, Math.max(depth, build.depth) + 1);
+        return join(Join.inner(build).on(keys, buildKeys));
+    }
+
+    /** Joins this plan, as the probe side, in any way that a {@link Join} describes. Its build side is held in memory. */
+    public PlanBuilder join(Join join) {
+        PlanNode joined = HashJoinNode.of(node, join.build.node, join.spec);
+        return new PlanBuilder(joined, Math.max(depth, join.build.depth) + 1);
+    }
+
+    /** Pairs each row with every row of {@code build}, which is held in memory. One such row becomes constants. */
+    public PlanBuilder crossJoin(PlanBuilder build) {
+        return join(Join.inner(build));
     }
 
     /** Orders the rows. Filters, projections and limits that follow keep the order. */

@@ -55,23 +55,42 @@ public final class StoredColumn {
 
     /** Copies the values of the first {@code count} of {@code ids}. */
     public FlatVector gather(Pool pool, int[] ids, int count) {
+        return gather(pool, ids, nulls(ids, count), count);
+    }
+
+    /** Like {@link #gather}, with a null for each negative id. The column must have a row. */
+    public FlatVector gatherOrNull(Pool pool, int[] ids, int count) {
+        int[] readable = new int[count];
+        boolean[] nulls = new boolean[count];
+        for (int i = 0; i < count; i++) {
+            readable[i] = Math.max(0, ids[i]);
+            nulls[i] = ids[i] < 0 || isNull(readable[i]);
+        }
+        return gather(pool, readable, nulls, count);
+    }
+
+    private FlatVector gather(Pool pool, int[] ids, boolean @Nullable [] nulls, int count) {
         if (narrowWidth == Long.BYTES || narrowWidth == Integer.BYTES) {
-            return gatherWords(pool, ids, count);
+            return gatherWords(pool, ids, nulls, count);
         }
         if (Layout.of(type) == Layout.BYTES) {
-            return gatherBytes(pool, ids, count);
+            return gatherBytes(pool, ids, nulls, count);
         }
         try (VectorBuilder builder = VectorBuilder.of(pool, type)) {
             builder.expect(count);
             for (int i = 0; i < count; i++) {
-                builder.append(pageOf(ids[i]), ids[i] & PAGE_MASK);
+                if (nulls != null && nulls[i]) {
+                    builder.appendNull();
+                } else {
+                    builder.append(pageOf(ids[i]), ids[i] & PAGE_MASK);
+                }
             }
             return builder.build();
         }
     }
 
-    private FlatVector gatherWords(Pool pool, int[] ids, int count) {
-        FixedVector gathered = FixedVector.allocate(pool, type, narrowWidth, nulls(ids, count), count);
+    private FlatVector gatherWords(Pool pool, int[] ids, boolean @Nullable [] nulls, int count) {
+        FixedVector gathered = FixedVector.allocate(pool, type, narrowWidth, nulls, count);
         long target = gathered.address();
         if (narrowWidth == Long.BYTES) {
             for (int i = 0; i < count; i++) {
@@ -86,7 +105,7 @@ public final class StoredColumn {
     }
 
     /** Finds every value before it copies any, so that the cache misses of each loop overlap. */
-    private FlatVector gatherBytes(Pool pool, int[] ids, int count) {
+    private FlatVector gatherBytes(Pool pool, int[] ids, boolean @Nullable [] nulls, int count) {
         try (GrowingBuffer offsets = new GrowingBuffer(pool);
                 GrowingBuffer data = new GrowingBuffer(pool)) {
             long starts = offsets.ensure(Integer.BYTES * (count + 1L));
@@ -96,7 +115,7 @@ public final class StoredColumn {
                 BytesVector page = (BytesVector) pageOf(ids[i]);
                 sources[i] = page.addressAt(ids[i] & PAGE_MASK);
                 Memory.setIntAt(starts, i, (int) total);
-                total += page.lengthAt(ids[i] & PAGE_MASK);
+                total += nulls != null && nulls[i] ? 0 : page.lengthAt(ids[i] & PAGE_MASK);
             }
             Memory.setIntAt(starts, count, Offsets.checked(total));
             long target = data.ensure(Math.max(1, total));
@@ -105,7 +124,7 @@ public final class StoredColumn {
                 Bytes.copy(sources[i], target + start, Memory.intAt(starts, i + 1) - start);
             }
             return new BytesVector(
-                    type, count, Bits.validity(pool, nulls(ids, count), count), offsets.take(), data.take());
+                    type, count, Bits.validity(pool, nulls, count), offsets.take(), data.take());
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.sluice.internal.join;
 
+import dev.sluice.internal.join.match.JoinColumns;
 import dev.sluice.internal.join.table.KeyRange;
 import dev.sluice.internal.memory.Pool;
 import dev.sluice.internal.vector.RowStore;
@@ -73,3 +74,4 @@ final class CollectedRows implements AutoCloseable {
         }
     }
 }
+

@@ -1,5 +1,6 @@
 package dev.sluice.internal.join;
 
+import dev.sluice.internal.join.match.JoinColumns;
 import dev.sluice.internal.join.table.Job;
 import dev.sluice.internal.join.table.KeyRange;
 import dev.sluice.internal.operator.BlockOperator;
@@ -111,7 +112,9 @@ final class HashBuild extends BlockOperator {
         }
         chosen = collected.take(pool);
         bridge().adopt(chosen);
-        context.count(chosen.table().kind().label(), 1);
+        if (!columns.keys.isEmpty()) {
+            context.count(chosen.table().kind().label(), 1);
+        }
         stage = Stage.ALLOCATING;
         return true;
     }

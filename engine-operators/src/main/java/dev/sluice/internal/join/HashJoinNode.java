@@ -3,6 +3,7 @@ package dev.sluice.internal.join;
 import dev.sluice.connector.ColumnFilter;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
+import dev.sluice.internal.join.match.JoinColumns;
 import dev.sluice.internal.operator.BuiltInNode;
 import dev.sluice.internal.operator.RuntimeFilter;
 import dev.sluice.operator.Blocked;
@@ -12,125 +13,91 @@ import dev.sluice.plan.Pipeline;
 import dev.sluice.plan.PipelineBuilder;
 import dev.sluice.plan.PlanNode;
 import dev.sluice.type.RowType;
-import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An inner join on equal keys. The build side ends in {@link HashBuild}, which makes a table of it; the probe side's
- * pipeline goes on through {@link HashProbe}. The two meet at a {@link JoinBridge}.
+ * A join that holds its build side in memory. That side ends in {@link HashBuild}, which makes a table of it; the probe
+ * side's pipeline goes on through {@link HashProbe}. The two meet at a {@link JoinBridge}.
  *
- * <p>An output column comes from the probe side if that has one of its name, and otherwise from the build side.
+ * <p>Without keys the table leads every probe row to all build rows, which makes this a nested-loop join.
  */
 public final class HashJoinNode implements BuiltInNode {
-    private final PlanNode probe;
-    private final PlanNode build;
-    private final List<JoinKey> keys;
-    private final RowType outputType;
+    private final BoundJoin join;
 
-    private HashJoinNode(PlanNode probe, PlanNode build, List<JoinKey> keys, RowType outputType) {
-        this.probe = probe;
-        this.build = build;
-        this.keys = keys;
-        this.outputType = outputType;
+    private HashJoinNode(BoundJoin join) {
+        this.join = join;
     }
 
-    /** Gives the probe's columns and then the build's, less the build keys that are named like their probe keys. */
-    public static PlanNode inner(PlanNode probe, PlanNode build, List<String> probeKeys, List<String> buildKeys) {
-        if (probeKeys.isEmpty() || probeKeys.size() != buildKeys.size()) {
-            throw new SluiceException(
-                    ErrorCode.INVALID_ARGUMENT,
-                    "a join needs as many keys on one side as on the other, and at least one, not " + probeKeys
-                            + " and " + buildKeys);
-        }
-        KeyCasts casts = new KeyCasts(probe, build);
-        List<JoinKey> keys = new ArrayList<>();
-        List<String> buildColumns = new ArrayList<>(build.outputType().names());
-        for (int i = 0; i < probeKeys.size(); i++) {
-            keys.add(casts.pair(probeKeys.get(i), buildKeys.get(i)));
-            if (probeKeys.get(i).equals(buildKeys.get(i))) {
-                buildColumns.remove(buildKeys.get(i));
-            }
-        }
-        RowType outputType = probe.outputType().and(build.outputType().select(buildColumns));
-        return new HashJoinNode(casts.probe(), casts.build(), List.copyOf(keys), outputType);
+    public static PlanNode of(PlanNode probe, PlanNode build, JoinSpec spec) {
+        return new HashJoinNode(BoundJoin.of(probe, build, spec));
     }
 
     @Override
     public RowType outputType() {
-        return outputType;
+        return join.outputType();
     }
 
     @Override
     public List<PlanNode> sources() {
-        return List.of(probe, build);
+        return List.of(join.probe(), join.build());
     }
 
     @Override
     public String label() {
-        return keys.stream()
-                .map(key -> key.probe() + " = " + key.build())
-                .collect(Collectors.joining(", ", "HashJoin[", "]"));
+        return algorithm() + "Join[" + join.description() + "]";
     }
 
     @Override
     public PlanNode prune(Set<String> needed) {
-        List<String> kept = outputType.names().stream().filter(needed::contains).toList();
-        Set<String> fromProbe = new HashSet<>();
-        Set<String> fromBuild = new HashSet<>();
-        for (JoinKey key : keys) {
-            fromProbe.add(key.probe());
-            fromBuild.add(key.build());
-        }
-        for (String column : kept) {
-            (probe.outputType().contains(column) ? fromProbe : fromBuild).add(column);
-        }
-        return new HashJoinNode(
-                BuiltInNode.prune(probe, fromProbe),
-                BuiltInNode.prune(build, fromBuild),
-                keys,
-                outputType.select(kept));
+        return new HashJoinNode(join.prune(needed));
     }
 
-    /** A filter on a key holds for the other side's key too, but its bounds are of use only on the same type. */
     @Override
     public PlanNode accept(RuntimeFilter filter) {
-        boolean onProbe = probe.outputType().contains(filter.column());
-        PlanNode filteredProbe = onProbe ? BuiltInNode.push(probe, filter) : probe;
-        PlanNode filteredBuild = onProbe ? build : BuiltInNode.push(build, filter);
-        for (JoinKey key : keys) {
-            if (key.hasOneType() && filter.column().equals(onProbe ? key.probe() : key.build())) {
-                if (onProbe) {
-                    filteredBuild = BuiltInNode.push(filteredBuild, filter.renamed(key.build()));
-                } else {
-                    filteredProbe = BuiltInNode.push(filteredProbe, filter.renamed(key.probe()));
-                }
-                // Once is enough: a copy for each key would multiply through a chain of joins.
-                break;
-            }
-        }
-        return new HashJoinNode(filteredProbe, filteredBuild, keys, outputType);
+        return new HashJoinNode(join.accept(filter));
     }
 
     @Override
     public Pipeline addTo(PipelineBuilder builder) {
-        JoinColumns columns = new JoinColumns(probe.outputType(), build.outputType(), keys, outputType);
-        Pipeline buildSide = builder.compile(build);
+        JoinColumns columns = join.columns(builder.task());
+        Pipeline buildSide = builder.compile(join.build());
         int builders = buildSide.drivers();
         Shared<JoinBridge> bridge = builder.share(buildSide, node -> new JoinBridge(node.task(), columns, builders));
-        buildSide.end("HashBuild", context -> new HashBuild(context, columns, bridge));
+        buildSide.end(algorithm() + "Build", context -> new HashBuild(context, columns, bridge));
 
-        PlanNode filtered = probe;
-        for (int key = 0; key < keys.size(); key++) {
-            BuildKeys buildKeys = new BuildKeys(bridge, key, buildSide.isGrouped());
-            filtered = BuiltInNode.push(filtered, new RuntimeFilter(keys.get(key).probe(), buildKeys));
-        }
-        Pipeline probeSide = builder.compile(filtered);
+        Pipeline probeSide = builder.compile(filteredProbe(bridge, buildSide.isGrouped()));
         boolean sharedByGroups = probeSide.isGrouped() && !buildSide.isGrouped();
-        return probeSide.add("HashProbe", context -> new HashProbe(context, columns, bridge, sharedByGroups));
+        Shared<BuildRowScan> scan = join.type().tracksBuildRows() ? shareScan(builder, probeSide, sharedByGroups) : null;
+        return probeSide.add(
+                algorithm() + "Probe", context -> new HashProbe(context, columns, bridge, scan, sharedByGroups));
+    }
+
+    private String algorithm() {
+        return join.keys().isEmpty() ? "NestedLoop" : "Hash";
+    }
+
+    private PlanNode filteredProbe(Shared<JoinBridge> bridge, boolean grouped) {
+        PlanNode filtered = join.probe();
+        if (!join.type().givesUnmatchedProbeRows()) {
+            for (int key = 0; key < join.keys().size(); key++) {
+                String column = join.keys().get(key).probe();
+                filtered = BuiltInNode.push(filtered, new RuntimeFilter(column, new BuildKeys(bridge, key, grouped)));
+            }
+        }
+        return filtered;
+    }
+
+    private Shared<BuildRowScan> shareScan(PipelineBuilder builder, Pipeline probeSide, boolean sharedByGroups) {
+        if (sharedByGroups) {
+            throw new SluiceException(
+                    ErrorCode.INVALID_PLAN,
+                    "a " + join.type() + " join gives build rows once all probing is done, so split groups cannot share"
+                            + " its build side. Group both sides, or neither.");
+        }
+        int probes = probeSide.drivers();
+        return builder.share(probeSide, node -> new BuildRowScan(node.task(), probes));
     }
 
     /** The filters of one key. Waiting for them cannot deadlock: a build side never depends on its own probe side. */

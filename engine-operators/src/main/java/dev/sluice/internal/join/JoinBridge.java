@@ -1,13 +1,14 @@
 package dev.sluice.internal.join;
 
 import dev.sluice.connector.ColumnFilter;
-import dev.sluice.internal.join.table.JoinTable;
+import dev.sluice.internal.join.match.JoinColumns;
 import dev.sluice.internal.operator.PeerBarrier;
 import dev.sluice.operator.Blocked;
 import dev.sluice.operator.BlockingReason;
 import dev.sluice.operator.Signal;
 import dev.sluice.operator.TaskContext;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -63,9 +64,9 @@ final class JoinBridge implements AutoCloseable {
         }
     }
 
-    /** The table, borrowed until the calling probe is closed; null before it is published. */
-    synchronized @Nullable JoinTable table() {
-        return published && buildSide != null ? buildSide.table() : null;
+    /** What was published, borrowed until the calling probe is closed. */
+    synchronized BuildSide buildSide() {
+        return Objects.requireNonNull(buildSide);
     }
 
     /** The filters for a key, on a scan's column; null before they are published. */
@@ -73,7 +74,7 @@ final class JoinBridge implements AutoCloseable {
         if (!published) {
             return null;
         }
-        return buildSide == null ? List.of() : buildSide.filter(key).on(column);
+        return buildSide == null ? List.of() : buildSide.filters(key, column);
     }
 
     /** Says that one of the {@code probes} that use the table is closed. */

@@ -3,6 +3,7 @@ package dev.sluice.internal.join;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
 import dev.sluice.expression.Expression;
+import dev.sluice.internal.join.match.JoinKey;
 import dev.sluice.internal.project.ProjectNode;
 import dev.sluice.internal.vector.Layout;
 import dev.sluice.plan.PlanNode;
@@ -12,6 +13,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Checks that a join's keys can be compared. Where two numbers are not held alike, it gives their sides extra columns
@@ -22,19 +24,24 @@ final class KeyCasts {
     private final Side build;
     private final Set<String> takenNames = new HashSet<>();
 
-    KeyCasts(PlanNode probe, PlanNode build) {
+    KeyCasts(PlanNode probe, PlanNode build, @Nullable String mark) {
         this.probe = new Side(probe);
         this.build = new Side(build);
         takenNames.addAll(probe.outputType().names());
         takenNames.addAll(build.outputType().names());
+        if (mark != null) {
+            takenNames.add(mark);
+        }
     }
 
     /** The columns to compare in place of these two. */
-    JoinKey pair(String probeKey, String buildKey) {
+    JoinKey pair(JoinSpec.Key key) {
+        String probeKey = key.probe();
+        String buildKey = key.build();
         Type probeType = probe.node.outputType().type(probeKey);
         Type buildType = build.node.outputType().type(buildKey);
         if (probeType.equals(buildType) || (probeType.isNumeric() && heldAlike(probeType, buildType))) {
-            return new JoinKey(probeKey, probeType, buildKey, buildType);
+            return new JoinKey(probeKey, probeType, buildKey, buildType, key.nulls());
         }
         if (!probeType.isNumeric() || !buildType.isNumeric()) {
             throw new SluiceException(
@@ -49,7 +56,8 @@ final class KeyCasts {
                 castProbe ? addCast(probe, probeKey, common) : probeKey,
                 castProbe ? common : probeType,
                 castBuild ? addCast(build, buildKey, common) : buildKey,
-                castBuild ? common : buildType);
+                castBuild ? common : buildType,
+                key.nulls());
     }
 
     PlanNode probe() {

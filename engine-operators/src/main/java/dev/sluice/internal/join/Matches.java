@@ -2,20 +2,21 @@ package dev.sluice.internal.join;
 
 import static dev.sluice.internal.join.table.JoinTable.NO_ROW;
 
+import dev.sluice.internal.join.match.JoinColumns;
+import dev.sluice.internal.join.match.Pairs;
 import dev.sluice.internal.join.table.JoinTable;
 import dev.sluice.internal.vector.Rows;
-import java.util.Arrays;
 
 /**
  * Lists the pairs of a probe row and a build row that have equal keys, in the order of the probe rows, and at most a
- * batch of them at a time. It can stop in the middle of a key's rows. One thread.
+ * batch of them at a time. It can stop in the middle of a key's rows. Where the join gives probe rows without a match, it
+ * lists their outer rows as {@link PairJoiner} wants them. One thread.
  */
 final class Matches {
     private final JoinTable table;
     private final int maxPairs;
-    private int[] probeRows = {};
-    private int[] buildIds = {};
-    private int size;
+    private final boolean listsOuterRows;
+    private final boolean pairsMayFail;
 
     /** For each probe row, the next build row to pair it with. */
     private int[] nextIds = {};
@@ -23,9 +24,11 @@ final class Matches {
     private int row;
     private int rowCount;
 
-    Matches(JoinTable table, int maxPairs) {
+    Matches(JoinTable table, JoinColumns columns, int maxPairs) {
         this.table = table;
         this.maxPairs = maxPairs;
+        this.listsOuterRows = columns.type.givesUnmatchedProbeRows();
+        this.pairsMayFail = columns.hasResidual();
     }
 
     /** Starts on a block, given the first build row for each of its rows. The array is overwritten. */
@@ -35,55 +38,32 @@ final class Matches {
         rowCount = count;
     }
 
-    /** Whether every pair of the block has been listed and dropped. */
+    /** Whether every pair of the block has been listed. */
     boolean isExhausted() {
-        return size == 0 && row == rowCount;
+        return row == rowCount;
     }
 
-    /** Lists more pairs, after those that are still there. */
-    void fill() {
-        if (table.hasUniqueKeys()) {
-            fillFromUniqueKeys();
+    /** Lists more pairs, into an empty list. */
+    void list(Pairs pairs) {
+        pairs.makeRoom(Math.min(maxPairs, rowCount));
+        if (table.hasUniqueKeys() && !listsOuterRows) {
+            listUniqueKeys(pairs);
+        } else if (table.hasUniqueKeys() && !pairsMayFail) {
+            listEveryRow(pairs);
         } else {
             do {
-                makeRoom(Math.max(rowCount, size + 1));
-                fillFromChains();
-            } while (row < rowCount && size < maxPairs);
+                pairs.makeRoom(pairs.size() + 1);
+                listChains(pairs, Math.min(maxPairs, pairs.probeRows().length));
+            } while (row < rowCount && pairs.size() < maxPairs);
         }
     }
 
-    int size() {
-        return size;
-    }
-
-    int[] probeRows() {
-        return probeRows;
-    }
-
-    int[] buildIds() {
-        return buildIds;
-    }
-
-    /** Whether the first {@code count} pairs have each row of the block exactly once. */
-    boolean coverBlock(int count) {
-        return count == rowCount
-                && (table.hasUniqueKeys() || Arrays.equals(probeRows, 0, count, Rows.all(count), 0, count));
-    }
-
-    /** Forgets the first {@code count} pairs. */
-    void drop(int count) {
-        size -= count;
-        System.arraycopy(probeRows, count, probeRows, 0, size);
-        System.arraycopy(buildIds, count, buildIds, 0, size);
-    }
-
-    private void fillFromUniqueKeys() {
-        makeRoom(rowCount);
+    private void listUniqueKeys(Pairs out) {
         int[] ids = nextIds;
-        int[] rowsOut = probeRows;
-        int[] idsOut = buildIds;
-        int pairs = size;
-        int end = row + Math.min(rowCount - row, maxPairs - pairs);
+        int[] rowsOut = out.probeRows();
+        int[] idsOut = out.buildIds();
+        int pairs = 0;
+        int end = row + Math.min(rowCount - row, maxPairs);
         for (int at = row; at < end; at++) {
             int id = ids[at];
             rowsOut[pairs] = at; // Always store, then maybe advance: a branch here would mispredict.
@@ -91,34 +71,39 @@ final class Matches {
             pairs += ~id >>> 31;
         }
         row = end;
-        size = pairs;
+        out.setSize(pairs);
     }
 
-    private void fillFromChains() {
-        int[] rowsOut = probeRows;
-        int[] idsOut = buildIds;
-        int pairs = size;
+    private void listEveryRow(Pairs out) {
+        int count = Math.min(rowCount - row, maxPairs);
+        System.arraycopy(Rows.all(rowCount), row, out.probeRows(), 0, count);
+        System.arraycopy(nextIds, row, out.buildIds(), 0, count);
+        row += count;
+        out.setSize(count);
+    }
+
+    private void listChains(Pairs out, int limit) {
+        int[] rowsOut = out.probeRows();
+        int[] idsOut = out.buildIds();
+        int pairs = out.size();
         int at = row;
         for (; at < rowCount; at++) {
             int id = nextIds[at];
-            for (; id != NO_ROW && pairs < rowsOut.length; id = table.next(id)) {
+            boolean needsOuterRow = listsOuterRows && (pairsMayFail || id == NO_ROW);
+            for (; id != NO_ROW && pairs < limit; id = table.next(id)) {
                 rowsOut[pairs] = at;
                 idsOut[pairs++] = id;
             }
-            if (id != NO_ROW) {
+            if (id != NO_ROW || (needsOuterRow && pairs == limit)) {
                 nextIds[at] = id;
                 break;
             }
+            if (needsOuterRow) {
+                rowsOut[pairs] = at;
+                idsOut[pairs++] = NO_ROW;
+            }
         }
         row = at;
-        size = pairs;
-    }
-
-    private void makeRoom(int pairs) {
-        if (probeRows.length < Math.min(pairs, maxPairs)) {
-            int length = Math.min(maxPairs, Math.max(pairs, 2 * probeRows.length));
-            probeRows = Arrays.copyOf(probeRows, length);
-            buildIds = Arrays.copyOf(buildIds, length);
-        }
+        out.setSize(pairs);
     }
 }

@@ -6,10 +6,12 @@ import dev.sluice.internal.memory.Pool;
 import dev.sluice.internal.vector.StoredRows;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 
 /**
- * A join's build rows, and the way from a key to them. Rows with a null key are kept, though no key leads to them.
+ * The way from a key to a join's build rows. No key leads to a row with a null, unless that key {@link
+ * TableKey#matchesNulls matches nulls}. In a table without keys, every lookup leads to all rows.
  *
  * <p>A table is made in stages, each of which ends before the next starts: {@link #allocate}, {@link #sortJobs}, {@link
  * #fillJobs}, {@link #finish}. The jobs of a stage may run on different threads. From then on it does not change, and
@@ -28,14 +30,14 @@ public final class JoinTable implements AutoCloseable {
     private final Chains chains;
     private final PartitionedCodes codes;
 
-    /** Chooses the kind of table and allocates nothing. Takes over the rows, unless it throws. */
-    public JoinTable(StoredRows rows, int[] keyChannels, List<KeyRange> keyRanges) {
+    /** Chooses the kind of table and allocates nothing. The rows are borrowed. */
+    public JoinTable(StoredRows rows, List<TableKey> tableKeys) {
         if (rows.rowCount() > MAX_ROWS) {
             throw new SluiceException(
                     ErrorCode.LIMIT_EXCEEDED, "a join's build side has at most " + MAX_ROWS + " rows");
         }
-        this.keys = new StoredKeys(rows, keyChannels);
-        this.coding = KeyCoding.of(keyRanges);
+        this.keys = new StoredKeys(rows, tableKeys);
+        this.coding = KeyCoding.of(tableKeys);
         this.index = KeyIndex.of(coding, rows.rowCount(), keys);
         this.chains = new Chains(rows.idLimit());
         this.codes = new PartitionedCodes(keys, coding, index);
@@ -93,9 +95,18 @@ public final class JoinTable implements AutoCloseable {
         return !chains.anyLinked();
     }
 
-    /** The next row with the same key, or {@link #NO_ROW}. Only for a table whose keys are not unique. */
+    /** The next row with the same key, or {@link #NO_ROW}. */
     public int next(int id) {
-        return chains.next(id);
+        return hasUniqueKeys() ? NO_ROW : chains.next(id);
+    }
+
+    /** {@link #next} as a function. */
+    public IntUnaryOperator links() {
+        return this::next;
+    }
+
+    public boolean matchesNulls(int key) {
+        return keys.matchesNulls(key);
     }
 
     /** A lookup for one thread, of blocks that have their keys at {@code keyChannels}. */
@@ -108,6 +119,5 @@ public final class JoinTable implements AutoCloseable {
         codes.close();
         chains.close();
         index.close();
-        keys.rows().close();
     }
 }

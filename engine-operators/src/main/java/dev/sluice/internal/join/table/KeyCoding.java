@@ -9,10 +9,10 @@ import java.util.List;
  * Equal keys have equal codes. Immutable.
  */
 sealed interface KeyCoding permits PackedCoding, HashedCoding {
-    /** The cheapest coding for build keys that lie in these ranges. */
-    static KeyCoding of(List<KeyRange> ranges) {
-        PackedCoding packed = PackedCoding.of(ranges);
-        return packed != null ? packed : new HashedCoding();
+    /** The cheapest coding for these keys. */
+    static KeyCoding of(List<TableKey> keys) {
+        PackedCoding packed = PackedCoding.of(keys);
+        return packed != null ? packed : new HashedCoding(keys);
     }
 
     /** The code of rows that can match nothing, such as those with a null key. It is never put in an index. */

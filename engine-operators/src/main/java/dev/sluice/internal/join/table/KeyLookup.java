@@ -38,10 +38,13 @@ public final class KeyLookup {
     public int[] find(Block probe) {
         int count = probe.rowCount();
         firstRows = firstRows.length < count ? new int[Math.max(count, 2 * firstRows.length)] : firstRows;
-        Vector firstKey = probe.column(keyChannels[0]);
-        int[] byEntry = keyChannels.length == 1 ? dictionaryAnswers.of(firstKey, count) : null;
+        if (keyChannels.length != 1) {
+            return find(probe, keyChannels, firstRows);
+        }
+        Vector key = probe.column(keyChannels[0]);
+        int[] byEntry = dictionaryAnswers.of(key, count);
         return byEntry != null
-                ? Rows.compose(byEntry, scratch.set(firstKey).positions(), count, firstRows)
+                ? Rows.compose(byEntry, scratch.set(key).positions(), count, firstRows)
                 : find(probe, keyChannels, firstRows);
     }
 

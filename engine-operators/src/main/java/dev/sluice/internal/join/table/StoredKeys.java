@@ -14,15 +14,22 @@ import dev.sluice.internal.vector.Ordering;
 import dev.sluice.internal.vector.StoredColumn;
 import dev.sluice.internal.vector.StoredRows;
 import dev.sluice.internal.vector.Vector;
+import java.util.List;
 
-/** Compares the keys of stored build rows with each other and with probe rows. No key that it is shown is null. */
+/** Compares the keys of stored build rows with each other and with probe rows. A null equals a null. */
 final class StoredKeys {
     private final StoredRows rows;
+    private final List<TableKey> keys;
     private final int[] channels;
 
-    StoredKeys(StoredRows rows, int[] channels) {
+    StoredKeys(StoredRows rows, List<TableKey> keys) {
         this.rows = rows;
-        this.channels = channels;
+        this.keys = List.copyOf(keys);
+        this.channels = keys.stream().mapToInt(TableKey::channel).toArray();
+    }
+
+    boolean matchesNulls(int key) {
+        return keys.get(key).matchesNulls();
     }
 
     StoredRows rows() {
@@ -59,7 +66,7 @@ final class StoredKeys {
         int[] positions = values.positions();
         int count = values.count();
         FlatVector base = values.base();
-        if (Layout.of(base.type()) == Layout.LONG) {
+        if (Layout.of(base.type()) == Layout.LONG && !matchesNulls(key)) {
             return allEqual(column, ids, values.longs(), count);
         }
         boolean equal = true;
@@ -82,6 +89,9 @@ final class StoredKeys {
     private static boolean equal(StoredColumn column, int id, FlatVector other, int otherPosition) {
         FlatVector page = column.pageOf(id);
         int position = id & PAGE_MASK;
+        if (page.isNull(position) || other.isNull(otherPosition)) {
+            return page.isNull(position) && other.isNull(otherPosition);
+        }
         if (page instanceof BytesVector stored && other instanceof BytesVector bytes) {
             int length = stored.lengthAt(position);
             return length == bytes.lengthAt(otherPosition)

@@ -1,6 +1,7 @@
-package dev.sluice.internal.join;
+package dev.sluice.internal.join.match;
 
-import dev.sluice.internal.join.table.JoinTable;
+import static dev.sluice.internal.join.table.JoinTable.NO_ROW;
+
 import dev.sluice.internal.vector.ArrayVector;
 import dev.sluice.internal.vector.Block;
 import dev.sluice.internal.vector.BytesVector;
@@ -21,7 +22,6 @@ import java.util.List;
  * about one long string that a hot key repeats. One thread.
  */
 final class OutputBudget {
-    private final StoredRows stored;
     private final boolean repeatsProbeRows;
     private final long maxBytes;
     private final long fixedRowBytes;
@@ -29,24 +29,23 @@ final class OutputBudget {
     private final Decoded probeValues = new Decoded();
     private long[] pairBytes = {};
 
-    OutputBudget(JoinColumns columns, JoinTable table, long maxBytes) {
-        this.stored = table.rows();
-        this.repeatsProbeRows = !table.hasUniqueKeys();
+    OutputBudget(JoinColumns.Projection columns, boolean repeatsProbeRows, long maxBytes) {
+        this.repeatsProbeRows = repeatsProbeRows;
         this.maxBytes = maxBytes;
         long fixed = 0;
-        for (int i = 0; i < columns.outputType.size(); i++) {
-            Type type = columns.outputType.type(i);
+        for (int i = 0; i < columns.type().size(); i++) {
+            Type type = columns.type().type(i);
             if (Layout.of(type).isFixed()) {
                 fixed += Layout.widthOf(type);
             } else {
-                variableColumns.add(columns.origins.get(i));
+                variableColumns.add(columns.origins().get(i));
             }
         }
         this.fixedRowBytes = fixed;
     }
 
-    /** How many of the listed pairs make one batch; at least one. */
-    int pairsThatFit(Block probe, Matches matches) {
+    /** How many of the first {@code listed} pairs make one batch; at least one. */
+    int pairsThatFit(Block probe, StoredRows stored, Pairs pairs, int listed) {
         // Probe rows that are not repeated came in one batch, so their average is a safe measure.
         long rowBytes = fixedRowBytes;
         boolean measures = false;
@@ -57,22 +56,22 @@ final class OutputBudget {
                 rowBytes += probe.column(origin.channel()).bytes() / probe.rowCount();
             }
         }
-        int count = (int) Math.min(matches.size(), maxBytes / Math.max(1, rowBytes));
-        return Math.max(1, measures ? measure(probe, matches, count, rowBytes) : count);
+        int count = (int) Math.min(listed, maxBytes / Math.max(1, rowBytes));
+        return Math.max(1, measures ? measure(probe, stored, pairs, count, rowBytes) : count);
     }
 
     private boolean needsMeasuring(JoinColumns.Origin origin) {
         return origin.stored() || repeatsProbeRows;
     }
 
-    private int measure(Block probe, Matches matches, int count, long rowBytes) {
-        pairBytes = pairBytes.length < count ? new long[matches.buildIds().length] : pairBytes;
+    private int measure(Block probe, StoredRows stored, Pairs pairs, int count, long rowBytes) {
+        pairBytes = pairBytes.length < count ? new long[pairs.buildIds().length] : pairBytes;
         Arrays.fill(pairBytes, 0, count, rowBytes);
         for (JoinColumns.Origin origin : variableColumns) {
             if (origin.stored()) {
-                addStored(stored.column(origin.channel()), matches.buildIds(), count);
+                addStored(stored.column(origin.channel()), pairs.buildIds(), count);
             } else if (repeatsProbeRows) {
-                addProbed(probeValues.set(probe.column(origin.channel()), matches.probeRows(), count));
+                addProbed(probeValues.set(probe.column(origin.channel()), withoutGaps(pairs.probeRows(), count), count));
             }
         }
         long total = 0;
@@ -87,8 +86,17 @@ final class OutputBudget {
 
     private void addStored(StoredColumn column, int[] ids, int count) {
         for (int i = 0; i < count; i++) {
-            pairBytes[i] += bytesAt(column.pageOf(ids[i]), ids[i] & StoredRows.PAGE_MASK);
+            if (ids[i] != NO_ROW) {
+                pairBytes[i] += bytesAt(column.pageOf(ids[i]), ids[i] & StoredRows.PAGE_MASK);
+            }
         }
+    }
+
+    /** Measures the first row in place of a missing one, which errs on the safe side. */
+    private static int[] withoutGaps(int[] rows, int count) {
+        return Pairs.anyMissing(rows, count)
+                ? Arrays.stream(rows, 0, count).map(row -> Math.max(0, row)).toArray()
+                : rows;
     }
 
     private void addProbed(Decoded values) {
