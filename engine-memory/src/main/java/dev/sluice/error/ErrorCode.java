@@ -40,6 +40,8 @@ public enum ErrorCode {
     TOO_MANY_ROWS(USER),
     /** A size or depth is past one of the engine's stated limits. */
     LIMIT_EXCEEDED(USER),
+    /** A function of the user's threw, or gave a result other than it declared; the cause says how. */
+    FUNCTION_FAILED(USER),
     /** More memory was needed than a limit allows. */
     MEMORY_LIMIT(RESOURCE),
     /** The thread pool or an executor refused work. */

@@ -7,7 +7,11 @@ import dev.sluice.error.SluiceException;
 import dev.sluice.internal.evaluate.Term;
 import dev.sluice.internal.function.kernel.Definition;
 import dev.sluice.internal.function.kernel.Family;
+import dev.sluice.internal.function.string.BinaryFunctions;
+import dev.sluice.internal.function.string.PatternFunctions;
+import dev.sluice.internal.function.string.StringFunctions;
 import dev.sluice.internal.text.Names;
+import dev.sluice.type.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -22,7 +26,10 @@ final class Functions {
     private static final class Library {
         static final List<Family> FAMILIES = List.of(
                 // In the order of the reference, which is also the order in which forms of one name are tried.
-                OPERATORS);
+                OPERATORS,
+                StringFunctions.family(term -> Casts.bind(term, Type.VARCHAR)),
+                PatternFunctions.family(),
+                BinaryFunctions.family());
         static final Map<String, List<Definition>> BY_NAME = index(FAMILIES);
     }
 

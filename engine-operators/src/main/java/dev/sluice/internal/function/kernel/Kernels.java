@@ -8,6 +8,14 @@ import java.util.function.LongUnaryOperator;
 public final class Kernels {
     private Kernels() {}
 
+    /** The same kernel, with a result that starts without nulls whatever the arguments are. */
+    public static Kernel takingNulls(Kernel kernel) {
+        return call -> {
+            call.result().clearNulls();
+            kernel.apply(call);
+        };
+    }
+
     public static Kernel ofLong(LongUnaryOperator function) {
         return call -> {
             long[] in = call.argument(0).longs();
