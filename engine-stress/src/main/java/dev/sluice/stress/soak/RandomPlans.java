@@ -52,9 +52,12 @@ final class RandomPlans {
             return graph.source(owner, producer -> grow(producer, dice.below(steps)));
         }
         Relation input = grow(owner, steps - 1);
-        return dice.oneIn(5)
-                ? join(input, grow(owner, dice.below(steps)))
-                : step().apply(input);
+        return switch (dice.below(20)) {
+            case 0, 1, 2, 3 -> join(input, grow(owner, dice.below(steps)));
+            case 4 -> input.unionAll(grow(owner, dice.below(steps)));
+            case 5 -> input.exceptAll(Relation.values(input.rows().subList(0, input.rows().size() / 2)));
+            default -> step().apply(input);
+        };
     }
 
     /** Some groups get no split, and some are ended only with their input. */

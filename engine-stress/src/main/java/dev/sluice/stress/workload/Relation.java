@@ -26,6 +26,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -135,6 +136,25 @@ public record Relation(PlanBuilder plan, List<Row> rows, boolean ordered) {
 
     public Relation joinOnText(Relation build) {
         return join(build, "text", Row::text);
+    }
+
+    public Relation unionAll(Relation other) {
+        return new Relation(
+                plan.unionAll(other.plan),
+                Stream.concat(rows.stream(), other.rows.stream()).toList(),
+                false);
+    }
+
+    public Relation exceptAll(Relation other) {
+        Map<Row, Integer> toRemove = new HashMap<>();
+        other.rows.forEach(row -> toRemove.merge(row, 1, Integer::sum));
+        List<Row> kept = new ArrayList<>();
+        for (Row row : rows) {
+            if (toRemove.merge(row, -1, Integer::sum) < 0) {
+                kept.add(row);
+            }
+        }
+        return new Relation(plan.exceptAll(other.plan), kept, false);
     }
 
     public Relation orderBy(Order order) {
