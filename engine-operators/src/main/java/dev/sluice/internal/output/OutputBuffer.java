@@ -245,7 +245,8 @@ public final class OutputBuffer {
             return new SluiceException(
                     INVALID_STATE, "destination " + destination + " of \"" + name + "\" was released");
         }
-        if (failure == null && (firstPage < reader.acknowledged || firstPage > reader.sent)) {
+        // Stopping drops the pages and their numbers. A reader is then owed the cause, whatever it asks for.
+        if (!stopped && (firstPage < reader.acknowledged || firstPage > reader.sent)) {
             return new SluiceException(
                     INVALID_ARGUMENT,
                     "a fetch of \"" + name + "\" can start at pages " + reader.acknowledged + " to " + reader.sent
