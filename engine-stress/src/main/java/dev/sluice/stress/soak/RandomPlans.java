@@ -126,6 +126,7 @@ final class RandomPlans {
         return switch (dice.below(9)) {
             case 0 -> input -> input.limit(limit, offset);
             case 1 -> input -> input.mergeBy(order);
+            case 2 -> Relation::rollUpText;
             default -> drainingStep();
         };
     }

@@ -130,6 +130,16 @@ public record Relation(PlanBuilder plan, List<Row> rows, boolean ordered) {
                 false);
     }
 
+    /** The rows of {@link #countByText} and of {@link #countAll} without its text, from one pass. */
+    public Relation rollUpText() {
+        return new Relation(
+                plan.groupingSets(List.of(List.of("text"), List.of()), max(col("key")).as("key"), count().as("value"))
+                        .select("key", "value", "text"),
+                Stream.concat(countByText().rows.stream(), Stream.of(new Row(greatestKey(rows), rows.size(), null)))
+                        .toList(),
+                false);
+    }
+
     public Relation joinOnKey(Relation build) {
         return join(build, "key", Row::key);
     }

@@ -17,6 +17,7 @@ enum SmallQuery {
             .limit(5, 1)),
     JOIN_AND_SORT(table -> Relation.values(Row.sequence(0, 5)).joinOnKey(table.scan()).orderBy(Relation.Order.KEY_FIRST)),
     AGGREGATION(table -> table.scan().countByText()),
+    GROUPING_SETS(table -> table.scan().rollUpText()),
     AGGREGATION_IN_STAGES(table -> table.scan().sumByKeyAcross(partial -> partial.repartition("key"))),
     EXCHANGE_AND_MERGE(table -> table.scan().moved(PlanBuilder::repartition).mergeBy(Relation.Order.TEXT_FIRST)),
     SET_OPERATIONS(table -> table.scan().unionAll(Relation.values(Row.sequence(0, 2))).exceptAll(Relation.values(Row.sequence(1, 2)))),

@@ -33,8 +33,8 @@ class SweepTest {
 operators.addAll(new SweepRun(engine, query, Fault.CANCEL_AT_A_CALL, 0).operators);
 }
         }
-        assertThat(operators).contains(("Aggregate Exchange ExchangeSink ExchangeSource Filter FinalAggregate HashBuild HashProbe Limit "
-+ "LocalMerge MergeExchange Output PartialAggregate PartialLimit PartialOrderBy PartialTopN "
+        assertThat(operators).contains(("Aggregate Exchange ExchangeSink ExchangeSource Expand Filter FinalAggregate HashBuild HashProbe Limit "
++ "LocalMerge MergeExchange MergeGroups Output PartialAggregate PartialLimit PartialOrderBy PartialTopN "
 + "PartitionedOutput Project Repeat SingleRow Sort SortedRows TableScan TopN Unnest Values").split(" "));
     }
 
