@@ -44,10 +44,13 @@ enum Comparison implements Definition, Kernel {
         Type common = Coercions.common(arguments);
         List<Term> operands = new ArrayList<>(2);
         for (Term argument : arguments) {
-            operands.add(
-                    common.isFloatingPoint()
-                            ? Coercions.toFloatingPoint(argument)
-                            : Coercions.constantAtScale(argument, common.scale()));
+            if (common.isFloatingPoint()) {
+                operands.add(Coercions.toFloatingPoint(argument));
+            } else if (common.isNumeric()) {
+                operands.add(Coercions.constantAtScale(argument, common.scale()));
+            } else {
+                operands.add(Coercions.to(common, argument));
+            }
         }
         return Term.call(name, Type.BOOLEAN, operands, this);
     }

@@ -1,5 +1,10 @@
 package dev.sluice.internal.function;
 
+import dev.sluice.internal.function.math.MathFunctions;
+import dev.sluice.internal.function.time.TimeFunctions;
+import dev.sluice.internal.function.time.TimeArithmetic;
+import dev.sluice.internal.function.nested.ListFunctions;
+import dev.sluice.internal.function.nested.RecordFunctions;
 import static dev.sluice.error.ErrorCode.INVALID_ARGUMENT;
 import static dev.sluice.error.ErrorCode.TYPE_MISMATCH;
 
@@ -29,7 +34,12 @@ final class Functions {
                 OPERATORS,
                 StringFunctions.family(term -> Casts.bind(term, Type.VARCHAR)),
                 PatternFunctions.family(),
-                BinaryFunctions.family());
+                BinaryFunctions.family(),
+                MathFunctions.family(),
+                TimeFunctions.family(),
+                TimeArithmetic.family(),
+                ListFunctions.family(),
+                RecordFunctions.family());
         static final Map<String, List<Definition>> BY_NAME = index(FAMILIES);
     }
 

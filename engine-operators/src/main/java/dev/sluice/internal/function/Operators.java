@@ -23,6 +23,7 @@ final class Operators {
                 .add("times(a number, b number)", NUMBER, "`a * b`", Arithmetic.TIMES)
                 .add("divide(a number, b number)", NUMBER, "`a / b`, truncated for integers", Arithmetic.DIVIDE)
                 .add("modulo(a number, b number)", NUMBER, "`a % b`, with the sign of `a`", Arithmetic.MODULO)
+                .alias("mod", "modulo")
                 .add("negate(a number)", NUMBER, "`-a`", Arithmetic::negate)
                 .add("eq(a T, b T)", BOOLEAN, "`a = b`", Comparison.EQUAL)
                 .add("ne(a T, b T)", BOOLEAN, "`a <> b`", Comparison.NOT_EQUAL)

@@ -1,5 +1,7 @@
 package dev.sluice.internal.function.kernel;
 
+import dev.sluice.internal.evaluate.Kernel;
+import java.util.Objects;
 import static dev.sluice.error.ErrorCode.TYPE_MISMATCH;
 
 import dev.sluice.error.SluiceException;
@@ -10,7 +12,7 @@ import dev.sluice.type.Type;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The conversions that need no CAST: among numbers, toward the type that holds more. */
+/** The conversions that need no CAST: among numbers and among points in time, toward the type that holds more. */
 public final class Coercions {
     private Coercions() {}
 
@@ -18,6 +20,9 @@ public final class Coercions {
     public static @Nullable Type common(Type left, Type right) {
         if (left.equals(right)) {
             return left;
+        }
+        if (TemporalCasts.isPointInTime(left) && TemporalCasts.isPointInTime(right)) {
+            return left.equals(Type.DATE) || right.equals(Type.TIMESTAMP_TZ) ? right : left;
         }
         if (!left.isNumeric() || !right.isNumeric()) {
             return null;
@@ -73,15 +78,16 @@ public final class Coercions {
     public static Term to(Type type, Term term) {
         if (term.form() == Term.Form.CONSTANT && !term.type().equals(type)) {
             Object value = term.value();
-            Object converted = value == null ? null : Constants.exactly(value, type);
+            Object converted = value == null || !type.isNumeric() ? null : Constants.exactly(value, type);
             if (value == null || converted != null) {
                 return Term.constant(converted, type);
             }
         }
-        return term.type().equals(type)
-                ? term
-                : Term.call("cast", type, List.of(term), NumericCasts.between(term.type(), type))
-                        .writtenAs(term.written());
+        if (term.type().equals(type)) {
+            return term;
+        }
+        Kernel cast = type.isNumeric() ? NumericCasts.between(term.type(), type) : TemporalCasts.between(term.type(), type);
+        return Term.call("cast", type, List.of(term), Objects.requireNonNull(cast)).writtenAs(term.written());
     }
 
     /** Whether a term widens to a type. A null that was written without a type fits any. */

@@ -1,0 +1,5 @@
+/** Functions of numbers. */
+@NullMarked
+package dev.sluice.internal.function.math;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** Functions of dates, times and intervals. */
+@NullMarked
+package dev.sluice.internal.function.time;
+
+import org.jspecify.annotations.NullMarked;
