@@ -17,7 +17,7 @@ public final class Aggregate {
     private final @Nullable Expression condition;
     private final @Nullable String alias;
 
-    private record Target(String function, List<Expression> arguments) {}
+    private record Target(String function, @Nullable UserAggregate<?> definition, List<Expression> arguments) {}
 
     private Aggregate(
             Target target,
@@ -34,7 +34,13 @@ public final class Aggregate {
 
     /** Calls a function by name. With no argument, {@code count} counts rows. */
     public static Aggregate call(String function, Expression... arguments) {
-        Target target = new Target(Objects.requireNonNull(function, "function"), List.of(arguments));
+        Target target = new Target(Objects.requireNonNull(function, "function"), null, List.of(arguments));
+        return new Aggregate(target, false, List.of(), null, null);
+    }
+
+    /** Calls a function of one's own. */
+    public static Aggregate call(UserAggregate<?> function, Expression... arguments) {
+        Target target = new Target(Objects.requireNonNull(function.name(), "name"), function, List.of(arguments));
         return new Aggregate(target, false, List.of(), null, null);
     }
 
@@ -52,6 +58,11 @@ public final class Aggregate {
         return new Aggregate(target, distinct, order, condition == null ? predicate : condition.and(predicate), alias);
     }
 
+    /** The same call, given each group's rows in this order. With {@link #distinct}, the keys must be arguments. */
+    public Aggregate orderBy(SortKey... keys) {
+        return new Aggregate(target, distinct, List.of(keys), condition, alias);
+    }
+
     /** The same call, with a name for its output column. */
     public Aggregate as(String name) {
         return new Aggregate(target, distinct, order, condition, Objects.requireNonNull(name, "name"));
@@ -59,6 +70,11 @@ public final class Aggregate {
 
     public String function() {
         return target.function;
+    }
+
+    /** The function, unless it is built in. */
+    public @Nullable UserAggregate<?> definition() {
+        return target.definition;
     }
 
     public List<Expression> arguments() {

@@ -7,6 +7,7 @@ import dev.sluice.internal.vector.Vector;
 import dev.sluice.type.RowType;
 import dev.sluice.type.Type;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 
 /**
@@ -49,12 +50,29 @@ public record BoundFunction(Type resultType, List<Part> parts, Finisher finisher
         }
     }
 
-    /** A function whose result is the one column of its state. */
+    /** A function whose result is the first column of its state. */
     static BoundFunction ofState(Part part) {
         return new BoundFunction(
                 part.state().type(0),
                 List.of(part),
                 (pool, type, states) -> states.get(0).retain());
+    }
+
+    /** A function whose results may take long to make. */
+    static BoundFunction inSteps(Type result, List<Part> parts, BiFunction<Pool, List<FlatVector>, Finishing> starter) {
+        return new BoundFunction(result, parts, new Finisher() {
+            @Override
+            public Vector finish(Pool pool, Type resultType, List<FlatVector> states) {
+                try (Finishing finishing = start(pool, resultType, states)) {
+                    return finishing.complete();
+                }
+            }
+
+            @Override
+            public Finishing start(Pool pool, Type resultType, List<FlatVector> states) {
+                return starter.apply(pool, states);
+            }
+        });
     }
 
     /** The columns of all parts' states. */

@@ -6,18 +6,20 @@ import dev.sluice.type.Type;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** {@code min} and {@code max}, of any type. */
+/** {@code min} and {@code max}, of any type. False is less than true, so they also tell whether all or any are true. */
 enum ExtremeFunction implements AggregateFunction {
     MIN,
-    MAX;
+    MAX,
+    ALL_TRUE,
+    ANY_TRUE;
 
     @Override
     public @Nullable BoundFunction bind(List<Type> arguments) {
-        if (arguments.size() != 1) {
+        if (arguments.size() != 1 || (isLogical() && !arguments.get(0).equals(Type.BOOLEAN))) {
             return null;
         }
         Type type = arguments.get(0);
-        boolean greatest = this == MAX;
+        boolean greatest = this == MAX || this == ANY_TRUE;
         RowType state = RowType.of(greatest ? "max" : "min", type);
         return BoundFunction.ofState(new BoundFunction.Part(state, memory -> switch (Layout.of(type)) {
             case LONG, DOUBLE -> new WordExtreme(memory, type, greatest);
@@ -28,11 +30,15 @@ enum ExtremeFunction implements AggregateFunction {
 
     @Override
     public String takes() {
-        return "one value";
+        return isLogical() ? "one BOOLEAN" : "one value";
     }
 
     @Override
     public List<Type> argumentsBehind(Type intermediate) {
         return List.of(intermediate);
+    }
+
+    private boolean isLogical() {
+        return this == ALL_TRUE || this == ANY_TRUE;
     }
 }

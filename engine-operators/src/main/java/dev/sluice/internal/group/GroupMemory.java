@@ -5,6 +5,7 @@ import dev.sluice.internal.memory.Pool;
 import dev.sluice.internal.vector.Block;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.LongSupplier;
 
 /**
  * Owns all that one table and its accumulators keep off the heap, so that one call says what a batch may add and one
@@ -14,6 +15,7 @@ public final class GroupMemory implements AutoCloseable {
     private final Pool pool;
     private final List<Slots> slots = new ArrayList<>();
     private final List<Arena> arenas = new ArrayList<>();
+    private final List<LongSupplier> counted = new ArrayList<>();
     private final List<Runnable> resets = new ArrayList<>();
 
     public GroupMemory(Pool pool) {
@@ -41,6 +43,11 @@ public final class GroupMemory implements AutoCloseable {
         return arenas.get(arenas.size() - 1);
     }
 
+    /** Counts memory that its owner frees {@link #onClose}, and that grows by about the size of each input. */
+    public void count(LongSupplier bytes) {
+        counted.add(bytes);
+    }
+
     /** Runs {@code reset} whenever the groups are dropped. */
     public void onClose(Runnable reset) {
         resets.add(reset);
@@ -52,7 +59,8 @@ public final class GroupMemory implements AutoCloseable {
         for (Slots each : slots) {
             bytes += each.optional && !each.isUsed() ? 0 : each.buffer.bytesToEnsure((long) each.width * groups);
         }
-        long incoming = arenas.isEmpty() ? 0 : input.bytes();
+        long incoming = arenas.isEmpty() && counted.isEmpty() ? 0 : input.bytes();
+        bytes += incoming * counted.size();
         for (Arena arena : arenas) {
             bytes += arena.buffer.bytesToEnsure(arena.end + incoming);
         }
@@ -67,6 +75,9 @@ public final class GroupMemory implements AutoCloseable {
         }
         for (Arena arena : arenas) {
             bytes += arena.end;
+        }
+        for (LongSupplier each : counted) {
+            bytes += each.getAsLong();
         }
         return bytes;
     }

@@ -124,7 +124,7 @@ public final class GroupingSets {
     }
 
     private static boolean isGrouping(Aggregate aggregate) {
-        return aggregate.function().equals(GROUPING);
+        return aggregate.definition() == null && aggregate.function().equals(GROUPING);
     }
 
     private String addGrouping(Aggregate call, CopiedColumns columns, List<ExpandNode.Copy> copies) {
