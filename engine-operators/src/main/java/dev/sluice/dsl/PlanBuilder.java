@@ -13,6 +13,7 @@ import dev.sluice.internal.expand.UnnestNode;
 import dev.sluice.internal.grouping.Aggregation;
 import dev.sluice.internal.grouping.GroupingSets;
 import dev.sluice.internal.join.HashJoinNode;
+import dev.sluice.internal.join.merge.MergeJoinNode;
 import dev.sluice.internal.limit.LimitNode;
 import dev.sluice.internal.limit.SingleRowNode;
 import dev.sluice.internal.merge.LocalMergeNode;
@@ -169,8 +170,16 @@ public final class PlanBuilder {
 
     /** Joins this plan, as the probe side, in any way that a {@link Join} describes. Its build side is held in memory. */
     public PlanBuilder join(Join join) {
-        PlanNode joined = HashJoinNode.of(node, join.build.node, join.spec);
-        return new PlanBuilder(joined, Math.max(depth, join.build.depth) + 1);
+        return new PlanBuilder(HashJoinNode.of(node, join.build.node, join.spec), Math.max(depth, join.build.depth) + 1);
+    }
+
+    /**
+     * Like {@link #join(Join)}, for two sides that are sorted by the keys, ascending with nulls last. It holds only the
+     * build rows of one key, and gives its rows in the same order. Input that is not sorted fails the task.
+     */
+    public PlanBuilder mergeJoin(Join join) {
+        // Each side also gets a step that merges its drivers.
+        return new PlanBuilder(MergeJoinNode.of(node, join.build.node, join.spec), Math.max(depth, join.build.depth) + 2);
     }
 
     /** Pairs each row with every row of {@code build}, which is held in memory. One such row becomes constants. */

@@ -74,6 +74,11 @@ public final class HashJoinNode implements BuiltInNode {
                 algorithm() + "Probe", context -> new HashProbe(context, columns, bridge, scan, sharedByGroups));
     }
 
+    /** Whether its drivers wait for each other after they have given rows, and then give more in no order. */
+    public boolean endsWithBuildRows() {
+        return join.type().tracksBuildRows();
+    }
+
     private String algorithm() {
         return join.keys().isEmpty() ? "NestedLoop" : "Hash";
     }

@@ -7,6 +7,7 @@ import dev.sluice.expression.SortKey;
 import dev.sluice.internal.exchange.BlockStreams;
 import dev.sluice.internal.exchange.LocalExchange;
 import dev.sluice.internal.exchange.LocalExchangeNode;
+import dev.sluice.internal.join.HashJoinNode;
 import dev.sluice.internal.operator.BuiltInNode;
 import dev.sluice.internal.operator.RuntimeFilter;
 import dev.sluice.internal.sort.OrderByNode;
@@ -32,7 +33,7 @@ public final class LocalMergeNode implements BuiltInNode {
     }
 
     public static PlanNode of(PlanNode source, List<SortKey> keys) {
-        refuseRepartitioned(source);
+        refuseUnordered(source);
         return new LocalMergeNode(source, keys);
     }
 
@@ -71,12 +72,19 @@ public final class LocalMergeNode implements BuiltInNode {
         return builder.start(1, "LocalMerge", context -> new Merge(context, order, context.shared(streams)));
     }
 
-    /** A repartition keeps no order, and could fill up with one driver's rows while the merge waits for another's. */
-    private static void refuseRepartitioned(PlanNode source) {
+    /**
+     * A repartition keeps no order, and could fill up with one driver's rows while the merge waits for another's. The same
+     * goes for a join whose drivers wait for each other.
+     */
+    private static void refuseUnordered(PlanNode source) {
         PlanNode node = source;
         while (!(node instanceof LocalExchangeNode)
                 && !sorts(node)
                 && !node.sources().isEmpty()) {
+            if (node instanceof HashJoinNode join && join.endsWithBuildRows()) {
+                throw new SluiceException(
+                        INVALID_PLAN, join.label() + " leaves no order to merge. Put partialOrderBy between the two.");
+            }
             node = node.sources().get(0);
         }
         if (node instanceof LocalExchangeNode exchange && !exchange.isGather()) {

@@ -120,7 +120,12 @@ class JoinResourcesTest {
                                 .mapToObj(i -> row(i * step, i == 2 ? null : "t"))
                                 .toList())
                 .scan();
-        PlanNode plan = multiples("k", 6, 2 * step).scan().join(build, "k", "k").build();
+
+        assertSurvivesAnyFailedAllocation(
+                multiples("k", 6, 2 * step).scan().join(build, "k", "k").build(), 6);
+    }
+
+    static void assertSurvivesAnyFailedAllocation(PlanNode plan, int rows) {
         try (Engine engine = Engine.create()) {
             int allowed = 0;
             CheckedRun run = runFailingAfter(allowed, engine, plan);
@@ -129,7 +134,7 @@ class JoinResourcesTest {
                 run = runFailingAfter(++allowed, engine, plan);
             }
             assertThat(allowed).isGreaterThan(10);
-            assertThat(run.rows()).hasSize(6);
+            assertThat(run.rows()).hasSize(rows);
         }
     }
 

@@ -33,7 +33,7 @@ final class ListedTable implements Table {
     private final RowType type;
     private final List<Part> parts = new ArrayList<>();
 
-    private record Part(List<? extends List<?>> rows) implements Split {}
+    record Part(List<? extends List<?>> rows) implements Split {}
 
     ListedTable(RowType type, List<? extends List<?>> rows) {
         this.type = type;

@@ -40,6 +40,14 @@ public interface Job {
         });
     }
 
+    /** Does all the steps that are left. */
+    default void finish() {
+        boolean done;
+        do {
+            done = step();
+        } while (!done);
+    }
+
     /** This job, and then another. */
     default Job then(Job second) {
         Job first = this;

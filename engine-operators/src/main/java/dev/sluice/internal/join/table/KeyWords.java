@@ -5,17 +5,17 @@ import dev.sluice.internal.vector.Layout;
 import dev.sluice.internal.vector.Ordering;
 import dev.sluice.type.Type;
 
-/** Reads keys that fit a {@code long} as words which are equal exactly when the values are. */
-final class KeyWords {
+/** Reads keys that fit a {@code long} as words which compare as the values do. */
+public final class KeyWords {
     private KeyWords() {}
 
-    static boolean exist(Type type) {
+    public static boolean exist(Type type) {
         Layout layout = Layout.of(type);
         return layout == Layout.LONG || layout == Layout.DOUBLE;
     }
 
     /** The array belongs to {@code values}, and the caller may overwrite it. */
-    static long[] read(Decoded values) {
+    public static long[] read(Decoded values) {
         long[] words = values.longs();
         if (values.base().type().isFloatingPoint()) {
             double[] doubles = values.doubles();

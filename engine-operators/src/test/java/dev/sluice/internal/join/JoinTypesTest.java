@@ -1,0 +1,90 @@
+package dev.sluice.internal.join;
+
+import static dev.sluice.internal.join.match.JoinKey.Nulls.DISTINCT;
+import static dev.sluice.internal.join.match.JoinKey.Nulls.EQUAL;
+import static dev.sluice.internal.join.match.JoinKey.Nulls.UNKNOWN;
+import static dev.sluice.internal.testing.PlanAssert.assertPlan;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sluice.internal.join.JoinCase.Key;
+import dev.sluice.internal.join.match.JoinType;
+import dev.sluice.internal.testing.RowComparison;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class JoinTypesTest {
+    private static final List<Key> ONE_KEY = List.of(new Key(0, DISTINCT));
+    private static final List<List<Key>> KEY_PAIRS = List.of(
+            List.of(new Key(0, EQUAL), new Key(2, DISTINCT)),
+            List.of(new Key(2, DISTINCT), new Key(0, EQUAL)),
+            List.of(new Key(1, EQUAL), new Key(0, EQUAL)),
+            List.of(new Key(1, DISTINCT), new Key(2, EQUAL)));
+
+    @ParameterizedTest
+    @EnumSource(JoinType.class)
+    void aHashJoinGivesWhatTwoLoopsGive(JoinType type) {
+        keyedCases(type, new Random(type.name().hashCode())).forEach(JoinTypesTest::checkHashJoin);
+    }
+
+    @ParameterizedTest
+    @EnumSource(JoinType.class)
+    void aJoinWithoutKeysTriesEveryPair(JoinType type) {
+        Random random = new Random(type.name().hashCode());
+
+        checkHashJoin(new JoinCase(type, List.of(), true, random).cutTo(12, 9));
+        checkHashJoin(new JoinCase(type, List.of(), random.nextBoolean(), random).cutTo(9, 1));
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"ANTI", "MARK"})
+    void aNullAwareKeyFollowsThreeValuedLogic(JoinType type) {
+        Random random = new Random(type.name().hashCode());
+        List<List<Key>> choices = List.of(
+                List.of(new Key(0, UNKNOWN)),
+                List.of(new Key(0, UNKNOWN), new Key(2, DISTINCT)),
+                List.of(new Key(0, EQUAL), new Key(1, UNKNOWN)));
+        for (List<Key> keys : choices) {
+            checkHashJoin(new JoinCase(type, keys, false, random));
+            checkHashJoin(new JoinCase(type, keys, true, random));
+        }
+        checkHashJoin(new JoinCase(type, choices.get(0), false, random).cutTo(20, 0));
+    }
+
+    @ParameterizedTest
+    @EnumSource(
+            mode = EnumSource.Mode.EXCLUDE,
+            names = {"RIGHT_SEMI", "RIGHT_ANTI"})
+    void aMergeJoinGivesTheSameInTheOrderOfItsKeys(JoinType type) {
+        for (JoinCase join : keyedCases(type, new Random(-type.name().hashCode()))) {
+            assertPlan(join.mergeJoin()).satisfies(rows -> {
+                assertThat(RowComparison.difference(join.expected(), rows, false))
+                        .as("%s", join)
+                        .isEmpty();
+                assertThat(rows).isSortedAccordingTo(join.keyOrder());
+            });
+        }
+    }
+
+    private static List<JoinCase> keyedCases(JoinType type, Random random) {
+        List<JoinCase> cases = new ArrayList<>(List.of(
+                new JoinCase(type, ONE_KEY, false, random),
+                new JoinCase(type, ONE_KEY, true, random),
+                new JoinCase(type, ONE_KEY, true, random).cutTo(5, 0),
+                new JoinCase(type, ONE_KEY, false, random).cutTo(0, 5)));
+        for (List<Key> keys : KEY_PAIRS) {
+            cases.add(new JoinCase(type, keys, random.nextBoolean(), random));
+        }
+        return cases;
+    }
+
+    private static void checkHashJoin(JoinCase join) {
+        List<List<Object>> expected = join.expected();
+        assertPlan(join.hashJoin())
+                .satisfies(rows -> assertThat(RowComparison.difference(expected, rows, false))
+                        .as("%s", join)
+                        .isEmpty());
+    }
+}
