@@ -22,7 +22,9 @@ import org.openjdk.jcstress.infra.results.L_Result;
 @State
 public class AcknowledgementAgainstFetch {
     private final OutputBuffers outputs = new OutputBuffers();
-    private final PolledTask sample = PolledTask.producing(PolledTask.behind(CompletableFuture.completedFuture(null)), outputs, "producer").run();
+    private final PolledTask sample = PolledTask.producing(
+                    PolledTask.behind(CompletableFuture.completedFuture(null)), outputs, "producer")
+            .run();
     private CompletableFuture<String> repeat = fetch(0);
     private CompletableFuture<String> next = new CompletableFuture<>();
 
@@ -43,17 +45,20 @@ public class AcknowledgementAgainstFetch {
         String answers = repeat.getNow("no answer") + ", " + next.getNow("no answer");
         outputs.release("producer", 0);
         result.r1 = answers + ", " + sample.outcome();
-        }
-        
-        /** Names a page by the value of its one row. */
-        private CompletableFuture<String> fetch(int page) {
-        return outputs.fetch(new PageRequest("producer", 0, page, Long.MAX_VALUE, false)).handle((answer, error) -> {
-        if (error != null) {
-        return ((SluiceException) error).code().name();
-        }
-        try (Pages pages = answer) {
-        return pages.batches().stream().map(batch -> "page " + batch.getLong("value", 0)).collect(Collectors.joining(" and "));
-        }
-        });
+    }
+
+    /** Names a page by the value of its one row. */
+    private CompletableFuture<String> fetch(int page) {
+        return outputs.fetch(new PageRequest("producer", 0, page, Long.MAX_VALUE, false))
+                .handle((answer, error) -> {
+                    if (error != null) {
+                        return ((SluiceException) error).code().name();
+                    }
+                    try (Pages pages = answer) {
+                        return pages.batches().stream()
+                                .map(batch -> "page " + batch.getLong("value", 0))
+                                .collect(Collectors.joining(" and "));
+                    }
+                });
     }
 }

@@ -19,7 +19,8 @@ import org.openjdk.jcstress.infra.results.L_Result;
 @State
 public class AddSplitAgainstTerminate {
     private final Slice split = Slice.of(Row.sequence(0, 1), 1);
-    private final PolledTask sample = new PolledTask(1, new SlicedTable(List.of(split)), table -> table.scan("input")).run();
+    private final PolledTask sample =
+            new PolledTask(1, new SlicedTable(List.of(split)), table -> table.scan("input")).run();
 
     @Actor
     public void addSplit() {

@@ -20,7 +20,8 @@ import org.openjdk.jcstress.infra.results.L_Result;
 public class AddSplitAgainstWaitingScan {
     private final Slice first = Slice.of(Row.sequence(0, 1), 1);
     private final Slice second = Slice.of(Row.sequence(1, 1), 1);
-    private final PolledTask sample = new PolledTask(1, new SlicedTable(List.of(first, second)), table -> table.scan("input")).run();
+    private final PolledTask sample =
+            new PolledTask(1, new SlicedTable(List.of(first, second)), table -> table.scan("input")).run();
 
     @Actor
     public void scan() {

@@ -17,7 +17,9 @@ import org.openjdk.jcstress.infra.results.L_Result;
 public class DoubleWake {
     private final CompletableFuture<Void> first = new CompletableFuture<>();
     private final CompletableFuture<Void> second = new CompletableFuture<>();
-    private final PolledTask sample = new PolledTask(2, PolledTask.behind(first, second), table -> table.scan().limit(1, 0)).run();
+    private final PolledTask sample = new PolledTask(
+                    2, PolledTask.behind(first, second), table -> table.scan().limit(1, 0))
+            .run();
 
     @Actor
     public void satisfyTheLimit() {

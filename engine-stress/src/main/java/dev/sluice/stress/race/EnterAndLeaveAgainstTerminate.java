@@ -17,7 +17,8 @@ import org.openjdk.jcstress.infra.results.L_Result;
 @Outcome(id = "CANCELED", expect = ACCEPTABLE, desc = "The cancel came first, and nothing is left.")
 @State
 public class EnterAndLeaveAgainstTerminate {
-    private final PolledTask sample = new PolledTask(2, PolledTask.behind(CompletableFuture.completedFuture(null)), SlicedTable::scan);
+    private final PolledTask sample =
+            new PolledTask(2, PolledTask.behind(CompletableFuture.completedFuture(null)), SlicedTable::scan);
 
     @Actor
     public void enterAndLeave() {

@@ -18,11 +18,12 @@ import org.openjdk.jcstress.infra.results.L_Result;
 @State
 public class ExchangeQueueAgainstClose {
     private final HeldTransport transport = new HeldTransport();
-    private final PolledTask sample = new PolledTask(1, PolledTask.behind(), table -> Relation.exchange("input", List.of(), null));
-    
+    private final PolledTask sample =
+            new PolledTask(1, PolledTask.behind(), table -> Relation.exchange("input", List.of(), null));
+
     public ExchangeQueueAgainstClose() {
-    sample.task.addSplit("input", new RemoteSplit(transport, "producer", 0));
-    sample.run();
+        sample.task.addSplit("input", new RemoteSplit(transport, "producer", 0));
+        sample.run();
     }
 
     @Actor

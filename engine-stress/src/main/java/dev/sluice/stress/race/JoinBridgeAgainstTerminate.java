@@ -19,7 +19,11 @@ import org.openjdk.jcstress.infra.results.L_Result;
 @State
 public class JoinBridgeAgainstTerminate {
     private final CompletableFuture<Void> second = new CompletableFuture<>();
-    private final PolledTask sample = new PolledTask(2, PolledTask.behind(CompletableFuture.completedFuture(null), second), table -> Relation.values(Row.sequence(0, 4)).joinOnKey(table.scan())).run();
+    private final PolledTask sample = new PolledTask(
+                    2,
+                    PolledTask.behind(CompletableFuture.completedFuture(null), second),
+                    table -> Relation.values(Row.sequence(0, 4)).joinOnKey(table.scan()))
+            .run();
 
     @Actor
     public void lastBuilder() {

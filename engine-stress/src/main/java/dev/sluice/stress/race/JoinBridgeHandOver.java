@@ -19,7 +19,11 @@ import org.openjdk.jcstress.infra.results.L_Result;
 public class JoinBridgeHandOver {
     private final CompletableFuture<Void> first = new CompletableFuture<>();
     private final CompletableFuture<Void> second = new CompletableFuture<>();
-    private final PolledTask sample = new PolledTask(2, PolledTask.behind(first, second), table -> Relation.values(Row.sequence(0, 4)).joinOnKey(table.scan())).run();
+    private final PolledTask sample = new PolledTask(
+                    2,
+                    PolledTask.behind(first, second),
+                    table -> Relation.values(Row.sequence(0, 4)).joinOnKey(table.scan()))
+            .run();
 
     @Actor
     public void firstBuilder() {

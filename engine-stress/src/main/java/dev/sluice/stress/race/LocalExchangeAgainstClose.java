@@ -18,7 +18,11 @@ import org.openjdk.jcstress.infra.results.L_Result;
 public class LocalExchangeAgainstClose {
     private final CompletableFuture<Void> first = new CompletableFuture<>();
     private final CompletableFuture<Void> second = new CompletableFuture<>();
-    private final PolledTask sample = new PolledTask(2, PolledTask.behind(first, second), table -> table.scan().moved(PlanBuilder::repartition).limit(2, 0)).run();
+    private final PolledTask sample = new PolledTask(
+                    2,
+                    PolledTask.behind(first, second),
+                    table -> table.scan().moved(PlanBuilder::repartition).limit(2, 0))
+            .run();
 
     @Actor
     public void firstProducer() {

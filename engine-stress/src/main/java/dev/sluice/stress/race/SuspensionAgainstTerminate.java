@@ -20,7 +20,8 @@ import org.openjdk.jcstress.infra.results.L_Result;
 @Outcome(id = "CANCELED", expect = ACCEPTABLE, desc = "The cancel came first, and nothing is left.")
 @State
 public class SuspensionAgainstTerminate {
-    private final PolledTask sample = new PolledTask(1, new SlicedTable(List.of(new Slice(Row.sequence(0, 1), 1, this::suspend))), SlicedTable::scan);
+    private final PolledTask sample = new PolledTask(
+            1, new SlicedTable(List.of(new Slice(Row.sequence(0, 1), 1, this::suspend))), SlicedTable::scan);
     private CompletableFuture<Boolean> pause = new CompletableFuture<>();
 
     @Actor
@@ -37,9 +38,9 @@ public class SuspensionAgainstTerminate {
     @Arbiter
     public void judge(L_Result result) {
         result.r1 = sample.outcome() + (pause.isDone() ? "" : "; the pause was never answered");
-        }
-        
-        private CompletableFuture<?> suspend() {
+    }
+
+    private CompletableFuture<?> suspend() {
         return sample.context().suspend(() -> CompletableFuture.completedFuture(null));
     }
 }

@@ -13,7 +13,10 @@ import org.openjdk.jcstress.infra.results.L_Result;
 
 /** A blocked driver is woken and run while its task is paused. The pause takes hold, and the resume loses no wake-up. */
 @JCStressTest
-@Outcome(id = "(held|ended), then FINISHED", expect = ACCEPTABLE, desc = "The pause was answered, and every row arrived.")
+@Outcome(
+        id = "(held|ended), then FINISHED",
+        expect = ACCEPTABLE,
+        desc = "The pause was answered, and every row arrived.")
 @State
 public class WakeAgainstPause {
     private final CompletableFuture<Void> gate = new CompletableFuture<>();

@@ -55,7 +55,9 @@ final class RandomPlans {
         return switch (dice.below(20)) {
             case 0, 1, 2, 3 -> join(input, grow(owner, dice.below(steps)));
             case 4 -> input.unionAll(grow(owner, dice.below(steps)));
-            case 5 -> input.exceptAll(Relation.values(input.rows().subList(0, input.rows().size() / 2)));
+            case 5 ->
+                input.exceptAll(
+                        Relation.values(input.rows().subList(0, input.rows().size() / 2)));
             default -> step().apply(input);
         };
     }

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sluice.batch.Batch;
 import dev.sluice.error.ErrorCode;
-import dev.sluice.internal.wait.Subscription;
 import dev.sluice.stress.workload.Row;
 import dev.sluice.task.Poll;
 import dev.sluice.task.Results;

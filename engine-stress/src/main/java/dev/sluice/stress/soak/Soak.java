@@ -88,7 +88,8 @@ final class Soak {
             trial.run(engine, allocator, outcome -> outcomes.merge(outcome, 1L, Long::sum))
                     .ifPresent(finding -> findings.add(finding.toString()));
         } catch (InterruptedException | Error e) {
-            findings.add(trial.stuck("its client ended with " + Finding.trace(e)).toString());
+            findings.add(
+                    trial.stuck("its client ended with " + Finding.trace(e)).toString());
         } finally {
             running.remove(Thread.currentThread());
         }

@@ -44,7 +44,8 @@ public final class SoakCommand implements Callable<Integer> {
     public Integer call() throws InterruptedException {
         if (seconds < 0 || threads < 1 || clients < 1 || patience < 1) {
             throw new CommandLine.ParameterException(
-                    spec.commandLine(), "--threads, --clients and --patience must be positive, and --seconds not negative");
+                    spec.commandLine(),
+                    "--threads, --clients and --patience must be positive, and --seconds not negative");
         }
         PrintWriter out = spec.commandLine().getOut();
         Long only = trial;
@@ -54,8 +55,10 @@ public final class SoakCommand implements Callable<Integer> {
 
         soak.findings().forEach(out::println);
         soak.outcomes().forEach((outcome, count) -> out.printf("%,12d  %s%n", count, outcome));
-        long tasks = soak.outcomes().values().stream().mapToLong(Long::longValue).sum();
-        out.printf("%,12d  tasks, %d findings, seed %d%n", tasks, soak.findings().size(), seed);
+        long tasks =
+                soak.outcomes().values().stream().mapToLong(Long::longValue).sum();
+        out.printf(
+                "%,12d  tasks, %d findings, seed %d%n", tasks, soak.findings().size(), seed);
         return soak.findings().isEmpty() ? 0 : 1;
     }
 }

@@ -87,12 +87,11 @@ final class Sources implements AutoCloseable {
 
     /** Reads that are immediate, quick or slow, one of which may go wrong. */
     private Supplier<CompletableFuture<?>> gate(Subject owner) {
-        Supplier<CompletableFuture<?>> usual =
-                switch (dice.below(4)) {
-                    case 0 -> background::delay;
-                    case 1 -> () -> CompletableFuture.runAsync(() -> {}, background);
-                    default -> () -> CompletableFuture.completedFuture(null);
-                };
+        Supplier<CompletableFuture<?>> usual = switch (dice.below(4)) {
+            case 0 -> background::delay;
+            case 1 -> () -> CompletableFuture.runAsync(() -> {}, background);
+            default -> () -> CompletableFuture.completedFuture(null);
+        };
         if (!dice.oneIn(30)) {
             return usual;
         }

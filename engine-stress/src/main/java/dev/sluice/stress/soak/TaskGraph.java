@@ -47,7 +47,8 @@ final class TaskGraph implements AutoCloseable {
         List<Row> rows = new ArrayList<>();
         for (int left = dice.magnitude(1); left > 0; left--) {
             Subject leaf = newSubject.get();
-            Relation relation = order == null ? grow.apply(leaf) : grow.apply(leaf).orderBy(order);
+            Relation relation =
+                    order == null ? grow.apply(leaf) : grow.apply(leaf).orderBy(order);
             rows.addAll(relation.rows());
             leaves.add(add(leaf, output(relation.plan(), spread, width)));
         }
@@ -96,8 +97,8 @@ final class TaskGraph implements AutoCloseable {
             Subject reader, List<Producer> from, int destination, List<Row> rows, Relation.@Nullable Order order) {
         inputs++;
         String input = "exchange " + inputs;
-        from.forEach(
-                producer -> reader.host(task -> task.addSplit(input, new RemoteSplit(outputs, producer.name, destination))));
+        from.forEach(producer ->
+                reader.host(task -> task.addSplit(input, new RemoteSplit(outputs, producer.name, destination))));
         reader.host(task -> task.noMoreSplits(input));
         return Relation.exchange(input, rows, order);
     }

@@ -94,7 +94,10 @@ public record Relation(PlanBuilder plan, List<Row> rows, boolean ordered) {
 
     public Relation rekey(long keys) {
         return new Relation(
-                plan.project(col("value").modulo(keys).as("key"), col("value").plus(1).as("value"), col("text")),
+                plan.project(
+                        col("value").modulo(keys).as("key"),
+                        col("value").plus(1).as("value"),
+                        col("text")),
                 rows.stream()
                         .map(row -> new Row(row.value() % keys, row.value() + 1, row.text()))
                         .toList(),
@@ -116,8 +119,8 @@ public record Relation(PlanBuilder plan, List<Row> rows, boolean ordered) {
                 plan.aggregate(List.of("text"), max(col("key")).as("key"), count().as("value"))
                         .select("key", "value", "text"),
                 groups(Row::text).values().stream()
-                        .map(group ->
-                                new Row(greatestKey(group), group.size(), group.get(0).text()))
+                        .map(group -> new Row(
+                                greatestKey(group), group.size(), group.get(0).text()))
                         .toList(),
                 false);
     }
@@ -125,7 +128,10 @@ public record Relation(PlanBuilder plan, List<Row> rows, boolean ordered) {
     public Relation countAll() {
         return new Relation(
                 plan.aggregate(
-                        List.of(), max(col("key")).as("key"), count().as("value"), min(col("text")).as("text")),
+                        List.of(),
+                        max(col("key")).as("key"),
+                        count().as("value"),
+                        min(col("text")).as("text")),
                 List.of(new Row(greatestKey(rows), rows.size(), leastText(rows))),
                 false);
     }
@@ -133,7 +139,10 @@ public record Relation(PlanBuilder plan, List<Row> rows, boolean ordered) {
     /** The rows of {@link #countByText} and of {@link #countAll} without its text, from one pass. */
     public Relation rollUpText() {
         return new Relation(
-                plan.groupingSets(List.of(List.of("text"), List.of()), max(col("key")).as("key"), count().as("value"))
+                plan.groupingSets(
+                                List.of(List.of("text"), List.of()),
+                                max(col("key")).as("key"),
+                                count().as("value"))
                         .select("key", "value", "text"),
                 Stream.concat(countByText().rows.stream(), Stream.of(new Row(greatestKey(rows), rows.size(), null)))
                         .toList(),
@@ -174,10 +183,7 @@ public record Relation(PlanBuilder plan, List<Row> rows, boolean ordered) {
 
     /** The same answer as {@link #orderBy}, from a sort on each driver and a merge. */
     public Relation mergeBy(Order order) {
-        return new Relation(
-                plan.partialOrderBy(order.keys).localMerge(order.keys),
-                orderBy(order).rows,
-                true);
+        return new Relation(plan.partialOrderBy(order.keys).localMerge(order.keys), orderBy(order).rows, true);
     }
 
     public Relation topN(int limit, Order order) {
@@ -234,7 +240,10 @@ public record Relation(PlanBuilder plan, List<Row> rows, boolean ordered) {
 
     private Relation summedByKey(PlanBuilder summary) {
         return new Relation(
-                summary.project(col("key"), col("total").cast(Type.BIGINT).as("value"), col("least").as("text")),
+                summary.project(
+                        col("key"),
+                        col("total").cast(Type.BIGINT).as("value"),
+                        col("least").as("text")),
                 groups(Row::key).values().stream()
                         .map(group -> new Row(
                                 group.get(0).key(),
@@ -251,7 +260,10 @@ public record Relation(PlanBuilder plan, List<Row> rows, boolean ordered) {
                 col(column).as("match"), col("value").as("added"), col("text").as("label"));
         return new Relation(
                 plan.join(renamed, column, "match")
-                        .project(col("key"), col("value").plus(col("added")).as("value"), col("label").as("text")),
+                        .project(
+                                col("key"),
+                                col("value").plus(col("added")).as("value"),
+                                col("label").as("text")),
                 rows.stream()
                         .flatMap(row -> matches.getOrDefault(key.apply(row), List.of()).stream()
                                 .map(match -> new Row(row.key(), row.value() + match.value(), match.text())))

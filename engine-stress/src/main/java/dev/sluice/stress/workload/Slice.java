@@ -62,7 +62,9 @@ public final class Slice implements Split {
                 read = null;
                 int start = position;
                 position = Math.min(rows.size(), start + batchRows);
-                return start == position ? null : Batch.ofRows(pool, Row.TYPE, Row.cells(rows.subList(start, position)));
+                return start == position
+                        ? null
+                        : Batch.ofRows(pool, Row.TYPE, Row.cells(rows.subList(start, position)));
             }
 
             @Override

@@ -9,7 +9,8 @@ import org.openjdk.jcstress.infra.collectors.TestResult;
 class VerdictTest {
     @Test
     void enoughAcceptableSamplesPass() {
-        assertThat(Verdict.findings(result(Status.NORMAL, "FINISHED", 100), 100)).isEmpty();
+        assertThat(Verdict.findings(result(Status.NORMAL, "FINISHED", 100), 100))
+                .isEmpty();
     }
 
     @Test

@@ -11,16 +11,18 @@ import java.util.function.Function;
 
 /** Queries that are small enough to sweep, and together use every operator. */
 enum SmallQuery {
-    FILTER_AND_TOP_N(table -> table.scan().keysBelow(4).rekey(3).withoutMultiplesOf(5).topN(3, Relation.Order.TEXT_FIRST)),
-    JOIN_AND_LIMIT(table -> table.scan()
-            .joinOnText(Relation.values(Row.sequence(0, 5)))
-            .limit(5, 1)),
-    JOIN_AND_SORT(table -> Relation.values(Row.sequence(0, 5)).joinOnKey(table.scan()).orderBy(Relation.Order.KEY_FIRST)),
+    FILTER_AND_TOP_N(
+            table -> table.scan().keysBelow(4).rekey(3).withoutMultiplesOf(5).topN(3, Relation.Order.TEXT_FIRST)),
+    JOIN_AND_LIMIT(table ->
+            table.scan().joinOnText(Relation.values(Row.sequence(0, 5))).limit(5, 1)),
+    JOIN_AND_SORT(
+            table -> Relation.values(Row.sequence(0, 5)).joinOnKey(table.scan()).orderBy(Relation.Order.KEY_FIRST)),
     AGGREGATION(table -> table.scan().countByText()),
     GROUPING_SETS(table -> table.scan().rollUpText()),
     AGGREGATION_IN_STAGES(table -> table.scan().sumByKeyAcross(partial -> partial.repartition("key"))),
     EXCHANGE_AND_MERGE(table -> table.scan().moved(PlanBuilder::repartition).mergeBy(Relation.Order.TEXT_FIRST)),
-    SET_OPERATIONS(table -> table.scan().unionAll(Relation.values(Row.sequence(0, 2))).exceptAll(Relation.values(Row.sequence(1, 2)))),
+    SET_OPERATIONS(table ->
+            table.scan().unionAll(Relation.values(Row.sequence(0, 2))).exceptAll(Relation.values(Row.sequence(1, 2)))),
     UNNEST_AND_SINGLE_ROW(table -> unnested().countAll().moved(PlanBuilder::singleRow)),
     /** The scan runs in a task of its own. */
     REMOTE_EXCHANGE(SlicedTable::scan),

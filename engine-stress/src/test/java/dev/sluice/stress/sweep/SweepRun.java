@@ -64,7 +64,8 @@ final class SweepRun {
     }
 
     private void readRemotely(Engine engine, OutputBuffers outputs, Relation sent) {
-        PlanFragment producer = PlanFragment.of(sent.plan().partitionedOutput(2, "key").build());
+        PlanFragment producer =
+                PlanFragment.of(sent.plan().partitionedOutput(2, "key").build());
         add(options -> outputs.newTask(engine, "producer", producer, options)).start(DRIVERS);
         Relation received = Relation.exchange("input", sent.rows(), sent.ordered() ? Relation.Order.KEY_FIRST : null);
         Task reader = add(options -> engine.newTask(received.plan().build(), options));

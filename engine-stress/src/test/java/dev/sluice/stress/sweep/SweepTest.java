@@ -30,12 +30,15 @@ class SweepTest {
         Set<String> operators = new TreeSet<>();
         try (Engine engine = Engine.create()) {
             for (SmallQuery query : SmallQuery.values()) {
-operators.addAll(new SweepRun(engine, query, Fault.CANCEL_AT_A_CALL, 0).operators);
-}
+                operators.addAll(new SweepRun(engine, query, Fault.CANCEL_AT_A_CALL, 0).operators);
+            }
         }
-        assertThat(operators).contains(("Aggregate Exchange ExchangeSink ExchangeSource Expand Filter FinalAggregate HashBuild HashProbe Limit "
-+ "LocalMerge MergeExchange MergeGroups Output PartialAggregate PartialLimit PartialOrderBy PartialTopN "
-+ "PartitionedOutput Project Repeat SingleRow Sort SortedRows TableScan TopN Unnest Values").split(" "));
+        assertThat(operators)
+                .contains(
+                        ("Aggregate Exchange ExchangeSink ExchangeSource Expand Filter FinalAggregate HashBuild HashProbe Limit "
+                                        + "LocalMerge MergeExchange MergeGroups Output PartialAggregate PartialLimit PartialOrderBy PartialTopN "
+                                        + "PartitionedOutput Project Repeat SingleRow Sort SortedRows TableScan TopN Unnest Values")
+                                .split(" "));
     }
 
     private static void sweep(SmallQuery query, Fault fault, ErrorCode code) {
