@@ -178,6 +178,12 @@ class AggregateTest {
     }
 
     @Test
+    void aComputedArgumentIsLabelledByItsFunction() {
+        PlanNode plan = column(Type.INTEGER).aggregate(ALL, sum(X.plus(1))).build();
+        assertThat(plan.sources().get(0).label()).isEqualTo("Project[x + ? AS sum_argument]");
+    }
+
+    @Test
     void aBadCallIsRefusedByName() {
         PlanBuilder text = column(Type.VARCHAR);
         assertThatThrownBy(() -> text.aggregate(ALL, sum(X)))

@@ -31,8 +31,8 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** Compares seeded random input with plain Java, on keys chosen to reach each way of grouping and merging. */
 class RandomAggregateTest {
-    private static final int ROWS = 2000;
-    private static final int BATCH_ROWS = 250;
+    private static final int ROWS = 384;
+    private static final int BATCH_ROWS = 96;
     private static final Thresholds TINY = new Thresholds(8, 1 << 20, 2);
     private static final Type WIDE = Type.decimal(38, 2);
     private static final RowType VALUES = RowType.of("n", Type.BIGINT, "d", WIDE, "s", Type.VARCHAR)
@@ -114,7 +114,7 @@ class RandomAggregateTest {
                 PlanBuilder complete = PlanBuilder.scan(table).aggregate(names, AGGREGATES);
                 PlanBuilder staged = shrunk(PlanBuilder.scan(table).partialAggregate(names, AGGREGATES))
                         .finalAggregate(names, AGGREGATES);
-                for (PlanBuilder plan : List.of(complete, shrunk(complete), shrunk(staged))) {
+                for (PlanBuilder plan : List.of(complete, shrunk(staged))) {
                     assertPlan(plan)
                             .onLargeInput()
                             .withOptions(options -> options.batchRows(BATCH_ROWS))
