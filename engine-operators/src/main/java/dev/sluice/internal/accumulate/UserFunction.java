@@ -1,6 +1,6 @@
 package dev.sluice.internal.accumulate;
 
-import static dev.sluice.error.ErrorCode.OPERATOR_FAILED;
+import static dev.sluice.error.ErrorCode.FUNCTION_FAILED;
 
 import dev.sluice.expression.UserAggregate;
 import dev.sluice.internal.check.Failures;
@@ -61,7 +61,7 @@ final class UserFunction<S> implements AggregateFunction {
         try {
             calls.run();
         } catch (RuntimeException e) {
-            throw Failures.at(place, OPERATOR_FAILED, e);
+            throw Failures.at(place, FUNCTION_FAILED, e);
         }
     }
 

@@ -86,7 +86,7 @@ final class AggregateOperator extends ReducingOperator {
             case AWAITING_SIZES -> enterUnlessBlocked(Phase.HANDING_IN);
             case HANDING_IN -> handIn();
             case MERGING -> {
-                merger = merger != null ? merger : new Merger(context, layout, table, bridge());
+                merger = merger != null ? merger : new Merger(context, layout, thresholds, table, bridge());
                 Block states = merger.step();
                 phase = merger.isFinished() ? Phase.FINISHED : phase;
                 return states;
@@ -140,7 +140,7 @@ final class AggregateOperator extends ReducingOperator {
 
     private void partitionLoose() {
         if (partitioner == null) {
-            partitioner = new Partitioner(context, layout, 1);
+            partitioner = new Partitioner(context, layout, thresholds, 1);
             compactor = new Compactor(context, layout, thresholds, partitioner.partitions());
         }
         loose.offerFirst(partitioner::tryAdd);

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class MergeOperator extends BlockOperator {
     private final StateLayout layout;
+    private final Thresholds thresholds;
     private final Shared<MergeBridge> bridge;
     private final Aggregator table;
     private final OutputMaker output;
@@ -22,6 +23,7 @@ final class MergeOperator extends BlockOperator {
     MergeOperator(OperatorContext context, StateLayout layout, Thresholds thresholds, Shared<MergeBridge> bridge) {
         super(context);
         this.layout = layout;
+        this.thresholds = thresholds;
         this.bridge = bridge;
         this.table = new Aggregator(context, layout, thresholds);
         this.output = new OutputMaker(pool, layout);
@@ -42,7 +44,7 @@ final class MergeOperator extends BlockOperator {
         if (isBlocked() != null) {
             return null;
         }
-        merger = merger != null ? merger : new Merger(context, layout, table, context.shared(bridge));
+        merger = merger != null ? merger : new Merger(context, layout, thresholds, table, context.shared(bridge));
         if (output.isIdle()) {
             output.set(merger.step());
         }

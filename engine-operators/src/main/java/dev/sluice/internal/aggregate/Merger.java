@@ -24,6 +24,7 @@ final class Merger implements AutoCloseable {
 
     private final OperatorContext context;
     private final StateLayout layout;
+    private final Thresholds thresholds;
     private final Aggregator table;
     private final MergeBridge bridge;
     private final Deque<Partition> ownPartitions = new ArrayDeque<>();
@@ -32,9 +33,10 @@ final class Merger implements AutoCloseable {
     private Phase phase = Phase.TAKING;
 
     /** Borrows the table, which must be empty. */
-    Merger(OperatorContext context, StateLayout layout, Aggregator table, MergeBridge bridge) {
+    Merger(OperatorContext context, StateLayout layout, Thresholds thresholds, Aggregator table, MergeBridge bridge) {
         this.context = context;
         this.layout = layout;
+        this.thresholds = thresholds;
         this.table = table;
         this.bridge = bridge;
     }
@@ -83,7 +85,7 @@ final class Merger implements AutoCloseable {
             phase = Phase.GIVING;
         } else if (table.isFull() && current.depth() < MAX_DEPTH) {
             context.count("partitionsSplit", 1);
-            splitter = new Partitioner(context, layout, current.depth() + 1);
+            splitter = new Partitioner(context, layout, thresholds, current.depth() + 1);
             phase = Phase.FLUSHING;
         } else {
             current.offerFirst(table::tryAddStates);

@@ -22,6 +22,7 @@ final class Partitioner implements AutoCloseable {
     private final OperatorContext context;
     private final int[] keys;
     private final int depth;
+    private final int blockRows;
     private final List<Partition> partitions;
     private final List<BlockBuilder> builders;
     private final RowHasher hasher = new RowHasher();
@@ -29,11 +30,12 @@ final class Partitioner implements AutoCloseable {
     private final int[] counts = new int[FANOUT];
 
     /** Each depth splits by other bits. */
-    Partitioner(OperatorContext context, StateLayout layout, int depth) {
+    Partitioner(OperatorContext context, StateLayout layout, Thresholds thresholds, int depth) {
         Pool pool = Pool.of(context.memory());
         this.context = context;
         this.keys = layout.stateKeys;
         this.depth = depth;
+        this.blockRows = thresholds.partitionBlockRows();
         this.partitions =
                 Stream.generate(() -> new Partition(depth)).limit(FANOUT).toList();
         this.builders = Stream.generate(() -> new BlockBuilder(pool, layout.stateType()))
@@ -93,7 +95,7 @@ final class Partitioner implements AutoCloseable {
         BlockBuilder builder = builders.get(partition);
         // Ending a block before it passes a power of two spares its buffers one more doubling.
         if (builder.rowCount() > 0
-                && (builder.rowCount() + counts[partition] > Aggregator.BLOCK_ROWS / 2
+                && (builder.rowCount() + counts[partition] > blockRows
                         || builder.bytes() > BLOCK_BYTES)) {
             partitions.get(partition).add(builder.build());
         }

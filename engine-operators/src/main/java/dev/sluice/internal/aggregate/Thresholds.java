@@ -10,6 +10,11 @@ package dev.sluice.internal.aggregate;
 record Thresholds(int tableGroups, long tableBytes, int soloGroups) {
     static final Thresholds DEFAULT = new Thresholds(1 << 18, 32 << 20, 1 << 13);
 
+    /** The rows at which a partition's block is ended, and so first counts toward compaction. */
+    int partitionBlockRows() {
+        return Math.min(Aggregator.BLOCK_ROWS / 2, tableGroups);
+    }
+
     /** How many rows go by before a costly decision is looked at again. */
     long patienceRows() {
         return 16L * tableGroups;

@@ -1,5 +1,5 @@
 /** Grouping sets and DISTINCT aggregates, planned as several plain aggregations. */
 @NullMarked
-package internal.grouping;
+package dev.sluice.internal.grouping;
 
 import org.jspecify.annotations.NullMarked;

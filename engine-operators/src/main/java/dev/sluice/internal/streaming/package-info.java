@@ -1,5 +1,5 @@
 /** Aggregation of input whose equal keys are neighbours. */
 @NullMarked
-package internal.streaming;
+package dev.sluice.internal.streaming;
 
 import org.jspecify.annotations.NullMarked;

@@ -3,8 +3,8 @@ package dev.sluice.internal.accumulate;
 import static dev.sluice.dsl.Expressions.asc;
 import static dev.sluice.dsl.Expressions.col;
 import static dev.sluice.dsl.PlanBuilder.values;
+import static dev.sluice.error.ErrorCode.FUNCTION_FAILED;
 import static dev.sluice.error.ErrorCode.MEMORY_LIMIT;
-import static dev.sluice.error.ErrorCode.OPERATOR_FAILED;
 import static dev.sluice.expression.Aggregate.call;
 import static dev.sluice.internal.testing.PlanAssert.assertPlan;
 import static dev.sluice.internal.testing.PlanAssert.row;
@@ -102,7 +102,7 @@ class UserAggregateTest {
 
     @Test
     void whatItThrowsFailsTheTaskUnderItsName() {
-        assertPlan(INPUT.aggregate(BY_G, call(new Product(0, 24), X))).fails(OPERATOR_FAILED, "product");
+        assertPlan(INPUT.aggregate(BY_G, call(new Product(0, 24), X))).fails(FUNCTION_FAILED, "product");
     }
 
     @Test

@@ -79,7 +79,9 @@ class MergingTest {
     void fullTablesAreFlushedBypassedCompactedAndSplit() {
         Aggregate[] aggregates = {count(), Aggregate.call("median", col("id"))};
         assertThat(counters(cycling(20, 600).aggregate(List.of("x"), aggregates), 20, 30))
-                .containsKeys("rowsGroupedDirectly", "tablesFlushed", "rowsBypassed", "rowsCompactedAway");
+                .containsKeys("tablesFlushed", "rowsBypassed", "rowsCompactedAway");
+        assertThat(counters(cycling(3, 300).aggregate(List.of("x"), aggregates), 3, 100))
+                .containsOnlyKeys("rowsGroupedDirectly");
         assertThat(counters(cycling(900, 1800).aggregate(List.of("x"), aggregates), 900, 2))
                 .containsKey("partitionsSplit");
     }
