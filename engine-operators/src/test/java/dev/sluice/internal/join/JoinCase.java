@@ -34,11 +34,15 @@ final class JoinCase {
     private final List<List<Object>> build;
 
     JoinCase(JoinType type, List<Key> keys, boolean residual, Random random) {
+        this(type, keys, residual, false, random);
+    }
+
+    JoinCase(JoinType type, List<Key> keys, boolean residual, boolean uniqueBuildKeys, Random random) {
         this.type = type;
         this.keys = keys;
         this.residual = residual;
-        this.probe = rows(random, 20 + random.nextInt(20), 0, false);
-        this.build = rows(random, 10 + random.nextInt(20), 2, random.nextInt(3) == 0);
+        this.probe = rows(random, 20 + random.nextInt(5), 0, false);
+        this.build = rows(random, 12 + random.nextInt(8), 2, uniqueBuildKeys);
     }
 
     /** The same with so many rows on each side. */

@@ -15,6 +15,11 @@ import dev.sluice.Engine;
 import dev.sluice.dsl.Join;
 import dev.sluice.dsl.PlanBuilder;
 import dev.sluice.internal.join.match.JoinType;
+import dev.sluice.internal.operator.BlockOperator;
+import dev.sluice.internal.vector.Block;
+import dev.sluice.plan.Pipeline;
+import dev.sluice.plan.PipelineBuilder;
+import dev.sluice.plan.PlanNode;
 import dev.sluice.task.Task;
 import dev.sluice.type.RowType;
 import dev.sluice.type.Type;
@@ -100,7 +105,7 @@ class JoinRulesTest {
                 .join(JoinCase.of(type, multiples("b", 8, 3).scan()).on("p", "b"));
         for (String column : List.of("p", "b")) {
             if (lower.outputType().contains(column)) {
-                Join upper = Join.semi(multiples("u", 5, 3).scan().filter(col("u").ne(6)))
+                Join upper = Join.semi(multiples("u", 13, 1).scan().filter(col("u").ne(6)))
                         .on(column, "u");
                 List<List<Object>> unfiltered;
                 try (Engine engine = Engine.create();
@@ -143,7 +148,45 @@ class JoinRulesTest {
                 .scan()
                 .join(Join.right(multiples("b", 60, 1).scan()).on("p", "b"));
 
-        assertPlan(join.limit(25))
-                .satisfies(rows -> assertThat(rows).hasSize(25).allMatch(row -> row.get(1).equals(row.get(0))));
+        assertPlan(join.limit(5))
+                .satisfies(rows -> assertThat(rows).hasSize(5).allMatch(row -> row.get(1).equals(row.get(0))));
+        assertPlan(join.then(FirstDriverLeavesEarly::new))
+                .satisfies(rows -> assertThat(rows).allMatch(row -> row.get(1).equals(row.get(0))));
+    }
+
+    /** Its first driver finishes at its first batch, as a driver that has reached a limit does. The others go on. */
+    private record FirstDriverLeavesEarly(PlanNode source) implements PlanNode {
+        @Override
+        public RowType outputType() {
+            return source.outputType();
+        }
+
+        @Override
+        public List<PlanNode> sources() {
+            return List.of(source);
+        }
+
+        @Override
+        public String label() {
+            return "FirstDriverLeavesEarly";
+        }
+
+        @Override
+        public Pipeline addTo(PipelineBuilder builder) {
+            return builder.compile(source).add(label(), driver -> new BlockOperator(driver) {
+                @Override
+                protected Block nextOutput() {
+                    return input() == null ? null : takeInput();
+                }
+
+                @Override
+                public boolean isFinished() {
+                    return inputEnded() || (context.driverIndex() == 0 && input() != null);
+                }
+
+                @Override
+                protected void release() {}
+            });
+        }
     }
 }

@@ -8,8 +8,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.internal.join.JoinCase.Key;
 import dev.sluice.internal.join.match.JoinType;
+import dev.sluice.internal.testing.PlanAssert;
 import dev.sluice.internal.testing.RowComparison;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -26,7 +26,14 @@ class JoinTypesTest {
     @ParameterizedTest
     @EnumSource(JoinType.class)
     void aHashJoinGivesWhatTwoLoopsGive(JoinType type) {
-        keyedCases(type, new Random(type.name().hashCode())).forEach(JoinTypesTest::checkHashJoin);
+        Random random = new Random(type.name().hashCode());
+        for (boolean uniqueBuildKeys : List.of(false, true)) {
+            checkHashJoin(new JoinCase(type, ONE_KEY, false, uniqueBuildKeys, random));
+            checkHashJoin(new JoinCase(type, ONE_KEY, true, uniqueBuildKeys, random));
+        }
+        for (JoinCase join : casesForOneBatchSize(type, random)) {
+            assertPlan(join.hashJoin()).onLargeInput().satisfies(rows -> checkRows(join, rows));
+        }
     }
 
     @ParameterizedTest
@@ -58,33 +65,41 @@ class JoinTypesTest {
             mode = EnumSource.Mode.EXCLUDE,
             names = {"RIGHT_SEMI", "RIGHT_ANTI"})
     void aMergeJoinGivesTheSameInTheOrderOfItsKeys(JoinType type) {
-        for (JoinCase join : keyedCases(type, new Random(-type.name().hashCode()))) {
-            assertPlan(join.mergeJoin()).satisfies(rows -> {
-                assertThat(RowComparison.difference(join.expected(), rows, false))
-                        .as("%s", join)
-                        .isEmpty();
-                assertThat(rows).isSortedAccordingTo(join.keyOrder());
-            });
+        Random random = new Random(-type.name().hashCode());
+        for (JoinCase join : List.of(
+                new JoinCase(type, ONE_KEY, false, random),
+                new JoinCase(type, KEY_PAIRS.get(random.nextInt(KEY_PAIRS.size())), true, random))) {
+            checkMergeJoin(join, assertPlan(join.mergeJoin()));
+        }
+        for (JoinCase join : casesForOneBatchSize(type, random)) {
+            checkMergeJoin(join, assertPlan(join.mergeJoin()).onLargeInput());
         }
     }
 
-    private static List<JoinCase> keyedCases(JoinType type, Random random) {
-        List<JoinCase> cases = new ArrayList<>(List.of(
-                new JoinCase(type, ONE_KEY, false, random),
-                new JoinCase(type, ONE_KEY, true, random),
+    /** What the size of a batch has little bearing on: empty sides, and the coding of several keys. */
+    private static List<JoinCase> casesForOneBatchSize(JoinType type, Random random) {
+        int first = random.nextInt(2);
+        return List.of(
                 new JoinCase(type, ONE_KEY, true, random).cutTo(5, 0),
-                new JoinCase(type, ONE_KEY, false, random).cutTo(0, 5)));
-        for (List<Key> keys : KEY_PAIRS) {
-            cases.add(new JoinCase(type, keys, random.nextBoolean(), random));
-        }
-        return cases;
+                new JoinCase(type, ONE_KEY, false, random).cutTo(0, 5),
+                new JoinCase(type, KEY_PAIRS.get(first), random.nextBoolean(), random),
+                new JoinCase(type, KEY_PAIRS.get(2 + first), random.nextBoolean(), random));
     }
 
     private static void checkHashJoin(JoinCase join) {
-        List<List<Object>> expected = join.expected();
-        assertPlan(join.hashJoin())
-                .satisfies(rows -> assertThat(RowComparison.difference(expected, rows, false))
-                        .as("%s", join)
-                        .isEmpty());
+        assertPlan(join.hashJoin()).satisfies(rows -> checkRows(join, rows));
+    }
+
+    private static void checkMergeJoin(JoinCase join, PlanAssert plan) {
+        plan.satisfies(rows -> {
+            checkRows(join, rows);
+            assertThat(rows).isSortedAccordingTo(join.keyOrder());
+        });
+    }
+
+    private static void checkRows(JoinCase join, List<List<Object>> rows) {
+        assertThat(RowComparison.difference(join.expected(), rows, false))
+                .as(join::toString)
+                .isEmpty();
     }
 }

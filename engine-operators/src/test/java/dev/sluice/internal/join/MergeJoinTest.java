@@ -3,6 +3,7 @@ package dev.sluice.internal.join;
 import static dev.sluice.dsl.Expressions.asc;
 import static dev.sluice.dsl.Expressions.col;
 import static dev.sluice.dsl.Expressions.count;
+import static dev.sluice.dsl.Expressions.when;
 import static dev.sluice.internal.join.ListedTable.multiples;
 import static dev.sluice.internal.testing.PlanAssert.assertPlan;
 import static dev.sluice.internal.testing.PlanAssert.row;
@@ -50,7 +51,7 @@ class MergeJoinTest {
 
     @Test
     void aRunMaySpanManyBatches() {
-        PlanBuilder build = multiples("n", 9_003, 1).scan().project(col("n").ge(9_000).cast(Type.BIGINT).as("b"));
+        PlanBuilder build = multiples("n", 9_003, 1).scan().project(when(col("n").lt(9_000), 0L).otherwise(1L).as("b"));
 
         assertPlan(sorted.mergeJoin(Join.full(build).on("p", "b").where(col("p").eq(1)))
                         .aggregate(List.of("p"), count().as("n")))
