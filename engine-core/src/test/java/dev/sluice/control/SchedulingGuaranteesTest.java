@@ -206,21 +206,24 @@ class SchedulingGuaranteesTest {
         answer.join();
         pool.shutdown();
 
-        assertThat(Collections.frequency(turns, 0L)).isGreaterThan(Endless.TURNS * 3 / 4);
-        assertThat(Collections.frequency(turns, longTask)).isGreaterThan(Endless.TURNS / 32);
+        assertThat(Collections.frequency(turns, 0L)).isGreaterThan(3 * Endless.LONG_TURNS);
+        assertThat(Collections.frequency(turns, longTask)).isEqualTo(Endless.LONG_TURNS);
     }
 
-    /** Notes its turns, until all such jobs together have had enough. */
+    /** Notes its turns, until the jobs of long tasks have had a few between them. */
     private record Endless(long taskNanos, List<Long> turns, CompletableFuture<Void> enough) implements Job {
-        static final int TURNS = 10_000;
+        static final int LONG_TURNS = 5;
 
         @Override
         public boolean runSlice() {
-            if (turns.size() == TURNS) {
-                enough.complete(null);
+            if (enough.isDone()) {
                 return false;
             }
-            return turns.add(taskNanos);
+            turns.add(taskNanos);
+            if (taskNanos > 0 && Collections.frequency(turns, taskNanos) == LONG_TURNS) {
+                enough.complete(null);
+            }
+            return true;
         }
 
         @Override

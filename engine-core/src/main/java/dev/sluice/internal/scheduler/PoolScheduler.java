@@ -80,12 +80,16 @@ public final class PoolScheduler implements Scheduler {
     /** Runs jobs for one slice; returns false if they ran out first. */
     private boolean runJobs() {
         long start = System.nanoTime();
+        long clock = start;
         for (Job job = ready.poll(); job != null; job = ready.poll()) {
-            if (job.runSlice()) {
+            boolean readyAgain = job.runSlice();
+            long now = System.nanoTime();
+            ready.ran(now - clock);
+            clock = now;
+            if (readyAgain) {
                 ready.add(job);
-                return true;
             }
-            if (System.nanoTime() - start >= Job.SLICE_NANOS) {
+            if (readyAgain || now - start >= Job.SLICE_NANOS) {
                 return true;
             }
         }

@@ -1,5 +1,6 @@
 package dev.sluice.internal.aggregate;
 
+import static java.util.Objects.requireNonNull;
 import dev.sluice.internal.accumulate.Groups;
 import dev.sluice.internal.group.GroupMemory;
 import dev.sluice.internal.group.GroupTable;
@@ -21,9 +22,12 @@ final class Aggregator implements AutoCloseable {
     private final StateLayout layout;
     private final Thresholds thresholds;
     private final GroupMemory memory;
-    private final GroupTable table;
-    private final Accumulators accumulators;
     private final Groups groups = new Groups();
+
+    // Made for the first rows: a task that waits for its input should cost little heap.
+    private @Nullable GroupTable table;
+    private @Nullable Accumulators accumulators;
+
     private int[] ids = {};
     private int drained;
 
@@ -32,16 +36,14 @@ final class Aggregator implements AutoCloseable {
         this.layout = layout;
         this.thresholds = thresholds;
         this.memory = new GroupMemory(Pool.of(context.memory()));
-        this.table = new GroupTable(memory, layout.keyTypes());
-        this.accumulators = new Accumulators(memory, layout);
     }
 
     int size() {
-        return table.size();
+        return table().size();
     }
 
     long directRows() {
-        return table.directRows();
+        return table().directRows();
     }
 
     boolean isFull() {
@@ -53,7 +55,7 @@ final class Aggregator implements AutoCloseable {
         if (!tryGroup(rows, layout.inputKeys)) {
             return false;
         }
-        accumulators.add(groups, rows);
+        accumulators().add(groups, rows);
         return true;
     }
 
@@ -62,7 +64,7 @@ final class Aggregator implements AutoCloseable {
         if (!tryGroup(states, layout.stateKeys)) {
             return false;
         }
-        accumulators.merge(groups, states);
+        accumulators().merge(groups, states);
         return true;
     }
 
@@ -70,12 +72,13 @@ final class Aggregator implements AutoCloseable {
     @Nullable
     Block statesOfEachRow(Block rows) {
         int count = rows.rowCount();
+        prepare();
         if (!context.reserve(memory.bytesToGrow(count, rows))) {
             return null;
         }
         groups.set(Rows.all(count), count, 0, count);
-        accumulators.add(groups, rows);
-        Block states = accumulators.states(key -> rows.column(layout.inputKeys[key]).retain(), 0, count);
+        accumulators().add(groups, rows);
+        Block states = accumulators().states(key -> rows.column(layout.inputKeys[key]).retain(), 0, count);
         memory.close();
         return states;
     }
@@ -91,7 +94,7 @@ final class Aggregator implements AutoCloseable {
         long rowsThatFit = context.task().batchBytes() / (memory.bytes(size()) / size() + 1);
         int count = (int) Math.min(Math.min(maxRows, size() - from), Math.max(1, rowsThatFit));
         drained += count;
-        return accumulators.states(key -> table.keys(key, from, count), from, count);
+        return accumulators().states(key -> table().keys(key, from, count), from, count);
     }
 
     @Override
@@ -103,7 +106,7 @@ final class Aggregator implements AutoCloseable {
     private boolean tryGroup(Block block, int[] keys) {
         int count = block.rowCount();
         int before = size();
-        long bytes = table.bytesToAdd(block, keys) + memory.bytesToGrow(keys.length == 0 ? 1 : before + count, block);
+        long bytes = table().bytesToAdd(block, keys) + memory.bytesToGrow(keys.length == 0 ? 1 : before + count, block);
         if (bytes > 0 && !context.reserve(bytes)) {
             return false;
         }
@@ -111,9 +114,25 @@ final class Aggregator implements AutoCloseable {
         if (keys.length == 0) {
             groups.set(ids, count, 0, 1);
         } else {
-            table.find(block, keys, ids);
+            table().find(block, keys, ids);
             groups.set(ids, count, before, size());
         }
         return true;
+    }
+
+    private void prepare() {
+        if (table == null) {
+            table = new GroupTable(memory, layout.keyTypes());
+            accumulators = new Accumulators(memory, layout);
+        }
+    }
+
+    private GroupTable table() {
+        prepare();
+        return requireNonNull(table);
+    }
+
+    private Accumulators accumulators() {
+        return requireNonNull(accumulators);
     }
 }
