@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Path;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -28,7 +29,7 @@ class TpchTest {
     void everyQueryEqualsDuckDb(String mode) throws IOException {
         JsonNode queries = report(QUICK + mode);
 
-        assertThat(queries).extracting(query -> query.get("query").intValue()).containsExactly(1, 3, 5, 6, 10, 12);
+        assertThat(queries).extracting(query -> query.get("query").intValue()).containsExactlyElementsOf(IntStream.rangeClosed(1, 22).boxed().toList());
         assertThat(queries).allMatch(query -> query.get("correct").booleanValue());
         assertThat(queries).allMatch(query -> query.get("peerMs").isNull());
     }
@@ -47,7 +48,7 @@ class TpchTest {
 
     @ParameterizedTest
     @CsvSource({
-        "--queries 23, no plan for query 23",
+        "--queries 23, --queries must be from 1 to 22",
         "--scale 0, --scale must be",
         "--threads 0, --threads must be",
         "--runs 0, --runs must be",

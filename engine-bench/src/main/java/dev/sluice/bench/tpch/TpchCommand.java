@@ -1,5 +1,7 @@
 package dev.sluice.bench.tpch;
 
+import static dev.sluice.dsl.Expressions.call;
+
 import dev.sluice.bench.data.LoadedTables;
 import dev.sluice.bench.harness.Harness;
 import dev.sluice.bench.harness.HarnessOptions;
@@ -29,7 +31,7 @@ public final class TpchCommand implements Callable<Integer> {
     @Option(names = "--scale", paramLabel = "FACTOR", description = "1 is about 1 GB. Default: ${DEFAULT-VALUE}.")
     BigDecimal scale = BigDecimal.ONE;
 
-    @Option(names = "--queries", split = ",", paramLabel = "N", description = "Default: all that have a plan.")
+    @Option(names = "--queries", split = ",", paramLabel = "N", description = "Default: all 22.")
     List<Integer> numbers = TpchQueries.numbers();
 
     @Mixin
@@ -64,8 +66,7 @@ public final class TpchCommand implements Callable<Integer> {
         }
         for (int number : numbers) {
             if (!TpchQueries.numbers().contains(number)) {
-                throw new ParameterException(
-                        command, "--queries: no plan for query " + number + ". Choose from " + TpchQueries.numbers());
+                throw new ParameterException(command, "--queries must be from 1 to 22, not " + number);
             }
         }
         options.validate(command);

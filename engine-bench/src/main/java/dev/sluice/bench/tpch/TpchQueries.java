@@ -24,11 +24,27 @@ final class TpchQueries {
 
     private static final List<Definition> ALL = List.of(
             define(1, ScanPlans::pricingSummary, "l_returnflag", "l_linestatus"),
+            define(2, ScalarSubqueryPlans::minimumCostSupplier, "s_acctbal", "n_name", "s_name", "p_partkey"),
             define(3, JoinPlans::shippingPriority, "revenue", "o_orderdate"),
-            define(5, JoinPlans::localSupplierVolume, "revenue"),
+            define(4, ExistencePlans::orderPriority, "o_orderpriority"),
+            define(5, ManyJoinPlans::localSupplierVolume, "revenue"),
             define(6, ScanPlans::revenueChange),
+            define(7, ManyJoinPlans::volumeShipping, "supp_nation", "cust_nation", "l_year"),
+            define(8, ManyJoinPlans::marketShare, "o_year"),
+            define(9, ManyJoinPlans::productProfit, "nation", "o_year"),
             define(10, JoinPlans::returnedItems, "revenue"),
-            define(12, JoinPlans::shippingModes, "l_shipmode"));
+            define(11, ScalarSubqueryPlans::importantStock, "value"),
+            define(12, JoinPlans::shippingModes, "l_shipmode"),
+            define(13, JoinPlans::customerDistribution, "custdist", "c_count"),
+            define(14, JoinPlans::promotionEffect),
+            define(15, ScalarSubqueryPlans::topSupplier, "s_suppkey"),
+            define(16, ExistencePlans::partSuppliers, "supplier_cnt", "p_brand", "p_type", "p_size"),
+            define(17, ScalarSubqueryPlans::smallQuantityRevenue),
+            define(18, ExistencePlans::largeVolumeCustomers, "o_totalprice", "o_orderdate"),
+            define(19, JoinPlans::discountedRevenue),
+            define(20, ScalarSubqueryPlans::partPromotion, "s_name"),
+            define(21, ExistencePlans::waitingSuppliers, "numwait", "s_name"),
+            define(22, ExistencePlans::salesOpportunity, "cntrycode"));
 
     private TpchQueries() {}
 
@@ -46,8 +62,14 @@ final class TpchQueries {
         return new Definition(number, plan, List.of(orderedBy));
     }
 
+    /** A view becomes a WITH clause, since the peer's database is read-only and it times one statement. */
     private static String sql(int number) {
-        try (InputStream text = TpchTable.class.getResourceAsStream("queries/q" + number + ".sql")) {
+        return resource("q" + number + ".sql").replaceFirst("CREATE OR REPLACE VIEW (\\w+) AS([^;]*);", "WITH $1 AS ($2)");
+    }
+
+    /** A query's text or answer, from the generator's jar. */
+    static String resource(String name) {
+        try (InputStream text = TpchTable.class.getResourceAsStream("queries/" + name)) {
             return new String(Objects.requireNonNull(text).readAllBytes(), UTF_8);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
