@@ -46,11 +46,19 @@ public final class Expression extends SyntaxHolder {
 
     /** A built-in function or operator, by name. */
     public static Expression call(String function, @Nullable Object... arguments) {
+        return new Expression(new Syntax.Call(requireNonNull(function, "function"), trees(arguments), null), null);
+    }
+
+    static Expression callOwn(String name, Syntax.Callee callee, @Nullable Object... arguments) {
+        return new Expression(new Syntax.Call(name, trees(arguments), null, callee), null);
+    }
+
+    private static List<Syntax> trees(@Nullable Object... arguments) {
         List<Syntax> trees = new ArrayList<>(arguments.length);
         for (Object argument : arguments) {
             trees.add(Syntax.of(argument instanceof Expression expression ? expression : literal(argument)));
         }
-        return new Expression(new Syntax.Call(requireNonNull(function, "function"), trees, null), null);
+        return trees;
     }
 
     public Expression plus(@Nullable Object other) {
@@ -130,6 +138,21 @@ public final class Expression extends SyntaxHolder {
         return call("ilike", this, pattern);
     }
 
+    /** The {@code ||} operator: the two strings joined, or null if either is. */
+    public Expression append(@Nullable Object other) {
+        return call("append", this, other);
+    }
+
+    /** As {@link #ne}, but null is a value like any other, so the result is never null. */
+    public Expression isDistinctFrom(@Nullable Object other) {
+        return call("is_distinct_from", this, other);
+    }
+
+    /** As {@link #eq}, but null is a value like any other, so the result is never null. */
+    public Expression isNotDistinctFrom(@Nullable Object other) {
+        return call("is_not_distinct_from", this, other);
+    }
+
     public Expression isNull() {
         return call("is_null", this);
     }
@@ -154,6 +177,11 @@ public final class Expression extends SyntaxHolder {
 
     public Expression cast(Type type) {
         return new Expression(new Syntax.Call("cast", List.of(Syntax.of(this)), requireNonNull(type, "type")), null);
+    }
+
+    /** As {@link #cast}, but null for a value that the cast refuses. */
+    public Expression tryCast(Type type) {
+        return new Expression(new Syntax.Call("try_cast", List.of(Syntax.of(this)), requireNonNull(type, "type")), null);
     }
 
     /** The same value, as a column of the given name. */

@@ -2,12 +2,14 @@ package dev.sluice.internal.evaluate;
 
 import static dev.sluice.error.ErrorCode.NUMERIC_OVERFLOW;
 
+import dev.sluice.error.ErrorCategory;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
 import dev.sluice.internal.expression.SyntaxText;
 import dev.sluice.internal.memory.Pool;
 import dev.sluice.internal.vector.FlatVector;
 import dev.sluice.internal.vector.JavaValues;
+import dev.sluice.internal.vector.Rows;
 import dev.sluice.internal.vector.Vector;
 import dev.sluice.internal.vector.VectorBuilder;
 import dev.sluice.operator.TaskContext;
@@ -24,6 +26,7 @@ public final class Invocation {
     private final Register[] arguments;
     private final Register result;
     private final int count;
+    private boolean lenient;
 
     Invocation(CallStep step, Term term, Frame frame, Register[] arguments, Register result, int count) {
         this.step = step;
@@ -79,13 +82,24 @@ public final class Invocation {
         return term.task();
     }
 
+    /** For a kernel whose rows may take long: throws if the task has ended. */
+    public void stopIfCancelled() {
+        stopIfCancelled(task());
+    }
+
+    public static void stopIfCancelled(TaskContext task) {
+        if (task.isCancelled()) {
+            throw new SluiceException(ErrorCode.CANCELED, "the task ended while a function ran");
+        }
+    }
+
     public Pool pool() {
         return frame.pool();
     }
 
     /** A builder for the result's type, which the kernel closes. See {@link #setResult}. */
     public VectorBuilder newBuilder() {
-        return VectorBuilder.of(frame.pool(), term.type());
+        return VectorBuilder.of(frame.pool(), result.type());
     }
 
     /** Takes over a vector with a value or a null for every row, and makes it the whole result. */
@@ -98,9 +112,46 @@ public final class Invocation {
         return frame.register(Type.BIGINT, count);
     }
 
+    /** Runs a kernel of one argument over the first values of a vector, for a result that the caller closes. */
+    public FlatVector applyTo(Kernel kernel, FlatVector values, int[] positions, int valueCount, Type resultType) {
+        try (Register argument = frame.load(values, positions, valueCount);
+                Register converted = applyTo(kernel, argument, resultType, valueCount)) {
+            return converted.toVector(frame.pool(), valueCount);
+        }
+    }
+
+    /** Runs a kernel of one argument, and makes null each row whose value it refuses. */
+    public void applyLeniently(Kernel kernel) {
+        lenient = true;
+        try {
+            kernel.apply(this);
+            return;
+        } catch (SluiceException e) {
+            requireRefusal(e);
+        }
+        for (int row = 0; row < count; row++) {
+            int[] slot = {row};
+            try (Register argument = frame.gather(arguments[0], slot, 1);
+                    Register converted = applyTo(kernel, argument, result.type(), 1)) {
+                result.copy(converted, Rows.all(1), slot, 1);
+            } catch (SluiceException e) {
+                requireRefusal(e);
+                makeNull(row);
+            }
+        }
+    }
+
+    /** Throws the {@link #failure}, but under {@link #applyLeniently} makes the row null, which is far quicker. */
+    public void refuse(ErrorCode code, String problem, int row) {
+        if (!lenient) {
+            throw failure(code, problem, row);
+        }
+        makeNull(row);
+    }
+
     /** The error for a row whose result the type cannot hold. */
     public SluiceException overflow(int row) {
-        return failure(NUMERIC_OVERFLOW, "does not fit " + term.type(), row);
+        return failure(NUMERIC_OVERFLOW, "does not fit " + result.type(), row);
     }
 
     /** An error that names the expression and shows the arguments of one row. */
@@ -110,5 +161,26 @@ public final class Invocation {
             values.add(SyntaxText.shortened(SyntaxText.value(value(i, row))));
         }
         return SluiceException.withData(code, term + " " + problem, values.toString());
+    }
+
+    private Register applyTo(Kernel kernel, Register argument, Type resultType, int valueCount) {
+        Register converted = frame.register(resultType, valueCount);
+        try (converted) {
+            converted.addNulls(argument);
+            kernel.apply(new Invocation(step, term, frame, new Register[] {argument}, converted, valueCount));
+            converted.share(argument);
+            return converted.retain();
+        }
+    }
+
+    private void makeNull(int row) {
+        result.allowNulls()[row] = true;
+        result.ints()[row] = 0;
+    }
+
+    private static void requireRefusal(SluiceException failure) {
+        if (failure.category() != ErrorCategory.USER || failure.code() == ErrorCode.LIMIT_EXCEEDED) {
+            throw failure;
+        }
     }
 }

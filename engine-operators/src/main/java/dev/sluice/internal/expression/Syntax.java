@@ -41,15 +41,24 @@ public sealed interface Syntax {
     /** A value that each task supplies. */
     record Parameter(String name, Type type) implements Syntax {}
 
+    /** A function that comes with its call and is not looked up by name. Only the binder knows what is in it. */
+    interface Callee {}
+
     /** A function, an operator or a special form such as CASE, applied to arguments. */
     final class Call implements Syntax {
         private final String function;
         private final List<Syntax> arguments;
         private final @Nullable Type target;
+        private final @Nullable Callee callee;
         private final int depth;
         private final int size;
 
         public Call(String function, List<Syntax> arguments, @Nullable Type target) {
+            this(function, arguments, target, null);
+        }
+
+        public Call(String function, List<Syntax> arguments, @Nullable Type target, @Nullable Callee callee) {
+            this.callee = callee;
             this.function = function;
             this.arguments = List.copyOf(arguments);
             this.target = target;
@@ -91,6 +100,10 @@ public sealed interface Syntax {
             return flat;
         }
 
+        public @Nullable Callee callee() {
+            return callee;
+        }
+
         /** The type that a cast names. */
         public @Nullable Type target() {
             return target;
@@ -108,6 +121,8 @@ public sealed interface Syntax {
 
         private boolean continuesChain(Syntax argument) {
             return argument instanceof Call call
+                    && callee == null
+                    && call.callee == null
                     && call.function.equals(function)
                     && (function.equals("and") || function.equals("or"));
         }

@@ -22,6 +22,11 @@ public final class SyntaxText {
             Map.entry("le", " <= "),
             Map.entry("gt", " > "),
             Map.entry("ge", " >= "),
+            Map.entry("append", " || "),
+            Map.entry("like", " LIKE "),
+            Map.entry("ilike", " ILIKE "),
+            Map.entry("is_distinct_from", " IS DISTINCT FROM "),
+            Map.entry("is_not_distinct_from", " IS NOT DISTINCT FROM "),
             Map.entry("and", " AND "),
             Map.entry("or", " OR "));
     private static final Map<String, String> PREFIX = Map.of("not", "NOT ", "negate", "-");
@@ -96,7 +101,7 @@ public final class SyntaxText {
         List<Syntax> arguments = call.arguments();
         if (INFIX.containsKey(function) && arguments.size() > 1) {
             for (int i = 0; i < arguments.size(); i++) {
-                text.append(i == 0 ? "" : INFIX.get(function));
+                text.append(i == 0 ? "" : i == 2 && function.endsWith("like") ? " ESCAPE " : INFIX.get(function));
                 writeOperand(arguments.get(i));
             }
         } else if ((PREFIX.containsKey(function) || POSTFIX.containsKey(function)) && arguments.size() == 1) {

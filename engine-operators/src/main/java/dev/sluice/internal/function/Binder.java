@@ -6,6 +6,7 @@ import dev.sluice.error.SluiceException;
 import dev.sluice.internal.evaluate.Term;
 import dev.sluice.internal.expression.Syntax;
 import dev.sluice.internal.expression.SyntaxText;
+import dev.sluice.internal.function.kernel.Definition;
 import dev.sluice.type.RowType;
 import dev.sluice.type.Type;
 import java.util.ArrayList;
@@ -63,8 +64,16 @@ public final class Binder {
     }
 
     private static Term resolve(Syntax.Call call, List<Term> arguments) {
+        if (call.callee() instanceof Definition own) {
+            return own.bind(call.function(), arguments);
+        }
         Type target = call.target();
-        return target != null ? Casts.bind(arguments.get(0), target) : Functions.bind(call.function(), arguments);
+        if (target == null) {
+            return Functions.bind(call.function(), arguments);
+        }
+        return call.function().equals("try_cast")
+                ? Casts.bindLeniently(arguments.get(0), target)
+                : Casts.bind(arguments.get(0), target);
     }
 
     /** A null without a type is BOOLEAN as a condition, and elsewhere has the type of the first value beside it. */

@@ -21,7 +21,23 @@ final class Casts {
                 .writtenAs(value.written());
     }
 
+    /** A TRY_CAST. One element that is refused makes its whole list null. */
+    static Term bindLeniently(Term value, Type target) {
+        if (value.type().equals(target)) {
+            return value;
+        }
+        Kernel strict = kernel(value.type(), target);
+        return Term.call("try_cast", target, List.of(value), call -> call.applyLeniently(strict));
+    }
+
     private static Kernel kernel(Type from, Type to) {
+        if (from.kind() == Type.Kind.LIST && to.kind() == Type.Kind.LIST) {
+            return ScalarCasts.ofLists(kernel(from.element(), to.element()), to.element());
+        }
+        Kernel scalar = ScalarCasts.between(from, to);
+        if (scalar != null) {
+            return scalar;
+        }
         if (!from.isNumeric() || !to.isNumeric()) {
             throw new SluiceException(TYPE_MISMATCH, "there is no cast from " + from + " to " + to);
         }

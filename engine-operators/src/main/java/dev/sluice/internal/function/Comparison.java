@@ -139,7 +139,7 @@ enum Comparison implements Definition, Kernel {
         return ((equality ? order == 0 : order < 0) ? 1 : 0) ^ inversion;
     }
 
-    private static int order(Register left, Register right, int row) {
+    static int order(Register left, Register right, int row) {
         Layout layout = Layout.of(left.type());
         if (!layout.isFixed()) {
             return Ordering.compare(left.vectors()[row], left.ints()[row], right.vectors()[row], right.ints()[row]);

@@ -32,6 +32,7 @@ final class Functions {
         static final List<Family> FAMILIES = List.of(
                 // In the order of the reference, which is also the order in which forms of one name are tried.
                 OPERATORS,
+                Conditionals.family(),
                 StringFunctions.family(term -> Casts.bind(term, Type.VARCHAR)),
                 PatternFunctions.family(),
                 BinaryFunctions.family(),

@@ -24,23 +24,31 @@ import java.util.Set;
 public final class FilterNode implements BuiltInNode {
     private final PlanNode source;
     private final Term predicate;
-    private final String label;
+    private final String text;
     private final RowType outputType;
 
-    private FilterNode(PlanNode source, Term predicate, String label, RowType outputType) {
+    private FilterNode(PlanNode source, Term predicate, String text, RowType outputType) {
         this.source = source;
         this.predicate = predicate;
-        this.label = label;
+        this.text = text;
         this.outputType = outputType;
     }
 
     public static PlanNode of(PlanNode source, Expression predicate) {
         Syntax syntax = Syntax.of(predicate);
+        Term condition = Binder.bindCondition(syntax, source.outputType());
+        String text = SyntaxText.redacted(syntax);
+        if (!(source instanceof FilterNode earlier)) {
+            return new FilterNode(source, condition, text, source.outputType());
+        }
+        // Stacked filters become one, so that each of them can reach a scan.
+        List<Term> conjuncts = new ArrayList<>(conjunctsOf(earlier.predicate));
+        conjuncts.addAll(conjunctsOf(condition));
         return new FilterNode(
-                source,
-                Binder.bindCondition(syntax, source.outputType()),
-                "Filter[" + SyntaxText.redacted(syntax) + "]",
-                source.outputType());
+                earlier.source,
+                Term.special(Term.Form.AND, condition.type(), conjuncts),
+                SyntaxText.shortened(earlier.text + ", " + text),
+                earlier.outputType);
     }
 
     @Override
@@ -55,19 +63,19 @@ public final class FilterNode implements BuiltInNode {
 
     @Override
     public String label() {
-        return label;
+        return "Filter[" + text + "]";
     }
 
     @Override
     public PlanNode prune(Set<String> needed) {
         RowType kept = outputType.select(
                 outputType.names().stream().filter(needed::contains).toList());
-        return new FilterNode(BuiltInNode.prune(source, columnsRead(kept, List.of(predicate))), predicate, label, kept);
+        return new FilterNode(BuiltInNode.prune(source, columnsRead(kept, List.of(predicate))), predicate, text, kept);
     }
 
     @Override
     public PlanNode accept(RuntimeFilter filter) {
-        return new FilterNode(BuiltInNode.push(source, filter), predicate, label, outputType);
+        return new FilterNode(BuiltInNode.push(source, filter), predicate, text, outputType);
     }
 
     @Override
@@ -79,8 +87,7 @@ public final class FilterNode implements BuiltInNode {
     public Pipeline addTo(PipelineBuilder builder) {
         List<ColumnFilter> filters = new ArrayList<>();
         List<Term> conditions = new ArrayList<>();
-        List<Term> conjuncts = predicate.form() == Term.Form.AND ? predicate.arguments() : List.of(predicate);
-        for (Term conjunct : ConstantFolder.fold(conjuncts, builder.task())) {
+        for (Term conjunct : ConstantFolder.fold(conjunctsOf(predicate), builder.task())) {
             ColumnFilter filter = ColumnFilters.of(conjunct);
             if (filter != null) {
                 ColumnFilters.add(filters, filter);
@@ -104,6 +111,10 @@ public final class FilterNode implements BuiltInNode {
         }
         return pipeline.add(
                 "Filter", context -> new FilterOperator(context, inputType, filters, conditions, outputType));
+    }
+
+    private static List<Term> conjunctsOf(Term condition) {
+        return condition.form() == Term.Form.AND ? condition.arguments() : List.of(condition);
     }
 
     private static Set<String> columnsRead(RowType output, List<Term> conditions) {

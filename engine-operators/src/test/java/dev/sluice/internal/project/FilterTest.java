@@ -60,6 +60,17 @@ class FilterTest {
     }
 
     @Test
+    void stackedFiltersAllReachTheScan() {
+        RowType type = RowType.of("x", Type.INTEGER, "y", Type.INTEGER);
+        try (MemoryTable table = MemoryTable.ofRows(type, List.of(row(1, 1), row(2, 1), row(2, 2)))) {
+            assertPlan(PlanBuilder.scan(table).filter(X.gt(1)).filter(col("y").gt(1))).eachRun(run -> {
+                assertThat(run.rows()).containsExactly(row(2, 2));
+                assertThat(run.stats().toString()).contains("filtered on x, y");
+            });
+        }
+    }
+
+    @Test
     void theTwoZerosAreEqualAndNaNIsTheLargest() {
         PlanBuilder values = ProjectTest.column(Type.DOUBLE, -0.0, 1.0, Double.NaN);
         assertPlan(values.filter(X.ne(0))).returns(row(1.0), row(Double.NaN));

@@ -5,6 +5,7 @@ import static dev.sluice.error.ErrorCode.TYPE_MISMATCH;
 import dev.sluice.error.SluiceException;
 import dev.sluice.internal.evaluate.Kernel;
 import dev.sluice.internal.evaluate.Term;
+import dev.sluice.internal.expression.Syntax;
 import dev.sluice.internal.expression.SyntaxText;
 import dev.sluice.type.Type;
 import java.util.ArrayList;
@@ -13,7 +14,7 @@ import java.util.stream.Collectors;
 
 /** A function: from its arguments it chooses a result type and a kernel, or throws {@code TYPE_MISMATCH}. */
 @FunctionalInterface
-public interface Definition {
+public interface Definition extends Syntax.Callee {
     Term bind(String name, List<Term> arguments);
 
     /** A function of one signature, to which numeric arguments are widened. */

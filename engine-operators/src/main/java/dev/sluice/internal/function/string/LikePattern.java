@@ -3,6 +3,7 @@ package dev.sluice.internal.function.string;
 import static dev.sluice.error.ErrorCode.LIMIT_EXCEEDED;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.sluice.internal.evaluate.Invocation;
 import dev.sluice.internal.evaluate.Kernel;
 import dev.sluice.internal.evaluate.Register;
 import dev.sluice.operator.TaskContext;
@@ -134,7 +135,7 @@ final class LikePattern {
                 if (matched != Needle.NOT_FOUND || at == end) {
                     return matched;
                 }
-                TextRow.stopIfCancelled(task);
+                Invocation.stopIfCancelled(task);
                 at = first.find(Characters.next(at, end), end);
             }
             return Needle.NOT_FOUND;

@@ -1,5 +1,6 @@
 package dev.sluice.internal.function.string;
 
+import dev.sluice.internal.evaluate.Invocation;
 import dev.sluice.internal.memory.Memory;
 import dev.sluice.operator.TaskContext;
 import java.util.List;
@@ -93,7 +94,7 @@ final class Needle {
                 return at;
             }
             // Near misses are what make a search cost the product of the two lengths.
-            TextRow.stopIfCancelled(task);
+            Invocation.stopIfCancelled(task);
         }
         return NOT_FOUND;
     }

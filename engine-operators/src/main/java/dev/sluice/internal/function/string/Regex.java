@@ -34,6 +34,9 @@ final class Regex {
                 default -> throw row.invalid("has a flag other than c, g, i, m, n and s");
             };
         }
+        if (RegexLimits.cannotFoldCase(pattern, (options & Pattern.CASE_INSENSITIVE) != 0)) {
+            throw row.invalid("ignores case in a pattern with a character or range that takes in U+1C80 to U+1C88");
+        }
         this.text = new RegexText(row.task());
         this.global = flags.contains("g");
         try {

@@ -18,7 +18,23 @@ final class RegexLimits {
                     + "|\\{(?<least>0|[1-9]\\d{0,3})(?:,(?<most>0|[1-9]\\d{0,3})?)?}|(?<flags>\\(\\?[imsU-]*\\))|.",
             Pattern.DOTALL);
 
+    private static final Pattern IGNORING_CASE = Pattern.compile("\\(\\?[msU-]*i");
+    private static final Pattern ESCAPE = Pattern.compile("\\\\(?:x\\{0*(\\p{XDigit}{1,6})}|(.))", Pattern.DOTALL);
+    private static final Pattern UNFOLDABLE =
+            Pattern.compile("[\\x{1C80}-\\x{1C88}]|[\\x00-\\x{1C88}]-[\\x{1C80}-\\x{10FFFF}]");
+
     private RegexLimits() {}
+
+    /** RE2/J never ends its search for the other cases of U+1C80 to U+1C88, which are newer than its tables. */
+    static boolean cannotFoldCase(String pattern, boolean ignoringCase) {
+        if (!ignoringCase && !IGNORING_CASE.matcher(pattern).find()) {
+            return false;
+        }
+        String plain = ESCAPE.matcher(pattern).replaceAll(escape -> Matcher.quoteReplacement(escape.group(1) == null
+                ? escape.group(2)
+                : Character.toString(Math.min(Integer.parseInt(escape.group(1), 16), Character.MAX_CODE_POINT))));
+        return UNFOLDABLE.matcher(plain).find();
+    }
 
     static boolean isTooLarge(String pattern) {
         if (pattern.length() > MAX_SIZE) {

@@ -2,6 +2,7 @@ package dev.sluice.internal.function.string;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.sluice.internal.evaluate.Invocation;
 import dev.sluice.internal.memory.Bytes;
 import dev.sluice.internal.memory.Memory;
 import dev.sluice.operator.TaskContext;
@@ -41,7 +42,7 @@ final class RegexText implements CharSequence {
     @Override
     public char charAt(int index) {
         if (++reads % READS_BETWEEN_CHECKS == 0) {
-            TextRow.stopIfCancelled(task);
+            Invocation.stopIfCancelled(task);
         }
         return decoded != null ? decoded.charAt(index) : (char) (Memory.byteAt(start, Objects.checkIndex(index, length)) & 0x7F);
     }

@@ -1,6 +1,5 @@
 package dev.sluice.internal.function.string;
 
-import static dev.sluice.error.ErrorCode.CANCELED;
 import static dev.sluice.error.ErrorCode.INVALID_ARGUMENT;
 import static dev.sluice.error.ErrorCode.LIMIT_EXCEEDED;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -96,21 +95,19 @@ final class TextRow {
         };
     }
 
-    static void stopIfCancelled(TaskContext task) {
-        if (task.isCancelled()) {
-            throw new SluiceException(CANCELED, "the task ended while a string function ran");
-        }
-    }
-
     /** Returns whether the row needs a value. */
     boolean moveTo(int index) {
-        stopIfCancelled(task);
+        Invocation.stopIfCancelled(task);
         row = index;
         return !call.result().isNull(index);
     }
 
     TaskContext task() {
         return task;
+    }
+
+    int index() {
+        return row;
     }
 
     int argumentCount() {
