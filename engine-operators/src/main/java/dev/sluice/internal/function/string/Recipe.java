@@ -25,10 +25,10 @@ record Recipe<T>(Class<T> kind, List<Integer> arguments, Function<TextRow, T> co
 
         <T> T get(Recipe<T> recipe, TextRow row) {
             List<byte[]> current = new ArrayList<>(recipe.arguments.size());
-            boolean same = true;
+            boolean same = value != null;
             for (int index : recipe.arguments) {
                 byte[] source = index < row.argumentCount() ? row.bytes(index) : new byte[0];
-                same &= value != null && Arrays.equals(source, sources.get(current.size()));
+                same = same && Arrays.equals(source, sources.get(current.size()));
                 current.add(source);
             }
             if (!same) {
