@@ -17,7 +17,6 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.apache.arrow.memory.AllocationListener;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.memory.BufferAllocator;
-import org.apache.arrow.memory.OutOfMemoryException;
 import org.apache.arrow.memory.RootAllocator;
 import org.jspecify.annotations.Nullable;
 
@@ -289,7 +288,7 @@ public final class Pool implements MemoryPool, AutoCloseable {
         charge(size);
         try {
             return pages.take(size, root.limit - root.usedBytes());
-        } catch (OutOfMemoryException | OutOfMemoryError e) {
+        } catch (RuntimeException | OutOfMemoryError e) {
             uncharge(size);
             throw new SluiceException(MEMORY_LIMIT, "the allocator refused " + Sizes.format(size) + " for " + name, e);
         }

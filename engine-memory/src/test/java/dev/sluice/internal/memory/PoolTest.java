@@ -9,7 +9,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.sluice.error.SluiceException;
 import dev.sluice.testing.PoolFixture;
 import java.util.stream.IntStream;
+import org.apache.arrow.memory.AllocationListener;
 import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.memory.RootAllocator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -30,6 +32,21 @@ class PoolTest extends PoolFixture {
         assertThat(query.usedBytes()).isZero();
         assertThat(query.peakBytes()).isEqualTo(128);
         assertFails(buffer::retain, INTERNAL_ERROR);
+    }
+
+    @Test
+    void whateverAHostsAllocatorThrowsChargesNobody() {
+        AllocationListener refusing = new AllocationListener() {
+            @Override
+            public void onPreAllocation(long size) {
+                throw new IllegalStateException("over the host's quota");
+            }
+        };
+        try (BufferAllocator host = new RootAllocator(refusing, Long.MAX_VALUE);
+                Pool hosted = Pool.root("hosted", 1024, host)) {
+            assertFails(() -> hosted.allocate(64), MEMORY_LIMIT, "over the host's quota");
+            assertThat(hosted.usedBytes()).isZero();
+        }
     }
 
     @Test
