@@ -10,7 +10,10 @@ public interface SplitSource extends AutoCloseable {
     /** Some more splits; an empty list means that there are no more. */
     CompletableFuture<List<Split>> next();
 
-    /** Called once, at the end or when no more splits are wanted, perhaps with a request still open. */
+    /**
+     * Called once, at the end or when no more splits are wanted, perhaps with a request still open. Splits that are listed
+     * after this returns are neither read nor {@linkplain Split#discard discarded}.
+     */
     @Override
     default void close() {}
 

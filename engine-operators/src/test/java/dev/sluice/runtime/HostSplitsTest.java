@@ -89,6 +89,20 @@ class HostSplitsTest {
     }
 
     @Test
+    void aListingThatNoDriverHasSeenYetIsDiscarded() {
+        UnreadSplit unread = new UnreadSplit();
+        CompletableFuture<List<Split>> listing = new CompletableFuture<>();
+        Task task = engine.newTask(scan(new ScriptedTable(() -> () -> listing)));
+        task.start(2);
+        engine.runUntilIdle();
+
+        listing.complete(List.of(unread));
+        task.cancel();
+
+        assertThat(unread.discards()).isOne();
+    }
+
+    @Test
     void listedSplitsThatAreNeverReadAreDiscarded() {
         UnreadSplit unread = new UnreadSplit();
         Table table = new ScriptedTable(() -> SplitSource.of(List.of(endless(), unread)));

@@ -59,9 +59,16 @@ public final class ListedSplits implements SplitQueue, AutoCloseable {
 
     @Override
     public void close() {
-        UnreadSplits.discard(splits);
-        if (source != null) {
-            source.close();
+        try {
+            if (source != null) {
+                source.close();
+            }
+        } finally {
+            // Looked at once the source is closed, since what it lists after that is its own to give back.
+            if (request != null && request.isDone() && !request.isCompletedExceptionally()) {
+                splits.addAll(request.join());
+            }
+            UnreadSplits.discard(splits);
         }
     }
 
