@@ -52,9 +52,21 @@ class ReaderTimeoutTest {
 
         passTheTimeout();
 
-        assertThat(task.completion()).isCompletedWithValue(TaskState.FAILED);
+        assertThat(task.completion().join()).isEqualTo(TaskState.FAILED);
         assertThat(engine.memory().usedBytes()).isZero();
         assertFails(READER_TIMEOUT, results::next).hasMessageContaining("86400000 ms");
+    }
+
+    @Test
+    void theTimersThreadRunsNoCallback() {
+        Task task = newTask(numbers(3));
+        start(task);
+        CompletableFuture<Thread> caller = new CompletableFuture<>();
+        task.onError(error -> caller.complete(Thread.currentThread()));
+
+        passTheTimeout();
+
+        assertThat(caller.join()).isNotSameAs(Thread.currentThread());
     }
 
     @Test
@@ -89,7 +101,7 @@ class ReaderTimeoutTest {
 
         passTheTimeout();
 
-        assertThat(subscriber.end.handle((value, error) -> error).getNow(null))
+        assertThat(subscriber.end.handle((value, error) -> error).join())
                 .hasMessageStartingWith("READER_TIMEOUT");
     }
 

@@ -17,19 +17,18 @@ import dev.sluice.exchange.OutputBuffers;
 import dev.sluice.exchange.RemoteSplit;
 import dev.sluice.internal.task.TaskHooks;
 import dev.sluice.internal.testing.ProtocolChecker;
+import dev.sluice.memory.MemoryPool;
 import dev.sluice.operator.Operator;
 import dev.sluice.operator.OperatorContext;
 import dev.sluice.operator.OperatorFactory;
-import dev.sluice.plan.Pipeline;
-import dev.sluice.plan.PipelineBuilder;
 import dev.sluice.plan.PlanFragment;
 import dev.sluice.plan.PlanNode;
+import dev.sluice.task.DriverState;
 import dev.sluice.task.NodeStats;
 import dev.sluice.task.Results;
 import dev.sluice.task.Task;
 import dev.sluice.task.TaskOptions;
 import dev.sluice.task.TaskState;
-import dev.sluice.type.RowType;
 import java.io.IOException;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
@@ -40,6 +39,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class GroupedExecutionTest {
     @RegisterExtension
@@ -82,6 +83,29 @@ class GroupedExecutionTest {
         task.noMoreSplits("facts");
 
         assertThat(task.toRows()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aGroupThatStartsDuringAPauseWaitsForTheResumeOrTheEnd(boolean cancel) {
+        Task task = grouped(counted, 2, 2, "facts");
+        Results results = task.start(2);
+        assertThat(task.pause()).isCompletedWithValue(true);
+
+        task.addSplit("facts", 1, rows(3));
+        task.noMoreSplits("facts");
+        engine.runUntilIdle();
+        assertThat(task.stats().drivers()).isNotEmpty().allMatch(driver -> driver.state() == DriverState.PAUSED);
+        assertThat(scanStats(task).outputRows()).isZero();
+
+        if (cancel) {
+            task.cancel();
+            assertThat(task.completion()).isCompletedWithValue(TaskState.CANCELED);
+        } else {
+            task.resume();
+            assertThat(firstColumn(results)).containsExactly(3L);
+        }
+        assertThat(table.openResources()).isZero();
     }
 
     @Test
@@ -195,11 +219,25 @@ class GroupedExecutionTest {
     }
 
     @Test
-    void anExchangeOfUngroupedRowsIntoGroupsIsRefusedByName() {
-        PlanBuilder mixed = facts.then(source -> new Union(List.of(source, keys.build())));
+    void aUnionOfGroupedInputsKeepsEachGroupApart() {
+        PlanBuilder both = facts.unionAll(scan(table, "more")).aggregate(List.of(), count().as("rows"));
+        Task task = grouped(both, 2, 2, "facts", "more");
+        task.addSplit("facts", 0, rows(3));
+        task.addSplit("more", 0, rows(4));
+        task.addSplit("more", 1, rows(5));
+        task.noMoreSplits("facts");
+        task.noMoreSplits("more");
 
-        assertThatThrownBy(grouped(mixed, 2, 1, "facts")::next)
-                .hasMessageContainingAll("INVALID_PLAN", "Union", "cannot be exchanged into grouped drivers");
+        assertThat(firstColumn(task.start(2))).containsExactlyInAnyOrder(7L, 5L);
+    }
+
+    @Test
+    void anExchangeOfUngroupedRowsIntoGroupsIsRefusedByName() {
+        PlanBuilder ungrouped = scan(table, "keys");
+        for (PlanBuilder mixed : List.of(facts.unionAll(ungrouped), ungrouped.unionAll(facts))) {
+            assertThatThrownBy(grouped(mixed, 2, 1, "facts")::next)
+                    .hasMessageContainingAll("INVALID_PLAN", "UnionAll", "cannot be exchanged into grouped drivers");
+        }
     }
 
     @Test
@@ -216,6 +254,26 @@ class GroupedExecutionTest {
         assertThatThrownBy(task::barrier).hasMessageContaining("grouped task");
         assertThatThrownBy(() -> grouped(facts, 2, 1, "fact")).hasMessageContaining("Did you mean \"facts\"?");
         assertThat(task.state()).isEqualTo(TaskState.RUNNING);
+    }
+
+    @Test
+    void aRefusedFragmentLeavesNoPoolInTheEngine() {
+        List<WeakReference<MemoryPool>> pools = new ArrayList<>();
+        TaskHooks hooks = new TaskHooks() {
+            @Override
+            public void poolCreated(MemoryPool pool) {
+                pools.add(new WeakReference<>(pool));
+            }
+        };
+        TaskOptions options =
+                TaskOptions.builder().attribute(TaskHooks.class, hooks).build();
+        PlanFragment misnamed = PlanFragment.grouped(facts.build(), Set.of("fact"), 2, 1);
+
+        try (Engine own = Engine.create()) {
+            assertThatThrownBy(() -> own.newTask(misnamed, options)).hasMessageContaining("INVALID_ARGUMENT");
+            System.gc();
+            assertThat(pools).singleElement().matches(pool -> pool.get() == null);
+        }
     }
 
     @Test
@@ -386,27 +444,5 @@ class GroupedExecutionTest {
 
     private static List<Object> firstColumn(Results results) {
         return results.toRows().stream().map(row -> row.get(0)).toList();
-    }
-
-    /** Has the shape of an exchange of all its sources into one pipeline. It is only ever compiled. */
-    private record Union(List<PlanNode> sources) implements PlanNode {
-        @Override
-        public RowType outputType() {
-            return ScriptedTable.TYPE;
-        }
-
-        @Override
-        public String label() {
-            return "Union";
-        }
-
-        @Override
-        public Pipeline addTo(PipelineBuilder builder) {
-            OperatorFactory never = context -> {
-                throw new AssertionError("the plan was accepted");
-            };
-            sources.forEach(source -> builder.compile(source).end("UnionSink", never));
-            return builder.start(1, "UnionSource", never);
-        }
     }
 }

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -74,8 +75,8 @@ final class ResultReader {
     }
 
     /** Fails the task if a batch is left waiting for this long. */
-    void limitIdleTime(Duration timeout, ScheduledExecutorService timer) {
-        new IdleWatch(buffer, timeout, timer, task::fail).start();
+    void limitIdleTime(Duration timeout, ScheduledExecutorService timer, Executor closer) {
+        new IdleWatch(buffer, timeout, timer, error -> task.expire(error, closer)).start();
     }
 
     FragmentTask task() {

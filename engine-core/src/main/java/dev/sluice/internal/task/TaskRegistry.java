@@ -50,8 +50,14 @@ public final class TaskRegistry {
         Pool pool = memory.child("task " + lastId.incrementAndGet() + label, options.memoryLimit());
         long limit = Math.min(options.memoryLimit(), memory.limitBytes());
         TaskControl control = new TaskControl(waitingRoom);
-        FragmentTask task = new FragmentTask(
-                this, fragment, new TaskEnvironment(options, pool, limit, blockingExecutor, timer, control));
+        FragmentTask task;
+        try {
+            task = new FragmentTask(
+                    this, fragment, new TaskEnvironment(options, pool, limit, blockingExecutor, timer, control));
+        } catch (RuntimeException | Error e) {
+            pool.close();
+            throw e;
+        }
         incomplete.add(task);
         task.completion().thenRun(() -> incomplete.remove(task));
         // Read after the task is listed: either close sees the task, or this sees the flag.
@@ -59,8 +65,7 @@ public final class TaskRegistry {
             task.cancel();
             throw new SluiceException(USE_AFTER_CLOSE, "this engine is shut down or closed");
         }
-        options.deadline()
-                .ifPresent(time -> Deadline.watch(task, time, timer, Errand.onEither(scheduler, blockingExecutor)));
+        options.deadline().ifPresent(time -> Deadline.watch(task, time, timer, closer()));
         return task;
     }
 
@@ -92,6 +97,11 @@ public final class TaskRegistry {
                 .forEach((task, count) ->
                         report.append("\n  " + task + ": " + count + (count == 1 ? " batch" : " batches") + " open"));
         throw new SluiceException(MEMORY_LEAK, report + "\n" + memory.describeHolders());
+    }
+
+    /** Where a task is closed when the timer ends it, since the timer's one thread serves every task. */
+    Executor closer() {
+        return Errand.onEither(scheduler, blockingExecutor);
     }
 
     Scheduler scheduler() {
