@@ -29,18 +29,21 @@ public interface TaskContext {
     /** A signal for a condition that is read and changed under the monitor of {@code guard}. */
     Signal newSignal(Object guard);
 
-    /** Whether the task has ended, in any way, so that no more work is wanted. It is one volatile read. */
+    /**
+     * Whether no more work is wanted: the task has ended, in any way, or the pipeline of the operator or scan that gave this
+     * context was stopped, as by a limit downstream. It takes no lock.
+     */
     boolean isCancelled();
 
     /**
-     * A new future that completes when {@link #isCancelled} becomes true, before the task closes any waiting driver. To
-     * unsubscribe, cancel it.
+     * A new future that completes when {@link #isCancelled} becomes true; at the task's end, before it closes any waiting
+     * driver. To unsubscribe, cancel it.
      */
     CompletableFuture<?> whenCancelled();
 
     /**
-     * Has the task cancel {@code request} if it is still open when the task ends, and returns it. This is for a future that
-     * no other task shares; the engine cancels none of a table's futures unless it is told so here.
+     * Has the task cancel {@code request} if it is still open at {@link #whenCancelled}, and returns it. This is for a future
+     * that no other task shares; the engine cancels none of a table's futures unless it is told so here.
      */
     @SuppressWarnings("FutureReturnValueIgnored") // Cancelling does not throw.
     default <T> CompletableFuture<T> cancelOnEnd(CompletableFuture<T> request) {

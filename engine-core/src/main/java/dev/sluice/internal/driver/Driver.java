@@ -144,8 +144,11 @@ public final class Driver implements Job {
         try {
             return loop.run(now);
         } catch (RuntimeException | Error e) {
-            // Before any operator is closed, so that no reader downstream takes the failure for the end of its input.
-            roster.fail(Failures.coded(e));
+            // Once it is stopped, nobody wants the rows that it failed to give.
+            if (!loop.isStopRequested() || gate.isTerminated()) {
+                // Before any operator is closed, so that no reader takes the failure for the end of its input.
+                roster.fail(Failures.coded(e));
+            }
             return StopReason.TERMINATE;
         }
     }

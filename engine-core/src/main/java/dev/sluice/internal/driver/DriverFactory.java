@@ -1,6 +1,7 @@
 package dev.sluice.internal.driver;
 
 import dev.sluice.operator.OperatorFactory;
+import dev.sluice.operator.TaskContext;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -31,13 +32,13 @@ public final class DriverFactory {
     }
 
     /** Each driver is enrolled before its operators are made, so that it is closed even if one of them cannot be. */
-    List<Driver> createDrivers(Generation generation, DriverRoster roster) {
+    List<Driver> createDrivers(Generation generation, TaskContext task, DriverRoster roster) {
         List<Driver> drivers = new ArrayList<>(driverCount);
         for (int index = 0; index < driverCount; index++) {
             OperatorSlot[] operators = new OperatorSlot[stages.size()];
             for (int i = 0; i < operators.length; i++) {
                 Stage stage = stages.get(i);
-                operators[i] = new OperatorSlot(stage, generation.instanceOf(stage.node()), index);
+                operators[i] = new OperatorSlot(stage, generation.instanceOf(stage.node()), task, index);
             }
             Driver driver = new Driver(roster, operators);
             drivers.add(driver);

@@ -2,6 +2,7 @@ package dev.sluice.internal.driver;
 
 import dev.sluice.error.SluiceException;
 import dev.sluice.internal.check.Failures;
+import dev.sluice.internal.wait.Signals;
 import dev.sluice.internal.wait.TaskLock;
 import dev.sluice.operator.TaskContext;
 import dev.sluice.plan.SplitQueue;
@@ -24,10 +25,13 @@ public final class Generation {
     private final Function<String, SplitQueue> hostSplits;
     private final Runnable onEnd;
     private final DriverRoster roster;
+    private final Signals signals = new Signals();
     private final GenerationContext task;
     private final NodeInstance[] nodes;
-    private final IdentityHashMap<DriverFactory, List<Driver>> drivers = new IdentityHashMap<>(2);
+    private final IdentityHashMap<DriverFactory, PipelineRun> runs = new IdentityHashMap<>(2);
     private final CompletableFuture<Void> groupsEnded = new CompletableFuture<>();
+
+    private record PipelineRun(GenerationContext context, List<Driver> drivers) {}
 
     /**
      * @param ungrouped for a group, the generation whose shared state it may use; otherwise null
@@ -44,7 +48,7 @@ public final class Generation {
         this.hostSplits = hostSplits;
         this.onEnd = onEnd;
         this.roster = plan.roster().branch(held, () -> {});
-        this.task = new GenerationContext(plan.task());
+        this.task = new GenerationContext(plan.task(), signals);
         this.nodes = new NodeInstance[plan.nodes().size()];
     }
 
@@ -63,7 +67,8 @@ public final class Generation {
             }
             for (DriverFactory pipeline : plan.pipelines()) {
                 if (pipeline.isGrouped() == isGroup()) {
-                    drivers.put(pipeline, pipeline.createDrivers(this, roster));
+                    GenerationContext context = new GenerationContext(plan.task(), signals);
+                    runs.put(pipeline, new PipelineRun(context, pipeline.createDrivers(this, context, roster)));
                 }
             }
         } catch (RuntimeException | Error e) {
@@ -89,7 +94,7 @@ public final class Generation {
 
     /** Wakes whoever waits on one of this generation's signals, now or later. */
     public void settleSignals() {
-        task.settleSignals();
+        signals.settle();
     }
 
     boolean isGroup() {
@@ -121,7 +126,12 @@ public final class Generation {
     }
 
     void stopDrivers(DriverFactory pipeline) {
-        drivers.getOrDefault(pipeline, List.of()).forEach(Driver::stop);
+        PipelineRun run = runs.get(pipeline);
+        if (run != null) {
+            // The drivers first, so that a read which fails because it is cancelled does not fail the task.
+            run.drivers().forEach(Driver::stop);
+            run.context().stop();
+        }
     }
 
     void fail(SluiceException error) {

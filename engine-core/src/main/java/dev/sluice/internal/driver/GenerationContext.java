@@ -1,5 +1,6 @@
 package dev.sluice.internal.driver;
 
+import dev.sluice.internal.wait.Audience;
 import dev.sluice.internal.wait.Signals;
 import dev.sluice.operator.Signal;
 import dev.sluice.operator.TaskContext;
@@ -9,13 +10,19 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
-/** The task as one generation sees it: its signals are its own, so that the task does not collect them. Thread-safe. */
+/**
+ * The task as one generation, or one of its pipelines, sees it. Signals are the generation's own, so that the task does not
+ * collect them, and a pipeline that is stopped counts as cancelled. Thread-safe.
+ */
 final class GenerationContext implements TaskContext {
     private final TaskContext task;
-    private final Signals signals = new Signals();
+    private final Signals signals;
+    private final CompletableFuture<Boolean> stopped = new CompletableFuture<>();
+    private final Audience<Boolean> audience = new Audience<>(stopped);
 
-    GenerationContext(TaskContext task) {
+    GenerationContext(TaskContext task, Signals signals) {
         this.task = task;
+        this.signals = signals;
     }
 
     @Override
@@ -55,12 +62,17 @@ final class GenerationContext implements TaskContext {
 
     @Override
     public boolean isCancelled() {
-        return task.isCancelled();
+        return stopped.isDone() || task.isCancelled();
     }
 
     @Override
+    @SuppressWarnings("FutureReturnValueIgnored") // Completing does not throw.
     public CompletableFuture<?> whenCancelled() {
-        return task.whenCancelled();
+        CompletableFuture<?> cancelled = task.whenCancelled();
+        CompletableFuture<?> stop = audience.copy();
+        stop.thenRun(() -> cancelled.complete(null));
+        cancelled.whenComplete((value, failure) -> stop.complete(null));
+        return cancelled;
     }
 
     @Override
@@ -68,7 +80,7 @@ final class GenerationContext implements TaskContext {
         return task.suspend(call);
     }
 
-    void settleSignals() {
-        signals.settle();
+    void stop() {
+        stopped.complete(true);
     }
 }

@@ -28,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 final class OperatorSlot implements OperatorContext {
     private final Stage stage;
     private final NodeInstance node;
+    private final TaskContext task;
     private final int driverIndex;
     private final Pool pool;
     private final Tally tally;
@@ -39,9 +40,10 @@ final class OperatorSlot implements OperatorContext {
     private boolean progressed;
     private boolean reserved;
 
-    OperatorSlot(Stage stage, NodeInstance node, int driverIndex) {
+    OperatorSlot(Stage stage, NodeInstance node, TaskContext task, int driverIndex) {
         this.stage = stage;
         this.node = node;
+        this.task = task;
         this.driverIndex = driverIndex;
         this.pool = node.memory().operatorChild(stage.toString());
         this.tally = stage.opened(node, pool);
@@ -49,7 +51,7 @@ final class OperatorSlot implements OperatorContext {
 
     @Override
     public TaskContext task() {
-        return node.task();
+        return task;
     }
 
     @Override
