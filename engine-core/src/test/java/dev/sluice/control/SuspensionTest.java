@@ -135,6 +135,24 @@ class SuspensionTest {
     }
 
     @Test
+    void theEndOfTheTaskEndsASuspendedWaitForASignal() {
+        Object guard = new Object();
+        Task task = engine.threaded(acting(1, context -> {
+            CompletableFuture<Void> fired;
+            synchronized (guard) {
+                fired = context.newSignal(guard).next();
+            }
+            context.suspend(fired::get);
+        }));
+        task.start(1);
+        awaitStates(task, SUSPENDED);
+
+        task.close();
+
+        assertThat(task.completion()).isCompletedWithValue(TaskState.CANCELED);
+    }
+
+    @Test
     void aCheckedExceptionFailsTheTaskAsItsCause() {
         IOException cause = new IOException("the disk is gone");
         Task task = engine.threaded(acting(

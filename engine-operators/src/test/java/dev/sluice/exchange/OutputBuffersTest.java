@@ -108,6 +108,29 @@ class OutputBuffersTest {
     }
 
     @Test
+    void aBroadcastWaitsForAllReadersToGoOnAndToFinish() {
+        cluster.budget = 1;
+        Task producer = produce(numbers(20).broadcastOutput(2));
+        read(0, 0);
+        read(1, 0);
+
+        CompletableFuture<Pages> ahead = cluster.fetch("p", 0, 1, ALL);
+        cluster.runUntilIdle();
+        assertThat(ahead).isNotDone();
+
+        CompletableFuture<Pages> behind = cluster.fetch("p", 1, 1, ALL);
+        cluster.runUntilIdle();
+        assertThat(rowsOf(ahead)).isEqualTo(rowsOf(behind)).isEqualTo(rows(10, 20));
+
+        cluster.buffers.release("p", 0);
+        cluster.runUntilIdle();
+        assertThat(producer.state()).isEqualTo(TaskState.RUNNING);
+
+        cluster.buffers.release("p", 1);
+        assertThat(producer.completion()).isCompletedWithValue(TaskState.FINISHED);
+    }
+
+    @Test
     void aFetchMayComeBeforeItsProducerAndMayBeCancelledOrReplaced() {
         CompletableFuture<Pages> replaced = cluster.fetch("p", 0, 0, ALL);
         CompletableFuture<Pages> early = cluster.fetch("p", 0, 0, ALL);
