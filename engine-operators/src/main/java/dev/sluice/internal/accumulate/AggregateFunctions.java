@@ -29,7 +29,12 @@ public final class AggregateFunctions {
         add("min", ExtremeFunction.MIN, "T", "T", "The least value.");
         add("max", ExtremeFunction.MAX, "T", "T", "The greatest value.");
         add("min_by", ExtremeByFunction.MIN_BY, "T, key", "T", "The value, null or not, of a row with the least key.");
-        add("max_by", ExtremeByFunction.MAX_BY, "T, key", "T", "The value, null or not, of a row with the greatest key.");
+        add(
+                "max_by",
+                ExtremeByFunction.MAX_BY,
+                "T, key",
+                "T",
+                "The value, null or not, of a row with the greatest key.");
         add("any_value", ExtremeFunction.MIN, "T", "T", "One of the values that are not null.");
         add("bool_and", ExtremeFunction.ALL_TRUE, "BOOLEAN", "BOOLEAN", "Whether every value is true.");
         add("bool_or", ExtremeFunction.ANY_TRUE, "BOOLEAN", "BOOLEAN", "Whether any value is true.");
@@ -102,7 +107,8 @@ public final class AggregateFunctions {
         BoundFunction bound;
         if (aggregate.isDistinct() || !aggregate.order().isEmpty()) {
             List<Type> inputs = SortedInput.inputsBehind(type);
-            boolean fits = inputs.size() == aggregate.arguments().size() + aggregate.order().size();
+            boolean fits = inputs.size()
+                    == aggregate.arguments().size() + aggregate.order().size();
             bound = fits ? forRows(aggregate, inputs, aggregate.isDistinct()) : null;
         } else {
             bound = function.bind(function.argumentsBehind(type));

@@ -19,7 +19,8 @@ enum ExtremeByFunction implements AggregateFunction {
         Type key = arguments.get(1);
         boolean greatest = this == MAX_BY;
         RowType state = RowType.of("value", value, greatest ? "greatest_key" : "least_key", key);
-        return BoundFunction.ofState(new BoundFunction.Part(state, memory -> new ExtremeBy(memory, value, key, greatest)));
+        return BoundFunction.ofState(
+                new BoundFunction.Part(state, memory -> new ExtremeBy(memory, value, key, greatest)));
     }
 
     @Override

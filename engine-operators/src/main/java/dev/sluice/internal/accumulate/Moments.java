@@ -26,7 +26,8 @@ final class Moments implements Accumulator {
     static final int SQUARES_Y = 4;
     static final int PRODUCTS = 5;
 
-    private static final List<String> NAMES = List.of("count", "mean_x", "squares_x", "mean_y", "squares_y", "products");
+    private static final List<String> NAMES =
+            List.of("count", "mean_x", "squares_x", "mean_y", "squares_y", "products");
     private static final int SINGLE_WORDS = 3;
 
     private final Pool pool;

@@ -42,7 +42,8 @@ final class SortedInput extends ListFinishing {
     private int rank;
     private @Nullable Finishing finishing;
 
-    private SortedInput(Pool pool, ArrayVector lists, BoundFunction function, List<SortKey> order, boolean dropsRepeats) {
+    private SortedInput(
+            Pool pool, ArrayVector lists, BoundFunction function, List<SortKey> order, boolean dropsRepeats) {
         super(lists);
         this.pool = pool;
         this.function = function;
@@ -53,15 +54,17 @@ final class SortedInput extends ListFinishing {
         this.arguments = List.copyOf(fields.subList(0, fields.size() - order.size()));
         this.ranking = new SortedRanking(pool, lists.elements(), this::compare);
         this.memory = new GroupMemory(pool);
-        this.accumulators =
-                function.parts().stream().map(part -> part.factory().apply(memory)).toList();
+        this.accumulators = function.parts().stream()
+                .map(part -> part.factory().apply(memory))
+                .toList();
         this.positions = new int[Math.min(STRIDE, lists.elements().size())];
         this.ids = new int[positions.length];
     }
 
     /** A function of {@code inputs}: the arguments of the one given, and then a value for each key of the order. */
     static BoundFunction around(BoundFunction function, List<Type> inputs, List<SortKey> order, boolean dropsRepeats) {
-        List<String> names = IntStream.range(0, inputs.size()).mapToObj(i -> "input" + i).toList();
+        List<String> names =
+                IntStream.range(0, inputs.size()).mapToObj(i -> "input" + i).toList();
         return BoundFunction.inSteps(
                 function.resultType(),
                 List.of(ValueLists.ofAll(Type.struct(RowType.of(names, inputs)))),
@@ -132,7 +135,9 @@ final class SortedInput extends ListFinishing {
         groups.set(ids, waiting, groupCount, groupCount);
         Selection rows = new Selection(positions, waiting);
         for (int part = 0; waiting > 0 && part < accumulators.size(); part++) {
-            accumulators.get(part).addSelected(groups, function.parts().get(part).choose(arguments), rows);
+            accumulators
+                    .get(part)
+                    .addSelected(groups, function.parts().get(part).choose(arguments), rows);
         }
         waiting = 0;
     }

@@ -50,8 +50,8 @@ enum Statistic implements AggregateFunction {
         for (int group = 0; group < results.length; group++) {
             double divisor = moment(states, Moments.COUNT, group) - (ofSample ? 1 : 0);
             double squares = moment(states, Moments.SQUARES_X, group);
-            nulls[group] = divisor <= 0
-                    || (this == CORR && (squares == 0 || moment(states, Moments.SQUARES_Y, group) == 0));
+            nulls[group] =
+                    divisor <= 0 || (this == CORR && (squares == 0 || moment(states, Moments.SQUARES_Y, group) == 0));
             results[group] = switch (this) {
                 case VAR_SAMP, VAR_POP -> squares / divisor;
                 case STDDEV_SAMP, STDDEV_POP -> Math.sqrt(squares / divisor);

@@ -88,7 +88,8 @@ final class ValueLists implements Accumulator {
 
     @Override
     public void add(Groups groups, List<Vector> arguments) {
-        int count = chooseRows(groups, skipsNulls ? decoded.set(arguments.get(0)).nulls() : null);
+        int count =
+                chooseRows(groups, skipsNulls ? decoded.set(arguments.get(0)).nulls() : null);
         if (count == 0) {
             return;
         }

@@ -51,7 +51,8 @@ final class WordRanking implements Ranking {
         int budget = ListFinishing.STRIDE;
         for (; loaded < count && budget > 0; loaded++, budget--) {
             int position = from + loaded;
-            Memory.setLongAt(words, loaded, floating ? Ordering.key(values.doubleAt(position)) : values.longAt(position));
+            Memory.setLongAt(
+                    words, loaded, floating ? Ordering.key(values.doubleAt(position)) : values.longAt(position));
         }
         while (rank >= settled && budget > 0) {
             if (high <= settled) {

@@ -57,7 +57,9 @@ public final class Accumulators {
     /** Folds in the rows of a state block. */
     public void merge(Groups groups, Block states) {
         for (int i = 0; i < accumulators.size(); i++) {
-            accumulators.get(i).merge(groups, columns(states, layout.members().get(i).states()));
+            accumulators
+                    .get(i)
+                    .merge(groups, columns(states, layout.members().get(i).states()));
         }
     }
 

@@ -75,8 +75,8 @@ public final class AggregateNode implements BuiltInNode {
         List<Call> calls = new ArrayList<>();
         for (Aggregate aggregate : aggregates) {
             String name = aggregate.name();
-            BoundFunction function =
-                    AggregateFunctions.forIntermediate(aggregate, source.outputType().type(name));
+            BoundFunction function = AggregateFunctions.forIntermediate(
+                    aggregate, source.outputType().type(name));
             calls.add(new Call(name, function, List.of(name), null, true));
         }
         return of(Step.FINAL, source, keys, calls);

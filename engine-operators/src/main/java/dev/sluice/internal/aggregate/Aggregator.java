@@ -1,6 +1,7 @@
 package dev.sluice.internal.aggregate;
 
 import static java.util.Objects.requireNonNull;
+
 import dev.sluice.internal.accumulate.Groups;
 import dev.sluice.internal.group.GroupMemory;
 import dev.sluice.internal.group.GroupTable;
@@ -78,7 +79,8 @@ final class Aggregator implements AutoCloseable {
         }
         groups.set(Rows.all(count), count, 0, count);
         accumulators().add(groups, rows);
-        Block states = accumulators().states(key -> rows.column(layout.inputKeys[key]).retain(), 0, count);
+        Block states =
+                accumulators().states(key -> rows.column(layout.inputKeys[key]).retain(), 0, count);
         memory.close();
         return states;
     }

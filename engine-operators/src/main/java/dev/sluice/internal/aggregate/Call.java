@@ -15,7 +15,11 @@ import org.jspecify.annotations.Nullable;
  * @param merges whether its input is intermediate values
  */
 public record Call(
-        String name, BoundFunction function, List<String> inputs, @Nullable String mask, boolean merges) {
+        String name,
+        BoundFunction function,
+        List<String> inputs,
+        @Nullable String mask,
+        boolean merges) {
     /** Every column that it needs. */
     public List<String> columns() {
         return Stream.concat(inputs.stream(), Stream.ofNullable(mask)).toList();

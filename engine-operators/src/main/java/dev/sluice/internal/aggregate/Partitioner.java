@@ -95,8 +95,7 @@ final class Partitioner implements AutoCloseable {
         BlockBuilder builder = builders.get(partition);
         // Ending a block before it passes a power of two spares its buffers one more doubling.
         if (builder.rowCount() > 0
-                && (builder.rowCount() + counts[partition] > blockRows
-                        || builder.bytes() > BLOCK_BYTES)) {
+                && (builder.rowCount() + counts[partition] > blockRows || builder.bytes() > BLOCK_BYTES)) {
             partitions.get(partition).add(builder.build());
         }
         builder.append(states, rows[partition], counts[partition]);

@@ -68,7 +68,8 @@ public final class StateLayout {
                 Member member = shared.computeIfAbsent(List.of(part.kind(), arguments, mask, call.merges()), key -> {
                     int first = types.size();
                     types.addAll(part.state().types());
-                    List<Integer> own = IntStream.range(first, types.size()).boxed().toList();
+                    List<Integer> own =
+                            IntStream.range(first, types.size()).boxed().toList();
                     return new Member(part, arguments, mask, call.merges(), firstField, own);
                 });
                 states.addAll(member.states());

@@ -35,18 +35,25 @@ public final class Aggregation {
 
     public static PlanNode of(PlanNode source, List<String> keys, List<Aggregate> aggregates) {
         Arguments arguments = new Arguments(source, keys, aggregates);
-        List<Call> calls = aggregates.stream().map(arguments::callOverDistinctRows).toList();
+        List<Call> calls =
+                aggregates.stream().map(arguments::callOverDistinctRows).toList();
         FreshNames names = new FreshNames(arguments.input().outputType(), aggregates);
         return new Aggregation(calls, distinctNames(aggregates), names).over(arguments.input(), keys);
     }
 
     static Set<String> distinctNames(List<Aggregate> aggregates) {
-        return aggregates.stream().filter(Aggregate::isDistinct).map(Aggregate::name).collect(Collectors.toSet());
+        return aggregates.stream()
+                .filter(Aggregate::isDistinct)
+                .map(Aggregate::name)
+                .collect(Collectors.toSet());
     }
 
     PlanNode over(PlanNode input, List<String> keys) {
-        List<Reading> readings =
-                calls.stream().filter(this::isDistinct).map(Reading::new).distinct().toList();
+        List<Reading> readings = calls.stream()
+                .filter(this::isDistinct)
+                .map(Reading::new)
+                .distinct()
+                .toList();
         return switch (readings.size()) {
             case 0 -> AggregateNode.of(AggregateNode.Step.COMPLETE, input, keys, calls);
             case 1 -> inTwoLevels(input, keys, calls);

@@ -56,7 +56,8 @@ final class ExpandOperator extends BlockOperator {
             String column = copy.columns().get(name);
             return rows != null && column != null
                     ? rows.column(rows.type().indexOf(column)).retain()
-                    : Vectors.constant(pool, outputType.type(index), copy.constants().get(name), count);
+                    : Vectors.constant(
+                            pool, outputType.type(index), copy.constants().get(name), count);
         });
     }
 }

@@ -81,7 +81,8 @@ public final class GroupingSets {
                 .toList();
         Arguments arguments = new Arguments(source, keys, aggregates);
         PlanNode input = arguments.input();
-        List<Call> calls = aggregates.stream().map(arguments::callOverDistinctRows).toList();
+        List<Call> calls =
+                aggregates.stream().map(arguments::callOverDistinctRows).toList();
         FreshNames names = new FreshNames(input.outputType(), all);
         if (!anyDistinct) {
             input = AggregateNode.of(AggregateNode.Step.PARTIAL, input, keys, calls);
@@ -92,7 +93,8 @@ public final class GroupingSets {
         List<ExpandNode.Copy> copies = copies(columns, setNumber);
         List<String> allKeys = new ArrayList<>(keys);
         allKeys.add(setNumber);
-        List<Expression> output = new ArrayList<>(keys.stream().map(Expression::column).toList());
+        List<Expression> output =
+                new ArrayList<>(keys.stream().map(Expression::column).toList());
         for (Aggregate aggregate : all) {
             String column = aggregate.name();
             if (isGrouping(aggregate)) {
@@ -132,10 +134,15 @@ public final class GroupingSets {
                 .map(argument -> Syntax.of(argument) instanceof Syntax.Column column ? column.name() : null)
                 .filter(name -> name != null && keys.contains(name))
                 .toList();
-        boolean bare = !call.isDistinct() && call.condition() == null && call.order().isEmpty();
-        if (!bare || asked.isEmpty() || asked.size() >= Integer.SIZE || asked.size() < call.arguments().size()) {
+        boolean bare =
+                !call.isDistinct() && call.condition() == null && call.order().isEmpty();
+        if (!bare
+                || asked.isEmpty()
+                || asked.size() >= Integer.SIZE
+                || asked.size() < call.arguments().size()) {
             throw new SluiceException(
-                    INVALID_ARGUMENT, "grouping takes 1 to 31 of the keys " + keys + " and nothing else, unlike " + call);
+                    INVALID_ARGUMENT,
+                    "grouping takes 1 to 31 of the keys " + keys + " and nothing else, unlike " + call);
         }
         String column = columns.constant(GROUPING, Type.INTEGER);
         for (int i = 0; i < sets.size(); i++) {

@@ -41,7 +41,9 @@ class FunctionsTest {
 
     /** The values as x, and their positions as y. */
     private static PlanBuilder column(Type type, Object... values) {
-        List<List<Object>> rows = IntStream.range(0, values.length).mapToObj(i -> row(values[i], i)).toList();
+        List<List<Object>> rows = IntStream.range(0, values.length)
+                .mapToObj(i -> row(values[i], i))
+                .toList();
         return values(RowType.of("x", type, "y", Type.INTEGER), rows).repartition("y");
     }
 
@@ -100,7 +102,10 @@ class FunctionsTest {
         List<List<Object>> rows = new ArrayList<>();
         List<List<Object>> expected = new ArrayList<>();
         for (int group = 0; group < 8; group++) {
-            int[] xs = random.ints(-40 + 8 * group, 200).distinct().limit(2 + 7 * group).toArray();
+            int[] xs = random.ints(-40 + 8 * group, 200)
+                    .distinct()
+                    .limit(2 + 7 * group)
+                    .toArray();
             int[] ys = random.ints(xs.length, 0, 1000).toArray();
             for (int i = 0; i < xs.length; i++) {
                 rows.add(row(group, xs[i], ys[i]));
@@ -145,7 +150,9 @@ class FunctionsTest {
     private static double products(int[] xs, int[] ys) {
         double meanX = Arrays.stream(xs).average().orElseThrow();
         double meanY = Arrays.stream(ys).average().orElseThrow();
-        return IntStream.range(0, xs.length).mapToDouble(i -> (xs[i] - meanX) * (ys[i] - meanY)).sum();
+        return IntStream.range(0, xs.length)
+                .mapToDouble(i -> (xs[i] - meanX) * (ys[i] - meanY))
+                .sum();
     }
 
     @Test
@@ -205,7 +212,8 @@ class FunctionsTest {
                 List.of(row(row("", "b", "a", null, "b"), row(null, "", "a", "b"), "b2a3b4", "b,a,", "bab", 3)),
                 call("array_agg", X).orderBy(desc("y")),
                 call("array_agg", X).distinct().orderBy(asc("x").nullsFirst()),
-                call("string_agg", X, Expression.call("case", Y.eq(2), "2", Y.eq(3), "3", "4")).orderBy(asc("y")),
+                call("string_agg", X, Expression.call("case", Y.eq(2), "2", Y.eq(3), "3", "4"))
+                        .orderBy(asc("y")),
                 call("string_agg", X, lit(",")).distinct().orderBy(desc("x")),
                 call("string_agg", X, lit(null, Type.VARCHAR)).orderBy(asc("y")),
                 count(X).distinct());
@@ -214,7 +222,9 @@ class FunctionsTest {
     @Test
     void withoutAnOrderEveryValueComesOnce() {
         Aggregate[] lists = {call("array_agg", X), call("string_agg", X, lit("-"))};
-        assertPlan(column(Type.VARCHAR, "a", null, "b").partialAggregate(ALL, lists).finalAggregate(ALL, lists))
+        assertPlan(column(Type.VARCHAR, "a", null, "b")
+                        .partialAggregate(ALL, lists)
+                        .finalAggregate(ALL, lists))
                 .satisfies(rows -> {
                     assertThat(new ArrayList<Object>((List<?>) rows.get(0).get(0)))
                             .containsExactlyInAnyOrder("a", "b", null);
@@ -227,7 +237,9 @@ class FunctionsTest {
         int size = 12_000;
         List<Integer> numbers = new ArrayList<>(IntStream.range(0, size).boxed().toList());
         Collections.shuffle(numbers, new Random(2));
-        PlanBuilder plan = values(RowType.of("x", Type.INTEGER), numbers.stream().map(List::of).toList())
+        PlanBuilder plan = values(
+                        RowType.of("x", Type.INTEGER),
+                        numbers.stream().map(List::of).toList())
                 .aggregate(
                         ALL,
                         call("median", X),
@@ -265,7 +277,8 @@ class FunctionsTest {
         assertThatThrownBy(() -> text.aggregate(ALL, call("bool_or", X))).hasMessageContaining("takes one BOOLEAN");
         assertThatThrownBy(() -> text.aggregate(ALL, call("corr", Y))).hasMessageContaining("takes two numbers");
         assertThatThrownBy(() -> text.aggregate(ALL, count().distinct())).hasMessageContaining("needs an argument");
-        assertThatThrownBy(() -> text.aggregate(ALL, call("array_agg", X).distinct().orderBy(asc("y"))))
+        assertThatThrownBy(() ->
+                        text.aggregate(ALL, call("array_agg", X).distinct().orderBy(asc("y"))))
                 .hasMessageContaining("only by its arguments");
         assertThatThrownBy(() -> text.finalAggregate(ALL, call("median", X).as("x")))
                 .hasMessageContaining("no partial median");

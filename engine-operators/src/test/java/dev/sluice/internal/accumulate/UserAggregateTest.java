@@ -89,7 +89,8 @@ class UserAggregateTest {
         List<List<Object>> expected = List.of(
                 row(1, "=36", "=36", "=12", "=4"), row(2, "=1", "=1", "=1", "=1"), row(3, "=8", "=3", "=8", "=8"));
         assertPlan(INPUT.aggregate(BY_G, calls)).returnsRows(expected);
-        assertPlan(INPUT.partialAggregate(BY_G, calls).finalAggregate(BY_G, calls)).returnsRows(expected);
+        assertPlan(INPUT.partialAggregate(BY_G, calls).finalAggregate(BY_G, calls))
+                .returnsRows(expected);
         assertPlan(INPUT.orderBy(asc("g")).streamingAggregate(BY_G, calls)).returnsRowsInOrder(expected);
     }
 

@@ -71,7 +71,8 @@ class ArrowKeysTest {
     @Test
     void stringsGroupWhenTheirValidityIsSlicedAndTheirFirstOffsetIsNotZero() {
         try (BufferAllocator allocator = new RootAllocator();
-                VectorSchemaRoot whole = VectorSchemaRoot.of(strings(allocator, "z", null, "z", "--a", null, "a", "b"));
+                VectorSchemaRoot whole =
+                        VectorSchemaRoot.of(strings(allocator, "z", null, "z", "--a", null, "a", "b"));
                 VectorSchemaRoot slice = whole.slice(3, 4)) {
             slice.getVector(0).getOffsetBuffer().setInt(0, 2);
             try (MemoryTable table = MemoryTable.of(slice)) {

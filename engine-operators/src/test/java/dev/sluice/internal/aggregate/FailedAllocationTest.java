@@ -41,7 +41,8 @@ class FailedAllocationTest {
 
     @Test
     void groupingSetsLeakNothing() {
-        failEachAllocation(INPUT.repartition("s").groupingSets(rollup("g"), AGGREGATES).build());
+        failEachAllocation(
+                INPUT.repartition("s").groupingSets(rollup("g"), AGGREGATES).build());
     }
 
     @Test
@@ -61,7 +62,8 @@ class FailedAllocationTest {
                         }
                     }
                 };
-                CheckedRun run = CheckedRun.of(engine, plan, TaskOptions.builder().batchRows(2), fault, Task::toRows);
+                CheckedRun run =
+                        CheckedRun.of(engine, plan, TaskOptions.builder().batchRows(2), fault, Task::toRows);
                 if (untilFailure[0] > 0) {
                     assertThat(run.rows()).isNotEmpty();
                     assertThat(failing).isGreaterThan(20);

@@ -30,7 +30,9 @@ class MergingTest {
     private static final RowType TYPE = RowType.of("x", Type.INTEGER, "id", Type.INTEGER);
 
     private static PlanBuilder cycling(int keys, int rows) {
-        return values(TYPE, IntStream.range(0, rows).mapToObj(id -> row(id % keys, id)).toList());
+        return values(
+                TYPE,
+                IntStream.range(0, rows).mapToObj(id -> row(id % keys, id)).toList());
     }
 
     /** Passes rows on, but on the first of several drivers wants none. */
@@ -71,7 +73,10 @@ class MergingTest {
 
     @Test
     void aDriverThatWantsNoOutputStillGivesItsInputToTheOthers() {
-        assertPlan(cycling(2, 40).repartition("id").aggregate(List.of("x"), count()).then(QuitOnOneDriver::new))
+        assertPlan(cycling(2, 40)
+                        .repartition("id")
+                        .aggregate(List.of("x"), count())
+                        .then(QuitOnOneDriver::new))
                 .returns(row(0, 20), row(1, 20));
     }
 
@@ -90,7 +95,8 @@ class MergingTest {
     private static Map<String, Long> counters(PlanBuilder plan, int groups, int size) {
         PlanNode shrunk = ((AggregateNode) plan.build()).with(new Thresholds(8, 1 << 20, 2));
         try (Engine engine = Engine.create();
-                Task task = engine.newTask(shrunk, TaskOptions.builder().batchRows(10).build())) {
+                Task task = engine.newTask(
+                        shrunk, TaskOptions.builder().batchRows(10).build())) {
             assertThat(new HashSet<>(task.toRows()))
                     .isEqualTo(IntStream.range(0, groups)
                             .mapToObj(x -> row(x, (long) size, x + groups * (size - 1) / 2.0))

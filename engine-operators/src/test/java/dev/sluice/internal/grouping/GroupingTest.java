@@ -42,14 +42,18 @@ class GroupingTest {
     private static final Map<Aggregate, Function<List<List<Object>>, Object>> PLAIN = Map.of(
             count(), List::size,
             sum(col("a")), rows -> total(present(rows, 0)),
-            count().filter(X.gt(2)), rows -> present(rows, 2).filter(x -> (Integer) x > 2).count());
+            count().filter(X.gt(2)),
+                    rows -> present(rows, 2).filter(x -> (Integer) x > 2).count());
     private static final Map<Aggregate, Function<List<List<Object>>, Object>> DISTINCT = Map.of(
             count(X).distinct(), rows -> present(rows, 2).distinct().count(),
             sum(X).distinct(), rows -> total(present(rows, 2).distinct()));
     private static final Map<Aggregate, Function<List<List<Object>>, Object>> OTHER_DISTINCT = Map.of(
             count(col("b")).distinct(), rows -> present(rows, 1).distinct().count(),
             sum(lit(12).dividedBy(X)).distinct().filter(X.ne(0)),
-                    rows -> total(present(rows, 2).filter(x -> !x.equals(0)).map(x -> 12 / (Integer) x).distinct()));
+                    rows -> total(present(rows, 2)
+                            .filter(x -> !x.equals(0))
+                            .map(x -> 12 / (Integer) x)
+                            .distinct()));
 
     private static List<List<Object>> randomRows() {
         Random random = new Random(3);
@@ -57,7 +61,10 @@ class GroupingTest {
         List<Integer> numbers = Arrays.asList(0, 1, 2, 5, 6, null);
         return IntStream.range(0, 30)
                 .mapToObj(id -> row(
-                        numbers.get(3 + random.nextInt(3)), words.get(random.nextInt(3)), numbers.get(random.nextInt(6)), id))
+                        numbers.get(3 + random.nextInt(3)),
+                        words.get(random.nextInt(3)),
+                        numbers.get(random.nextInt(6)),
+                        id))
                 .toList();
     }
 
@@ -103,7 +110,8 @@ class GroupingTest {
 
     @Test
     void distinctAggregatesOfNothingGiveOneRow() {
-        assertPlan(NOTHING.aggregate(List.of(), count(), count(X).distinct(), max(col("b")).distinct()))
+        assertPlan(NOTHING.aggregate(
+                        List.of(), count(), count(X).distinct(), max(col("b")).distinct()))
                 .returns(row(0, 0, null));
     }
 
@@ -125,7 +133,8 @@ class GroupingTest {
     void anEmptySetHasItsRowEvenForNoInput() {
         assertPlan(NOTHING.groupingSets(rollup("a"), count(), avg(X), Aggregate.call("median", X)))
                 .returns(row(null, 0, null, null));
-        assertPlan(NOTHING.groupingSets(List.of(List.of(), List.of()), count(), count(lit(1)).distinct()))
+        assertPlan(NOTHING.groupingSets(
+                        List.of(List.of(), List.of()), count(), count(lit(1)).distinct()))
                 .returns(row(0, 0), row(0, 0));
         assertPlan(NOTHING.groupingSets(List.of(List.of("a")), count())).returns();
     }

@@ -59,7 +59,8 @@ class StreamingAggregateTest {
     @Test
     void noInputGivesARowOnlyWithoutKeys() {
         assertPlan(values(TYPE, List.of()).streamingAggregate(KEYS, count())).returns();
-        assertPlan(values(TYPE, List.of()).streamingAggregate(List.of(), count())).returns(row(0));
+        assertPlan(values(TYPE, List.of()).streamingAggregate(List.of(), count()))
+                .returns(row(0));
     }
 
     @Test
@@ -68,11 +69,14 @@ class StreamingAggregateTest {
     }
 
     private static long peakBytes(int rows) {
-        PlanNode plan = values(RowType.of("x", Type.INTEGER), IntStream.range(0, rows).mapToObj(x -> row(x / 2)).toList())
+        PlanNode plan = values(
+                        RowType.of("x", Type.INTEGER),
+                        IntStream.range(0, rows).mapToObj(x -> row(x / 2)).toList())
                 .streamingAggregate(List.of("x"), count())
                 .build();
         try (Engine engine = Engine.create();
-                Task task = engine.newTask(plan, TaskOptions.builder().batchRows(100).build())) {
+                Task task = engine.newTask(
+                        plan, TaskOptions.builder().batchRows(100).build())) {
             task.forEach(batch -> assertThat(batch.rowCount()).isLessThanOrEqualTo(100));
             return task.stats().nodes().stream()
                     .filter(node -> node.label().startsWith("StreamingAggregate"))
