@@ -4,6 +4,7 @@ import static dev.sluice.dsl.Expressions.call;
 import static dev.sluice.dsl.Expressions.col;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.internal.accumulate.AggregateFunctions;
 import dev.sluice.internal.function.kernel.Family;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -40,6 +41,19 @@ class FunctionReferenceTest {
             for (Family.Entry entry : family.entries()) {
                 page.append("| `%s` | %s | %s |\n".formatted(cell(entry.signature()), cell(entry.result()).replace("<", "&lt;"), cell(entry.description())));
             }
+        }
+        page.append("""
+
+                ## Aggregates
+
+                Call these with `Aggregate.call`. [Aggregation](aggregation.md) has their rules for nulls and types.
+
+                | Function | Result | Meaning |
+                |---|---|---|
+                """);
+        for (AggregateFunctions.Description each : AggregateFunctions.descriptions()) {
+            page.append("| `%s(%s)` | %s | %s |\n"
+                    .formatted(each.name(), each.parameters(), each.result(), each.meaning()));
         }
         return page.toString();
     }
