@@ -101,8 +101,7 @@ class ReaderTimeoutTest {
 
         passTheTimeout();
 
-        assertThat(subscriber.end.handle((value, error) -> error).join())
-                .hasMessageStartingWith("READER_TIMEOUT");
+        assertThat(subscriber.end.handle((value, error) -> error).join()).hasMessageStartingWith("READER_TIMEOUT");
     }
 
     @Test

@@ -95,7 +95,9 @@ public final class FragmentTask implements Task {
     public Results start(int maxDrivers) {
         Arguments.upTo("maxDrivers", maxDrivers, MAX_DRIVERS);
         ResultReader reader = begin(false, maxDrivers, environment.hooks().scheduler());
-        environment.readerTimeout().ifPresent(timeout -> reader.limitIdleTime(timeout, environment.timer(), registry.closer()));
+        environment
+                .readerTimeout()
+                .ifPresent(timeout -> reader.limitIdleTime(timeout, environment.timer(), registry.closer()));
         return new ParallelResults(reader, fragment.root());
     }
 
