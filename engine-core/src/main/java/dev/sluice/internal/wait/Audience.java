@@ -38,6 +38,7 @@ public final class Audience<T> {
         return !original.isDone() && copies.add(copy);
     }
 
+    @SuppressWarnings("CollectionUndefinedEquality") // Copies are plain futures, equal only to themselves.
     private synchronized void forget(CompletableFuture<T> copy) {
         copies.remove(copy);
     }
