@@ -18,9 +18,12 @@ public final class RowType {
     /** The type of rows that have no columns and can only be counted. */
     public static final RowType EMPTY = new RowType(List.of(), List.of());
 
+    /** Up to this many names are searched faster than they are hashed. */
+    private static final int FEW_COLUMNS = 8;
+
     private final List<String> names;
     private final List<Type> types;
-    private final Map<String, Integer> indexByName = new HashMap<>();
+    private final @Nullable Map<String, Integer> indexByName;
 
     private RowType(List<String> names, List<Type> types) {
         if (names.size() != types.size()) {
@@ -28,8 +31,10 @@ public final class RowType {
         }
         this.names = List.copyOf(names);
         this.types = List.copyOf(types);
-        for (String name : this.names) {
-            if (indexByName.putIfAbsent(name, indexByName.size()) != null) {
+        this.indexByName = size() > FEW_COLUMNS ? new HashMap<>() : null;
+        for (int i = 0; i < size(); i++) {
+            String name = name(i);
+            if (indexByName != null ? indexByName.putIfAbsent(name, i) != null : find(name) < i) {
                 throw new SluiceException(DUPLICATE_COLUMN, "two columns are named \"" + name + "\". Rename one.");
             }
         }
@@ -95,13 +100,13 @@ public final class RowType {
     }
 
     public boolean contains(String name) {
-        return indexByName.containsKey(name);
+        return find(name) >= 0;
     }
 
     /** The position of a column; throws {@code UNKNOWN_COLUMN} if there is none of that name. */
     public int indexOf(String name) {
-        Integer index = indexByName.get(name);
-        if (index == null) {
+        int index = find(name);
+        if (index < 0) {
             throw new SluiceException(UNKNOWN_COLUMN, Names.notFound("column", name, names));
         }
         return index;
@@ -124,5 +129,9 @@ public final class RowType {
             text.add(name(i) + " " + type(i));
         }
         return text.toString();
+    }
+
+    private int find(String name) {
+        return indexByName != null ? indexByName.getOrDefault(name, -1) : names.indexOf(name);
     }
 }

@@ -45,7 +45,7 @@ final class OperatorSlot implements OperatorContext {
         this.node = node;
         this.task = task;
         this.driverIndex = driverIndex;
-        this.pool = node.memory().operatorChild(stage.toString());
+        this.pool = node.memory().operatorChild(stage);
         this.tally = stage.opened(node, pool);
     }
 

@@ -21,7 +21,9 @@ public final class Tally {
     public long blockedNanos;
 
     private final LongSupplier peakBytes;
-    private final Map<String, AtomicLong> counters = new ConcurrentHashMap<>();
+
+    /** Made by the first count. */
+    private volatile Map<String, AtomicLong> counters = Map.of();
 
     Tally(MemoryPool memory) {
         this(memory::peakBytes);
@@ -57,6 +59,9 @@ public final class Tally {
     }
 
     void count(String counter, long amount) {
+        if (counters.isEmpty()) {
+            counters = new ConcurrentHashMap<>(2);
+        }
         counters.computeIfAbsent(counter, name -> new AtomicLong()).addAndGet(amount);
     }
 

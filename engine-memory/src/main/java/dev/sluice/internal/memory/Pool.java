@@ -10,10 +10,8 @@ import dev.sluice.internal.text.Sizes;
 import dev.sluice.memory.MemoryPool;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicLongFieldUpdater;
 import org.apache.arrow.memory.AllocationListener;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.memory.BufferAllocator;
@@ -36,15 +34,21 @@ public final class Pool implements MemoryPool, AutoCloseable {
     private static final long MAX_KEPT_PAGE = 64 << 10;
     private static final int MAX_KEPT_PAGES = 8;
 
-    private final String name;
+    private static final AtomicLongFieldUpdater<Pool> USED = AtomicLongFieldUpdater.newUpdater(Pool.class, "used");
+    private static final AtomicLongFieldUpdater<Pool> PEAK = AtomicLongFieldUpdater.newUpdater(Pool.class, "peak");
+
+    /** Worded only when asked for. */
+    private final Object name;
+
     private final @Nullable Pool parent;
     private final Pool root;
     private final PageSource pages;
     private final long limit;
     private final boolean keepsPages;
-    private final AtomicLong used = new AtomicLong();
-    private final AtomicLong peak = new AtomicLong();
-    private final Set<Pool> children = ConcurrentHashMap.newKeySet();
+    private final Siblings children = new Siblings();
+    private final Siblings.Entry place = new Siblings.Entry(this);
+    private volatile long used;
+    private volatile long peak;
     private volatile @Nullable Runnable allocationHook;
     private volatile boolean closed;
 
@@ -52,7 +56,7 @@ public final class Pool implements MemoryPool, AutoCloseable {
     private final List<ArrowBuf> kept = new ArrayList<>(0);
     private long reserved;
 
-    private Pool(String name, @Nullable Pool parent, PageSource pages, long limit, boolean keepsPages) {
+    private Pool(Object name, @Nullable Pool parent, PageSource pages, long limit, boolean keepsPages) {
         this.name = name;
         this.parent = parent;
         this.root = parent == null ? this : parent.root;
@@ -95,12 +99,12 @@ public final class Pool implements MemoryPool, AutoCloseable {
     }
 
     /** A child that keeps a few freed pages, so that a steady stream of batches touches no shared counter. */
-    public Pool operatorChild(String childName) {
+    public Pool operatorChild(Object childName) {
         return attach(new Pool(childName, this, pages, Long.MAX_VALUE, true));
     }
 
     private Pool attach(Pool child) {
-        children.add(child);
+        children.add(child.place);
         return child;
     }
 
@@ -188,17 +192,17 @@ public final class Pool implements MemoryPool, AutoCloseable {
 
     @Override
     public String name() {
-        return name;
+        return name.toString();
     }
 
     @Override
     public long usedBytes() {
-        return used.get();
+        return used;
     }
 
     @Override
     public long peakBytes() {
-        return peak.get();
+        return peak;
     }
 
     @Override
@@ -215,7 +219,7 @@ public final class Pool implements MemoryPool, AutoCloseable {
     @Override
     public void close() {
         closed = true;
-        children.forEach(Pool::close);
+        children().forEach(Pool::close);
         releaseReservation();
         dropKeptPages();
         if (parent == null) {
@@ -229,8 +233,8 @@ public final class Pool implements MemoryPool, AutoCloseable {
         return name + ": " + Sizes.format(usedBytes());
     }
 
-    Set<Pool> children() {
-        return children;
+    List<Pool> children() {
+        return children.toList();
     }
 
     void takeBack(ArrowBuf page) {
@@ -281,7 +285,7 @@ public final class Pool implements MemoryPool, AutoCloseable {
 
     private void dropKeptPagesInTree() {
         dropKeptPages();
-        children.forEach(Pool::dropKeptPagesInTree);
+        children().forEach(Pool::dropKeptPagesInTree);
     }
 
     private ArrowBuf takeNew(long size) {
@@ -338,17 +342,17 @@ public final class Pool implements MemoryPool, AutoCloseable {
             }
         }
         for (Pool pool = this; pool != null; pool = pool.parent) {
-            long now = pool.used.get();
-            if (now > pool.peak.get()) {
-                pool.peak.accumulateAndGet(now, Math::max);
+            long now = pool.used;
+            if (now > pool.peak) {
+                PEAK.accumulateAndGet(pool, now, Math::max);
             }
         }
         return null;
     }
 
     private boolean tryChargeAlone(long bytes) {
-        for (long seen = used.get(); bytes <= limit - seen; seen = used.get()) {
-            if (used.compareAndSet(seen, seen + bytes)) {
+        for (long seen = used; bytes <= limit - seen; seen = used) {
+            if (USED.compareAndSet(this, seen, seen + bytes)) {
                 return true;
             }
         }
@@ -357,14 +361,14 @@ public final class Pool implements MemoryPool, AutoCloseable {
 
     private void unchargeBelow(@Nullable Pool ancestor, long bytes) {
         for (Pool pool = this; bytes > 0 && pool != null && pool != ancestor; pool = pool.parent) {
-            pool.used.addAndGet(-bytes);
+            USED.addAndGet(pool, -bytes);
             pool.detachIfDone();
         }
     }
 
     private void detachIfDone() {
-        if (closed && parent != null && used.get() == 0) {
-            parent.children.remove(this);
+        if (closed && parent != null && used == 0) {
+            parent.children.remove(place);
         }
     }
 }

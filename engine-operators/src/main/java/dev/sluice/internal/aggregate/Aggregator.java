@@ -1,7 +1,5 @@
 package dev.sluice.internal.aggregate;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.sluice.internal.accumulate.Groups;
 import dev.sluice.internal.group.GroupMemory;
 import dev.sluice.internal.group.GroupTable;
@@ -22,33 +20,29 @@ final class Aggregator implements AutoCloseable {
     private final OperatorContext context;
     private final StateLayout layout;
     private final Thresholds thresholds;
-    private final GroupMemory memory;
-    private final Groups groups = new Groups();
-
-    // Made for the first rows: a task that waits for its input should cost little heap.
-    private @Nullable GroupTable table;
-    private @Nullable Accumulators accumulators;
-
+    private @Nullable Parts parts;
     private int[] ids = {};
     private int drained;
+
+    /** Made for the first rows, so that a task that waits for its input costs little heap. */
+    private record Parts(GroupMemory memory, GroupTable table, Accumulators accumulators, Groups groups) {}
 
     Aggregator(OperatorContext context, StateLayout layout, Thresholds thresholds) {
         this.context = context;
         this.layout = layout;
         this.thresholds = thresholds;
-        this.memory = new GroupMemory(Pool.of(context.memory()));
     }
 
     int size() {
-        return table().size();
+        return parts == null && layout.inputKeys.length > 0 ? 0 : parts().table.size();
     }
 
     long directRows() {
-        return table().directRows();
+        return parts().table.directRows();
     }
 
     boolean isFull() {
-        return size() > 1 && (size() >= thresholds.tableGroups() || memory.bytes(size()) >= thresholds.tableBytes());
+        return size() > 1 && (size() >= thresholds.tableGroups() || parts().memory.bytes(size()) >= thresholds.tableBytes());
     }
 
     /** Adds rows of the input; returns false, having done nothing, if the memory for them must be waited for. */
@@ -56,7 +50,7 @@ final class Aggregator implements AutoCloseable {
         if (!tryGroup(rows, layout.inputKeys)) {
             return false;
         }
-        accumulators().add(groups, rows);
+        parts().accumulators.add(parts().groups, rows);
         return true;
     }
 
@@ -65,7 +59,7 @@ final class Aggregator implements AutoCloseable {
         if (!tryGroup(states, layout.stateKeys)) {
             return false;
         }
-        accumulators().merge(groups, states);
+        parts().accumulators.merge(parts().groups, states);
         return true;
     }
 
@@ -73,15 +67,13 @@ final class Aggregator implements AutoCloseable {
     @Nullable
     Block statesOfEachRow(Block rows) {
         int count = rows.rowCount();
-        prepare();
-        if (!context.reserve(memory.bytesToGrow(count, rows))) {
+        if (!context.reserve(parts().memory.bytesToGrow(count, rows))) {
             return null;
         }
-        groups.set(Rows.all(count), count, 0, count);
-        accumulators().add(groups, rows);
-        Block states =
-                accumulators().states(key -> rows.column(layout.inputKeys[key]).retain(), 0, count);
-        memory.close();
+        parts().groups.set(Rows.all(count), count, 0, count);
+        parts().accumulators.add(parts().groups, rows);
+        Block states = parts().accumulators.states(key -> rows.column(layout.inputKeys[key]).retain(), 0, count);
+        parts().memory.close();
         return states;
     }
 
@@ -93,48 +85,43 @@ final class Aggregator implements AutoCloseable {
             close();
             return null;
         }
-        long rowsThatFit = context.task().batchBytes() / (memory.bytes(size()) / size() + 1);
+        long rowsThatFit = context.task().batchBytes() / (parts().memory.bytes(size()) / size() + 1);
         int count = (int) Math.min(Math.min(maxRows, size() - from), Math.max(1, rowsThatFit));
         drained += count;
-        return accumulators().states(key -> table().keys(key, from, count), from, count);
+        return parts().accumulators.states(key -> parts().table.keys(key, from, count), from, count);
     }
 
     @Override
     public void close() {
-        memory.close();
+        if (parts != null) {
+            parts.memory.close();
+        }
         drained = 0;
     }
 
     private boolean tryGroup(Block block, int[] keys) {
         int count = block.rowCount();
         int before = size();
-        long bytes = table().bytesToAdd(block, keys) + memory.bytesToGrow(keys.length == 0 ? 1 : before + count, block);
+        long bytes = parts().table.bytesToAdd(block, keys) + parts().memory.bytesToGrow(keys.length == 0 ? 1 : before + count, block);
         if (bytes > 0 && !context.reserve(bytes)) {
             return false;
         }
         ids = ids.length < count ? new int[count] : ids;
         if (keys.length == 0) {
-            groups.set(ids, count, 0, 1);
+            parts().groups.set(ids, count, 0, 1);
         } else {
-            table().find(block, keys, ids);
-            groups.set(ids, count, before, size());
+            parts().table.find(block, keys, ids);
+            parts().groups.set(ids, count, before, size());
         }
         return true;
     }
 
-    private void prepare() {
-        if (table == null) {
-            table = new GroupTable(memory, layout.keyTypes());
-            accumulators = new Accumulators(memory, layout);
+    private Parts parts() {
+        if (parts == null) {
+            GroupMemory memory = new GroupMemory(Pool.of(context.memory()));
+            parts = new Parts(
+                    memory, new GroupTable(memory, layout.keyTypes()), new Accumulators(memory, layout), new Groups());
         }
-    }
-
-    private GroupTable table() {
-        prepare();
-        return requireNonNull(table);
-    }
-
-    private Accumulators accumulators() {
-        return requireNonNull(accumulators);
+        return parts;
     }
 }
