@@ -4,6 +4,8 @@ import dev.sluice.expression.Aggregate;
 import dev.sluice.expression.Case;
 import dev.sluice.expression.Expression;
 import dev.sluice.expression.SortKey;
+import dev.sluice.expression.WindowFrame;
+import dev.sluice.expression.WindowFunction;
 import dev.sluice.internal.grouping.GroupingSets;
 import dev.sluice.type.Type;
 import java.util.Arrays;
@@ -114,5 +116,70 @@ public final class Expressions {
     /** The grouping sets of every choice among the keys. */
     public static List<List<String>> cube(String... keys) {
         return GroupingSets.cube(List.of(keys));
+    }
+
+    /** For {@link PlanBuilder#window}: an aggregate from the start of the partition to each row's last peer. */
+    public static WindowFunction over(Aggregate aggregate) {
+        return WindowFunction.of(aggregate);
+    }
+
+    /** An aggregate of each row's frame. */
+    public static WindowFunction over(Aggregate aggregate, WindowFrame frame) {
+        return WindowFunction.of(aggregate).over(frame);
+    }
+
+    public static WindowFunction rowNumber() {
+        return WindowFunction.call("row_number");
+    }
+
+    public static WindowFunction rank() {
+        return WindowFunction.call("rank");
+    }
+
+    public static WindowFunction denseRank() {
+        return WindowFunction.call("dense_rank");
+    }
+
+    public static WindowFunction percentRank() {
+        return WindowFunction.call("percent_rank");
+    }
+
+    public static WindowFunction cumeDist() {
+        return WindowFunction.call("cume_dist");
+    }
+
+    public static WindowFunction ntile(long buckets) {
+        return WindowFunction.call("ntile", lit(buckets));
+    }
+
+    public static WindowFunction lag(Expression value) {
+        return WindowFunction.call("lag", value);
+    }
+
+    /** The value {@code offset} rows back in the partition or, if there is no such row, the fallback. */
+    public static WindowFunction lag(Expression value, long offset, @Nullable Object fallback) {
+        return WindowFunction.call("lag", value, lit(offset), fallback instanceof Expression given ? given : lit(fallback));
+    }
+
+    public static WindowFunction lead(Expression value) {
+        return WindowFunction.call("lead", value);
+    }
+
+    /** The value {@code offset} rows on in the partition or, if there is no such row, the fallback. */
+    public static WindowFunction lead(Expression value, long offset, @Nullable Object fallback) {
+        return WindowFunction.call("lead", value, lit(offset), fallback instanceof Expression given ? given : lit(fallback));
+    }
+
+    public static WindowFunction firstValue(Expression value) {
+        return WindowFunction.call("first_value", value);
+    }
+
+    public static WindowFunction lastValue(Expression value) {
+        return WindowFunction.call("last_value", value);
+    }
+
+    /** The value of the frame's row {@code n}, where the first is 1. */
+    public static WindowFunction nthValue(Expression value, long n) {
+        return WindowFunction.call("nth_value", value, lit(n));
     }
 }

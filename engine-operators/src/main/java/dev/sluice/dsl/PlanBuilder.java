@@ -7,6 +7,7 @@ import dev.sluice.error.SluiceException;
 import dev.sluice.expression.Aggregate;
 import dev.sluice.expression.Expression;
 import dev.sluice.expression.SortKey;
+import dev.sluice.expression.WindowFunction;
 import dev.sluice.internal.aggregate.AggregateNode;
 import dev.sluice.internal.exchange.LocalExchangeNode;
 import dev.sluice.internal.expand.UnnestNode;
@@ -29,6 +30,8 @@ import dev.sluice.internal.sort.PartialOrderByNode;
 import dev.sluice.internal.sort.TopNNode;
 import dev.sluice.internal.streaming.StreamingAggregateNode;
 import dev.sluice.internal.values.ValuesNode;
+import dev.sluice.internal.window.TopNPerGroupNode;
+import dev.sluice.internal.window.WindowNode;
 import dev.sluice.plan.PlanNode;
 import dev.sluice.type.RowType;
 import java.util.Arrays;
@@ -199,6 +202,28 @@ public final class PlanBuilder {
     /** The first {@code count} rows in this order, in memory that grows only with {@code count}. */
     public PlanBuilder topN(long count, SortKey... keys) {
         return next(TopNNode.of(node, List.of(keys), count));
+    }
+
+    /**
+     * Adds a column for each function, computed from the rows that have the same partition keys, in this order. Either
+     * list may be empty. The result is in no particular order.
+     */
+    public PlanBuilder window(List<String> partitionKeys, List<SortKey> order, WindowFunction... functions) {
+        return window(partitionKeys, order, List.of(functions));
+    }
+
+    public PlanBuilder window(List<String> partitionKeys, List<SortKey> order, List<WindowFunction> functions) {
+        return next(WindowNode.of(node, List.copyOf(partitionKeys), List.copyOf(order), List.copyOf(functions)));
+    }
+
+    /** The first {@code count} rows in this order of each group of equal keys, in memory that grows only with those. */
+    public PlanBuilder topNPerGroup(List<String> keys, List<SortKey> order, long count) {
+        return next(TopNPerGroupNode.of(node, List.copyOf(keys), List.copyOf(order), count, null));
+    }
+
+    /** Keeps the rows whose {@code row_number}, {@code rank} or {@code dense_rank} is at most {@code count}, and adds it. */
+    public PlanBuilder topNPerGroup(List<String> keys, List<SortKey> order, long count, WindowFunction ranking) {
+        return next(TopNPerGroupNode.of(node, List.copyOf(keys), List.copyOf(order), count, ranking));
     }
 
     /** The first {@code count} rows, or any {@code count} if they have no order. Upstream work stops once they are found. */

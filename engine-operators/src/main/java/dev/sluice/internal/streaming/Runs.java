@@ -10,28 +10,28 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Numbers the runs of equal keys in one block after another. The last run of a block may go on in the next. One thread. */
-final class Runs {
+public final class Runs {
     private final Decoded column = new Decoded();
     private int[] ids = {};
     private int[] starts = {};
     private int startCount;
 
     /** The run of each row. If an earlier run was given, that one is 0. */
-    int[] ids() {
+    public int[] ids() {
         return ids;
     }
 
     /** The rows that start a run. */
-    int[] starts() {
+    public int[] starts() {
         return starts;
     }
 
-    int startCount() {
+    public int startCount() {
         return startCount;
     }
 
     /** Finds the runs of a block of keys, which follows the one row of {@code earlier}, if there is one. */
-    void find(Block keys, @Nullable Block earlier) {
+    public void find(Block keys, @Nullable Block earlier) {
         int rows = keys.rowCount();
         if (ids.length < rows) {
             ids = new int[rows];

@@ -1,6 +1,7 @@
 package dev.sluice.internal.window;
 
 import dev.sluice.internal.memory.Pool;
+import dev.sluice.internal.streaming.Runs;
 import dev.sluice.internal.vector.Block;
 import dev.sluice.internal.vector.Vectors;
 import dev.sluice.type.RowType;

@@ -3,6 +3,7 @@ package dev.sluice.internal.window;
 import dev.sluice.internal.memory.GrowingBuffer;
 import dev.sluice.internal.memory.Memory;
 import dev.sluice.internal.memory.Pool;
+import dev.sluice.internal.streaming.Runs;
 
 /** The rows of a segment at which runs start, such as its partitions, in pool memory. Row 0 starts one. One thread. */
 final class Starts implements AutoCloseable {
