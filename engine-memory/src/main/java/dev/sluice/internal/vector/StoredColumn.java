@@ -123,8 +123,7 @@ public final class StoredColumn {
                 int start = Memory.intAt(starts, i);
                 Bytes.copy(sources[i], target + start, Memory.intAt(starts, i + 1) - start);
             }
-            return new BytesVector(
-                    type, count, Bits.validity(pool, nulls, count), offsets.take(), data.take());
+            return new BytesVector(type, count, Bits.validity(pool, nulls, count), offsets.take(), data.take());
         }
     }
 
