@@ -173,7 +173,8 @@ public final class PlanBuilder {
 
     /** Joins this plan, as the probe side, in any way that a {@link Join} describes. Its build side is held in memory. */
     public PlanBuilder join(Join join) {
-        return new PlanBuilder(HashJoinNode.of(node, join.build.node, join.spec), Math.max(depth, join.build.depth) + 1);
+        return new PlanBuilder(
+                HashJoinNode.of(node, join.build.node, join.spec), Math.max(depth, join.build.depth) + 1);
     }
 
     /**
@@ -182,7 +183,8 @@ public final class PlanBuilder {
      */
     public PlanBuilder mergeJoin(Join join) {
         // Each side also gets a step that merges its drivers.
-        return new PlanBuilder(MergeJoinNode.of(node, join.build.node, join.spec), Math.max(depth, join.build.depth) + 2);
+        return new PlanBuilder(
+                MergeJoinNode.of(node, join.build.node, join.spec), Math.max(depth, join.build.depth) + 2);
     }
 
     /** Pairs each row with every row of {@code build}, which is held in memory. One such row becomes constants. */

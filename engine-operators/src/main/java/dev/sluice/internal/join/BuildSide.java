@@ -56,7 +56,9 @@ final class BuildSide implements AutoCloseable {
 
     long bytesToAllocate() {
         return tables.stream().mapToLong(JoinTable::bytesToAllocate).sum()
-                + filters.values().stream().mapToLong(KeyFilter::bytesToAllocate).sum()
+                + filters.values().stream()
+                        .mapToLong(KeyFilter::bytesToAllocate)
+                        .sum()
                 + (matched == null ? 0 : matched.bytes());
     }
 

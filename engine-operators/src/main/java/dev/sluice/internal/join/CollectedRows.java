@@ -74,4 +74,3 @@ final class CollectedRows implements AutoCloseable {
         }
     }
 }
-

@@ -69,7 +69,8 @@ public final class HashJoinNode implements BuiltInNode {
 
         Pipeline probeSide = builder.compile(filteredProbe(bridge, buildSide.isGrouped()));
         boolean sharedByGroups = probeSide.isGrouped() && !buildSide.isGrouped();
-        Shared<BuildRowScan> scan = join.type().tracksBuildRows() ? shareScan(builder, probeSide, sharedByGroups) : null;
+        Shared<BuildRowScan> scan =
+                join.type().tracksBuildRows() ? shareScan(builder, probeSide, sharedByGroups) : null;
         return probeSide.add(
                 algorithm() + "Probe", context -> new HashProbe(context, columns, bridge, scan, sharedByGroups));
     }

@@ -15,7 +15,11 @@ import org.jspecify.annotations.Nullable;
  * @param keys a null-aware key is the last
  * @param mark the column that a mark join adds
  */
-public record JoinSpec(JoinType type, List<Key> keys, @Nullable Expression residual, @Nullable String mark) {
+public record JoinSpec(
+        JoinType type,
+        List<Key> keys,
+        @Nullable Expression residual,
+        @Nullable String mark) {
     /** Two columns that must be equal. */
     public record Key(String probe, String build, JoinKey.Nulls nulls) {}
 
@@ -24,7 +28,8 @@ public record JoinSpec(JoinType type, List<Key> keys, @Nullable Expression resid
                 && (isNullAware() || (type != JoinType.ANTI && type != JoinType.MARK))) {
             throw new SluiceException(
                     ErrorCode.INVALID_ARGUMENT,
-                    "\"" + key.probe() + "\" cannot be a null-aware key: only anti and mark joins take one, and only one");
+                    "\"" + key.probe()
+                            + "\" cannot be a null-aware key: only anti and mark joins take one, and only one");
         }
         List<Key> more = new ArrayList<>(keys);
         more.add(isNullAware() ? keys.size() - 1 : keys.size(), key);

@@ -22,22 +22,22 @@ import java.util.stream.Stream;
 /** A random join of two small tables, with the answer that two plain loops give. */
 final class JoinCase {
     /** A key on column 0 (a number), 1 (a string) or 2 (another number) of both sides. */
-    record Key(int column, JoinKey.Nulls nulls) {}
+    record KeyColumn(int column, JoinKey.Nulls nulls) {}
 
     private static final int COMPARED = 3;
     private static final int WIDTH = 5;
 
     private final JoinType type;
-    private final List<Key> keys;
+    private final List<KeyColumn> keys;
     private final boolean residual;
     private final List<List<Object>> probe;
     private final List<List<Object>> build;
 
-    JoinCase(JoinType type, List<Key> keys, boolean residual, Random random) {
+    JoinCase(JoinType type, List<KeyColumn> keys, boolean residual, Random random) {
         this(type, keys, residual, false, random);
     }
 
-    JoinCase(JoinType type, List<Key> keys, boolean residual, boolean uniqueBuildKeys, Random random) {
+    JoinCase(JoinType type, List<KeyColumn> keys, boolean residual, boolean uniqueBuildKeys, Random random) {
         this.type = type;
         this.keys = keys;
         this.residual = residual;
@@ -64,8 +64,8 @@ final class JoinCase {
 
     /** The order of either side's rows, and of a merge join's. */
     Comparator<List<Object>> keyOrder() {
-        Comparator<List<Object>> order = (first, second) -> 0;
-        for (Key key : keys) {
+        Comparator<List<Object>> order = Comparator.nullsFirst(null);
+        for (KeyColumn key : keys) {
             order = order.thenComparing(row -> sortableKey(row, key.column), Comparator.nullsLast(String::compareTo));
         }
         return order;
@@ -80,7 +80,9 @@ final class JoinCase {
             Boolean any = answers.contains(true) ? Boolean.TRUE : answers.contains(null) ? null : Boolean.FALSE;
             switch (type) {
                 case INNER, LEFT, RIGHT, FULL -> {
-                    build.stream().filter(right -> matches(left, right)).forEach(right -> rows.add(concat(left, right)));
+                    build.stream()
+                            .filter(right -> matches(left, right))
+                            .forEach(right -> rows.add(concat(left, right)));
                     addIf(!any && (type == JoinType.LEFT || type == JoinType.FULL), concat(left, nulls), rows);
                 }
                 case SEMI -> addIf(any, left, rows);
@@ -122,7 +124,7 @@ final class JoinCase {
 
     private Join join() {
         Join join = of(type, scan("b", build));
-        for (Key key : keys) {
+        for (KeyColumn key : keys) {
             String left = "p" + key.column;
             String right = "b" + key.column;
             join = switch (key.nulls) {
@@ -137,7 +139,7 @@ final class JoinCase {
     /** Null if it is unknown. */
     private Boolean matches(List<Object> left, List<Object> right) {
         boolean unknown = false;
-        for (Key key : keys) {
+        for (KeyColumn key : keys) {
             Object first = left.get(key.column);
             Object second = right.get(key.column);
             boolean hasNull = first == null || second == null;

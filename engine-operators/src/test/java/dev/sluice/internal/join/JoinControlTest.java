@@ -54,7 +54,9 @@ class JoinControlTest {
             try (Engine engine = Engine.create();
                     Task task = engine.newTask(
                             plan.aggregate(List.of(), count().as("n")).build(),
-                            TaskOptions.builder().attribute(TaskHooks.class, checker).build())) {
+                            TaskOptions.builder()
+                                    .attribute(TaskHooks.class, checker)
+                                    .build())) {
                 task.start(1);
                 while (probedRows(task) == 0) {
                     assertThat(scheduler.step()).isTrue();
@@ -98,7 +100,8 @@ class JoinControlTest {
     @Test
     void eachGroupGivesItsOwnUnmatchedBuildRows() {
         PlanBuilder facts = PlanBuilder.scan(multiples("p", 0, 1), "facts");
-        PlanBuilder doubled = PlanBuilder.scan(multiples("n", 0, 1), "keys").project(col("n").times(2).as("b"));
+        PlanBuilder doubled = PlanBuilder.scan(multiples("n", 0, 1), "keys")
+                .project(col("n").times(2).as("b"));
         Join join = Join.right(doubled).on("p", "b");
 
         for (PlanBuilder plan : List.of(facts.join(join), facts.mergeJoin(join))) {
@@ -111,12 +114,14 @@ class JoinControlTest {
     @EnumSource(names = {"FULL", "MARK"})
     void anyAllocationMayFailWithoutALeak(JoinType type) {
         JoinKey.Nulls nulls = type == JoinType.MARK ? JoinKey.Nulls.UNKNOWN : JoinKey.Nulls.EQUAL;
-        JoinCase hashed = new JoinCase(type, List.of(new JoinCase.Key(1, nulls)), true, new Random(1)).cutTo(9, 9);
+        JoinCase hashed = new JoinCase(type, List.of(new JoinCase.KeyColumn(1, nulls)), true, new Random(1)).cutTo(9, 9);
         JoinCase merged =
-                new JoinCase(type, List.of(new JoinCase.Key(1, JoinKey.Nulls.EQUAL)), true, new Random(2)).cutTo(9, 9);
+                new JoinCase(type, List.of(new JoinCase.KeyColumn(1, JoinKey.Nulls.EQUAL)), true, new Random(2)).cutTo(9, 9);
 
-        JoinResourcesTest.assertSurvivesAnyFailedAllocation(hashed.hashJoin().build(), hashed.expected().size());
-        JoinResourcesTest.assertSurvivesAnyFailedAllocation(merged.mergeJoin().build(), merged.expected().size());
+        JoinResourcesTest.assertSurvivesAnyFailedAllocation(
+                hashed.hashJoin().build(), hashed.expected().size());
+        JoinResourcesTest.assertSurvivesAnyFailedAllocation(
+                merged.mergeJoin().build(), merged.expected().size());
     }
 
     /** Each input gets its group's number as its one row. */

@@ -38,14 +38,15 @@ class JoinRulesTest {
     void aSideThatIsNotGivenMayShareNames() {
         assertPlan(keyAndValue.join(Join.semi(others).on("k", "k"))).returns(row(2, 20));
         assertPlan(keyAndValue.join(Join.rightAnti(others).on("k", "k"))).returns(row(3, 2));
-        assertPlan(keyAndValue.join(Join.mark(others, "in").onNullAware("k", "v")).select("in"))
+        assertPlan(keyAndValue
+                        .join(Join.mark(others, "in").onNullAware("k", "v"))
+                        .select("in"))
                 .returns(row(true), row(true));
     }
 
     @Test
     void aNameThatCouldMeanEitherSideIsRefused() {
-        assertThatThrownBy(() -> keyAndValue.join(
-                        Join.semi(others).on("k", "k").where(col("v").gt(0))))
+        assertThatThrownBy(() -> keyAndValue.join(Join.semi(others).on("k", "k").where(col("v").gt(0))))
                 .hasMessageContainingAll("DUPLICATE_COLUMN", "condition", "\"v\"");
         assertThatThrownBy(() -> keyAndValue.join(Join.full(others.select("k")).on("k", "k")))
                 .hasMessageContainingAll("DUPLICATE_COLUMN", "full", "\"k\"");
@@ -76,7 +77,8 @@ class JoinRulesTest {
                 RowType.of("b", Type.BIGINT),
                 LongStream.rangeClosed(-9, 9).mapToObj(b -> row(b)).toList());
 
-        assertPlan(keyAndValue.join(Join.semi(build).where(col("v").modulo(col("b")).lt(100))))
+        assertPlan(keyAndValue.join(
+                        Join.semi(build).where(col("v").modulo(col("b")).lt(100))))
                 .returns(row(1, 10), row(2, 20));
     }
 
@@ -92,7 +94,8 @@ class JoinRulesTest {
     void aJoinThatDropsUnmatchedProbeRowsFiltersItsProbeScan(JoinType type) {
         ListedTable probe = multiples("p", 100, 1);
 
-        assertPlan(probe.scan().join(JoinCase.of(type, multiples("b", 3, 60).scan()).on("p", "b")))
+        assertPlan(probe.scan()
+                        .join(JoinCase.of(type, multiples("b", 3, 60).scan()).on("p", "b")))
                 .onLargeInput()
                 .satisfies(rows -> assertThat(probe.rowsGiven.getAndSet(0)).isEqualTo(2));
     }
@@ -124,9 +127,13 @@ class JoinRulesTest {
         ListedTable build = multiples("b", 10, 1);
         PlanBuilder left = probe.scan().join(Join.left(build.scan()).on("p", "b"));
 
-        assertPlan(left.join(multiples("u", 1, 1).scan(), "b", "u")).onLargeInput().returns(row(0, 0, 0));
+        assertPlan(left.join(multiples("u", 1, 1).scan(), "b", "u"))
+                .onLargeInput()
+                .returns(row(0, 0, 0));
         assertThat(probe.filtersSeen).isEmpty();
-        assertPlan(left.join(multiples("u", 1, 1).scan(), "p", "u")).onLargeInput().returns(row(0, 0, 0));
+        assertPlan(left.join(multiples("u", 1, 1).scan(), "p", "u"))
+                .onLargeInput()
+                .returns(row(0, 0, 0));
         assertThat(probe.filtersSeen).isNotEmpty();
         assertThat(build.filtersSeen).isEmpty();
     }
@@ -137,7 +144,11 @@ class JoinRulesTest {
                 .scan()
                 .join(Join.full(multiples("b", 9_000, 1).scan()).on("p", "b"));
 
-        assertPlan(join.aggregate(List.of(), count().as("n"), count(col("p")).as("p"), sum(col("b")).as("b")))
+        assertPlan(join.aggregate(
+                        List.of(),
+                        count().as("n"),
+                        count(col("p")).as("p"),
+                        sum(col("b")).as("b")))
                 .onLargeInput()
                 .returns(row(11_000, 5_000, 8_999L * 9_000 / 2));
     }
@@ -149,7 +160,8 @@ class JoinRulesTest {
                 .join(Join.right(multiples("b", 60, 1).scan()).on("p", "b"));
 
         assertPlan(join.limit(5))
-                .satisfies(rows -> assertThat(rows).hasSize(5).allMatch(row -> row.get(1).equals(row.get(0))));
+                .satisfies(rows ->
+                        assertThat(rows).hasSize(5).allMatch(row -> row.get(1).equals(row.get(0))));
         assertPlan(join.then(FirstDriverLeavesEarly::new))
                 .satisfies(rows -> assertThat(rows).allMatch(row -> row.get(1).equals(row.get(0))));
     }

@@ -6,7 +6,7 @@ import static dev.sluice.internal.join.match.JoinKey.Nulls.UNKNOWN;
 import static dev.sluice.internal.testing.PlanAssert.assertPlan;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sluice.internal.join.JoinCase.Key;
+import dev.sluice.internal.join.JoinCase.KeyColumn;
 import dev.sluice.internal.join.match.JoinType;
 import dev.sluice.internal.testing.PlanAssert;
 import dev.sluice.internal.testing.RowComparison;
@@ -16,12 +16,12 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class JoinTypesTest {
-    private static final List<Key> ONE_KEY = List.of(new Key(0, DISTINCT));
-    private static final List<List<Key>> KEY_PAIRS = List.of(
-            List.of(new Key(0, EQUAL), new Key(2, DISTINCT)),
-            List.of(new Key(2, DISTINCT), new Key(0, EQUAL)),
-            List.of(new Key(1, EQUAL), new Key(0, EQUAL)),
-            List.of(new Key(1, DISTINCT), new Key(2, EQUAL)));
+    private static final List<KeyColumn> ONE_KEY = List.of(new KeyColumn(0, DISTINCT));
+    private static final List<List<KeyColumn>> KEY_PAIRS = List.of(
+            List.of(new KeyColumn(0, EQUAL), new KeyColumn(2, DISTINCT)),
+            List.of(new KeyColumn(2, DISTINCT), new KeyColumn(0, EQUAL)),
+            List.of(new KeyColumn(1, EQUAL), new KeyColumn(0, EQUAL)),
+            List.of(new KeyColumn(1, DISTINCT), new KeyColumn(2, EQUAL)));
 
     @ParameterizedTest
     @EnumSource(JoinType.class)
@@ -49,11 +49,11 @@ class JoinTypesTest {
     @EnumSource(names = {"ANTI", "MARK"})
     void aNullAwareKeyFollowsThreeValuedLogic(JoinType type) {
         Random random = new Random(type.name().hashCode());
-        List<List<Key>> choices = List.of(
-                List.of(new Key(0, UNKNOWN)),
-                List.of(new Key(0, UNKNOWN), new Key(2, DISTINCT)),
-                List.of(new Key(0, EQUAL), new Key(1, UNKNOWN)));
-        for (List<Key> keys : choices) {
+        List<List<KeyColumn>> choices = List.of(
+                List.of(new KeyColumn(0, UNKNOWN)),
+                List.of(new KeyColumn(0, UNKNOWN), new KeyColumn(2, DISTINCT)),
+                List.of(new KeyColumn(0, EQUAL), new KeyColumn(1, UNKNOWN)));
+        for (List<KeyColumn> keys : choices) {
             checkHashJoin(new JoinCase(type, keys, false, random));
             checkHashJoin(new JoinCase(type, keys, true, random));
         }

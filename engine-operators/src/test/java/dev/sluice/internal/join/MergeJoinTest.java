@@ -51,7 +51,9 @@ class MergeJoinTest {
 
     @Test
     void aRunMaySpanManyBatches() {
-        PlanBuilder build = multiples("n", 9_003, 1).scan().project(when(col("n").lt(9_000), 0L).otherwise(1L).as("b"));
+        PlanBuilder build = multiples("n", 9_003, 1)
+                .scan()
+                .project(when(col("n").lt(9_000), 0L).otherwise(1L).as("b"));
 
         assertPlan(sorted.mergeJoin(Join.full(build).on("p", "b").where(col("p").eq(1)))
                         .aggregate(List.of("p"), count().as("n")))
@@ -65,12 +67,13 @@ class MergeJoinTest {
                         RowType.of("b", Type.BIGINT),
                         LongStream.range(0, 100_000).mapToObj(b -> row(b)).toList());
                 Engine engine = Engine.create()) {
-            PlanBuilder join = sorted.mergeJoin(Join.right(PlanBuilder.scan(table)).on("p", "b"));
+            PlanBuilder join =
+                    sorted.mergeJoin(Join.right(PlanBuilder.scan(table)).on("p", "b"));
             TaskOptions options = TaskOptions.builder()
                     .attribute(ExchangeBudget.class, new ExchangeBudget(1))
                     .build();
-            try (Task task = engine.newTask(
-                    join.aggregate(List.of(), count().as("n")).build(), options)) {
+            try (Task task =
+                    engine.newTask(join.aggregate(List.of(), count().as("n")).build(), options)) {
                 assertThat(task.toRows()).containsExactly(row(100_000L));
                 assertThat(task.stats().peakBytes()).isLessThan(100_000 * Long.BYTES / 2);
             }

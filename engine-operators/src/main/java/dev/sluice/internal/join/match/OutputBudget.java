@@ -71,7 +71,8 @@ final class OutputBudget {
             if (origin.stored()) {
                 addStored(stored.column(origin.channel()), pairs.buildIds(), count);
             } else if (repeatsProbeRows) {
-                addProbed(probeValues.set(probe.column(origin.channel()), withoutGaps(pairs.probeRows(), count), count));
+                addProbed(
+                        probeValues.set(probe.column(origin.channel()), withoutGaps(pairs.probeRows(), count), count));
             }
         }
         long total = 0;
