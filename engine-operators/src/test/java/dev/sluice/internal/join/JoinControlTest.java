@@ -114,9 +114,11 @@ class JoinControlTest {
     @EnumSource(names = {"FULL", "MARK"})
     void anyAllocationMayFailWithoutALeak(JoinType type) {
         JoinKey.Nulls nulls = type == JoinType.MARK ? JoinKey.Nulls.UNKNOWN : JoinKey.Nulls.EQUAL;
-        JoinCase hashed = new JoinCase(type, List.of(new JoinCase.KeyColumn(1, nulls)), true, new Random(1)).cutTo(9, 9);
-        JoinCase merged =
-                new JoinCase(type, List.of(new JoinCase.KeyColumn(1, JoinKey.Nulls.EQUAL)), true, new Random(2)).cutTo(9, 9);
+        JoinCase hashed =
+                new JoinCase(type, List.of(new JoinCase.KeyColumn(1, nulls)), true, new Random(1)).cutTo(9, 9);
+        JoinCase merged = new JoinCase(
+                        type, List.of(new JoinCase.KeyColumn(1, JoinKey.Nulls.EQUAL)), true, new Random(2))
+                .cutTo(9, 9);
 
         JoinResourcesTest.assertSurvivesAnyFailedAllocation(
                 hashed.hashJoin().build(), hashed.expected().size());
