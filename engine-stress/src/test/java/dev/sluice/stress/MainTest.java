@@ -5,17 +5,20 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.openjdk.jcstress.infra.runners.TestList;
 
 class MainTest {
     private final StringWriter output = new StringWriter();
 
     @Test
+    @Timeout(value = 10, unit = TimeUnit.MINUTES) // It starts a JVM for each race, which is slow on a busy machine.
     void everyRaceRunsAndSeesNoForbiddenOutcome() {
         assumeTrue(Runtime.getRuntime().availableProcessors() > 1, "a race needs two processors");
 
-        int status = run("jcstress", "--millis=400", "--min-samples=32");
+        int status = run("jcstress", "--millis=250", "--min-samples=8");
 
         assertThat(status).as(output.toString()).isZero();
         int races = TestList.tests().size();

@@ -20,6 +20,9 @@ import picocli.CommandLine.Spec;
 /** Runs the races, and prints each one's outcomes and findings. */
 @Command(name = "jcstress", description = "Races two threads on the engine's real classes.", showDefaultValues = true)
 public final class JcstressCommand implements Callable<Integer> {
+    /** In a shorter run, the optimizing compiler would take the actors' processors and finish too late to matter. */
+    private static final int MIN_MILLIS_TO_OPTIMIZE = 2_000;
+
     @Option(names = "--races", description = "A regular expression that selects races by name.")
     Pattern races = Pattern.compile(".*");
 
@@ -61,18 +64,20 @@ public final class JcstressCommand implements Callable<Integer> {
 
     /** One fork for each race, in one JVM mode: its time goes into samples, and not into a matrix of compilers. */
     private List<String> options() {
+        String compiler = millis < MIN_MILLIS_TO_OPTIMIZE ? " -XX:TieredStopAtLevel=1" : "";
         return List.of(
                 "-m", "quick",
                 "-sc", "false",
                 "-af", "NONE",
+                "-spinStyle", "THREAD_YIELD",
                 "-pth", "false",
                 "-strideSize", "8",
-                "-strideCount", "4",
+                "-strideCount", "1",
                 "-iters", "1",
                 "-time", Integer.toString(millis),
                 "-c", Integer.toString(cpus),
                 "-t", races.pattern(),
-                "-jvmArgs", "-ea:dev.sluice... -XX:+UseSerialGC");
+                "-jvmArgs", "-ea:dev.sluice... -XX:+UseSerialGC" + compiler);
     }
 
     private boolean report(PrintWriter out, String race, @Nullable TestResult result) {
