@@ -37,8 +37,7 @@ public final class UnnestNode implements BuiltInNode {
 
     /** Adds the column {@code element} and, if it is named, the element's position from 1. */
     public static PlanNode of(PlanNode source, String list, String element, @Nullable String ordinal) {
-        RowType type =
-                source.outputType().and(element, source.outputType().type(list).element());
+        RowType type = source.outputType().and(element, source.outputType().type(list).element());
         return new UnnestNode(source, list, element, ordinal, ordinal == null ? type : type.and(ordinal, Type.BIGINT));
     }
 
@@ -63,8 +62,7 @@ public final class UnnestNode implements BuiltInNode {
         read.remove(element);
         read.remove(ordinal);
         read.add(list);
-        RowType kept = outputType.select(
-                outputType.names().stream().filter(needed::contains).toList());
+        RowType kept = outputType.select(outputType.names().stream().filter(needed::contains).toList());
         return new UnnestNode(BuiltInNode.prune(source, read), list, element, ordinal, kept);
     }
 

@@ -59,9 +59,7 @@ class SetOperationsTest {
 
     @Test
     void aJoinFilterReachesEachInputUnderItsOwnName() {
-        assertPlan(first.unionAll(second)
-                        .join(numbers("key", 3, 4), "times", "key")
-                        .select("key"))
+        assertPlan(first.unionAll(second).join(numbers("key", 3, 4), "times", "key").select("key"))
                 .returns(row(3), row(4));
     }
 

@@ -35,8 +35,7 @@ public final class Micros {
     /** Rounds to the nearest microsecond. */
     public static long of(LocalDateTime time) {
         return Math.addExact(
-                Math.multiplyExact(time.toEpochSecond(UTC), PER_SECOND),
-                (time.getNano() + NANOS_EACH / 2) / NANOS_EACH);
+                Math.multiplyExact(time.toEpochSecond(UTC), PER_SECOND), (time.getNano() + NANOS_EACH / 2) / NANOS_EACH);
     }
 
     /** The nearest whole number. */

@@ -72,8 +72,7 @@ public final class TemporalText {
             case DATE -> WRITE_DATE.format(LocalDate.ofEpochDay(value));
             case TIME -> IntervalText.clock(value);
             case TIMESTAMP -> timestamp(value);
-            case TIMESTAMP_TZ ->
-                timestamp(Micros.toLocal(value, zone)) + WRITE_OFFSET.format(Micros.offsetAt(value, zone));
+            case TIMESTAMP_TZ -> timestamp(Micros.toLocal(value, zone)) + WRITE_OFFSET.format(Micros.offsetAt(value, zone));
             default -> IntervalText.format(Micros.intervalAt(values, row));
         };
     }

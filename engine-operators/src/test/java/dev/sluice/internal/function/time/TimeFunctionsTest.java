@@ -22,32 +22,18 @@ class TimeFunctionsTest {
 
     @Test
     void fieldsFollowTheIsoCalendar() {
-        on(MOMENT)
-                .gives(2021, "year")
-                .gives(1, "quarter")
-                .gives(1, "month")
-                .gives(3, "day")
-                .gives(3, "doy");
+        on(MOMENT).gives(2021, "year").gives(1, "quarter").gives(1, "month").gives(3, "day").gives(3, "doy");
         on(MOMENT).gives(53, "week").gives(2020, "isoyear").gives(0, "dow").gives(7, "isodow");
         on(MOMENT).gives(13, "hour").gives(45, "minute").gives(30, "second");
         on(LocalDate.of(1969, 12, 31)).gives(4, "quarter").gives(3, "dow").gives(0, "hour");
         on(LocalTime.of(7, 8)).gives(8, "minute").fails(TYPE_MISMATCH, "year");
-        on(new Interval(14, 3, -26 * HOUR))
-                .gives(1, "year")
-                .gives(2, "month")
-                .gives(3, "day")
-                .gives(-26, "hour");
-        on(Instant.parse("2021-01-01T02:00:00Z"))
-                .in(NEW_YORK)
-                .gives(2020, "year")
-                .gives(21, "hour");
+        on(new Interval(14, 3, -26 * HOUR)).gives(1, "year").gives(2, "month").gives(3, "day").gives(-26, "hour");
+        on(Instant.parse("2021-01-01T02:00:00Z")).in(NEW_YORK).gives(2020, "year").gives(21, "hour");
     }
 
     @Test
     void datePartKeepsFractions() {
-        on(MOMENT)
-                .gives(30.25, t -> call("date_part", "second", t))
-                .gives(30_250.0, t -> call("extract", "Milliseconds", t));
+        on(MOMENT).gives(30.25, t -> call("date_part", "second", t)).gives(30_250.0, t -> call("extract", "Milliseconds", t));
         on(at("1969-12-31T23:59:59.5")).gives(-0.5, t -> call("date_part", "epoch", t));
         on(Instant.ofEpochSecond(60)).in(NEW_YORK).gives(60.0, t -> call("date_part", "epoch", t));
         on(new Interval(13, 1, -500_000)).gives(34_235_999.5, t -> call("date_part", "epoch", t));
@@ -81,10 +67,7 @@ class TimeFunctionsTest {
                 .gives(1, t -> call("date_diff", "year", t, MOMENT))
                 .gives(-3, t -> call("date_diff", "day", MOMENT, t))
                 .gives(85, t -> call("date_diff", "hour", t, MOMENT));
-        on(MOMENT)
-                .gives(
-                        at("2021-01-03T12:30"),
-                        t -> call("date_bin", new Interval(0, 0, 2 * HOUR), t, at("2022-01-01T00:30")));
+        on(MOMENT).gives(at("2021-01-03T12:30"), t -> call("date_bin", new Interval(0, 0, 2 * HOUR), t, at("2022-01-01T00:30")));
     }
 
     @Test
@@ -131,16 +114,12 @@ class TimeFunctionsTest {
     void aRepeatedLocalTimeIsTheLaterAndASkippedOneMovesOn() {
         on(at("2024-11-03T01:30")).gives(Instant.parse("2024-11-03T06:30:00Z"), "at_time_zone", NEW_YORK);
         on(at("2024-03-10T02:30")).gives(Instant.parse("2024-03-10T07:30:00Z"), "at_time_zone", NEW_YORK);
-        on(Instant.EPOCH)
-                .gives(at("1969-12-31T19:00"), "at_time_zone", NEW_YORK)
-                .fails(INVALID_ARGUMENT, "at_time_zone", "Mars");
+        on(Instant.EPOCH).gives(at("1969-12-31T19:00"), "at_time_zone", NEW_YORK).fails(INVALID_ARGUMENT, "at_time_zone", "Mars");
     }
 
     @Test
     void patternsFormatAndParse() {
-        on(MOMENT)
-                .gives("3 Jan 2021", "format_timestamp", "d MMM yyyy")
-                .fails(INVALID_ARGUMENT, "format_timestamp", "{");
+        on(MOMENT).gives("3 Jan 2021", "format_timestamp", "d MMM yyyy").fails(INVALID_ARGUMENT, "format_timestamp", "{");
         on("03/01/2021").gives(at("2021-01-03T00:00"), "parse_timestamp", "dd/MM/yyyy");
         on("30/02/2021").fails(INVALID_CAST, "parse_timestamp", "dd/MM/yyyy");
     }
