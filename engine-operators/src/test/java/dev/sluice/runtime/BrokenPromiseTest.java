@@ -30,8 +30,8 @@ class BrokenPromiseTest {
 
     private final CompletableFuture<List<Split>> promise = new CompletableFuture<>();
     private final PlanBuilder silent = scan(new ScriptedTable(rowsAfter(promise, 1)));
-    private final PlanBuilder join = scan(new ScriptedTable(rows(3)))
-            .join(silent.project(col("n").as("key")), "n", "key");
+    private final PlanBuilder join =
+            scan(new ScriptedTable(rows(3))).join(silent.project(col("n").as("key")), "n", "key");
 
     @Test
     void failsTheConsumersOfALocalExchange() {
@@ -57,8 +57,7 @@ class BrokenPromiseTest {
         Task task = engine.newTask(plan);
         Results results = task.start(3);
         engine.runUntilIdle();
-        assertThat(task.stats().drivers())
-                .anyMatch(driver -> driver.blockedOn().equals(Optional.of(reason)));
+        assertThat(task.stats().drivers()).anyMatch(driver -> driver.blockedOn().equals(Optional.of(reason)));
 
         promise.cancel(false);
         engine.runUntilIdle();

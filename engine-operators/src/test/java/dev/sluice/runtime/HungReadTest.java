@@ -50,8 +50,10 @@ class HungReadTest {
     @Test
     void theOtherScansOfItsTaskGoOn() {
         Table table = new Sockets();
-        Task task = engine.newTask(
-                scan(table, "first").limit(1).unionAll(scan(table, "second").limit(2)).build());
+        Task task = engine.newTask(scan(table, "first")
+                .limit(1)
+                .unionAll(scan(table, "second").limit(2))
+                .build());
         task.addSplit("first", HANGS);
         Results results = task.start(2);
         TaskContext first = hanging.join();
