@@ -88,7 +88,7 @@ class DeadlineTest {
         engine.newTask(spinning(context -> {
                     held.complete(null);
                     while (!context.isCancelled()) {
-                        Thread.yield();
+                        Thread.onSpinWait();
                     }
                 }))
                 .start(1);

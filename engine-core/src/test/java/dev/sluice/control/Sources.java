@@ -57,7 +57,7 @@ final class Sources {
 
     static void awaitStates(Task task, DriverState... expected) {
         while (!states(task).equals(List.of(expected))) {
-            Thread.yield();
+            Thread.onSpinWait();
         }
     }
 }

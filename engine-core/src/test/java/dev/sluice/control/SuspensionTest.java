@@ -73,7 +73,7 @@ class SuspensionTest {
         Results results = self.get().start(1);
         Thread thread = leaving.join();
         while (thread.getState() != Thread.State.WAITING && !left.isDone()) {
-            Thread.yield();
+            Thread.onSpinWait();
         }
         assertThat(left).isNotDone();
         assertThat(states(self.get())).containsExactly(SUSPENDED);
