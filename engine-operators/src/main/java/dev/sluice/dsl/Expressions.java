@@ -105,7 +105,8 @@ public final class Expressions {
 
     /** For {@link PlanBuilder#groupingSets}: a bit for each key, the last the lowest, set where a row's set lacks it. */
     public static Aggregate grouping(String... keys) {
-        return Aggregate.call("grouping", Arrays.stream(keys).map(Expression::column).toArray(Expression[]::new));
+        return Aggregate.call(
+                "grouping", Arrays.stream(keys).map(Expression::column).toArray(Expression[]::new));
     }
 
     /** The grouping sets of all the keys, all but the last, and so on down to none. */

@@ -181,7 +181,8 @@ public final class Expression extends SyntaxHolder {
 
     /** As {@link #cast}, but null for a value that the cast refuses. */
     public Expression tryCast(Type type) {
-        return new Expression(new Syntax.Call("try_cast", List.of(Syntax.of(this)), requireNonNull(type, "type")), null);
+        return new Expression(
+                new Syntax.Call("try_cast", List.of(Syntax.of(this)), requireNonNull(type, "type")), null);
     }
 
     /** The same value, as a column of the given name. */

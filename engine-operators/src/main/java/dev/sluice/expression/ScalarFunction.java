@@ -32,10 +32,12 @@ public final class ScalarFunction {
     /** A function of three values. */
     @FunctionalInterface
     public interface Ternary<A, B, C> {
-        @Nullable Object apply(A first, B second, C third);
+        @Nullable
+        Object apply(A first, B second, C third);
     }
 
-    private record Lent(int rowCount, List<Column> arguments, MemoryPool memory, TaskContext task) implements BatchFunction.Input {
+    private record Lent(int rowCount, List<Column> arguments, MemoryPool memory, TaskContext task)
+            implements BatchFunction.Input {
         @Override
         public Column argument(int index) {
             return arguments.get(index);
@@ -48,49 +50,81 @@ public final class ScalarFunction {
     }
 
     /** From a lambda whose values are of the classes that {@link Type.Kind} lists. It may return null. */
-    public static <A> ScalarFunction of(String name, Type argument, Type result, Function<A, ? extends @Nullable Object> function) {
+    public static <A> ScalarFunction of(
+            String name, Type argument, Type result, Function<A, ? extends @Nullable Object> function) {
         requireNonNull(function, "function");
         return define(name, List.of(argument), result, UserKernels.ofValues(values -> function.apply(at(values, 0))));
     }
 
     /** As {@link #of(String, Type, Type, Function)}, for two arguments. */
-    public static <A, B> ScalarFunction of(String name, Type first, Type second, Type result, BiFunction<A, B, ? extends @Nullable Object> function) {
+    public static <A, B> ScalarFunction of(
+            String name, Type first, Type second, Type result, BiFunction<A, B, ? extends @Nullable Object> function) {
         requireNonNull(function, "function");
-        return define(name, List.of(first, second), result, UserKernels.ofValues(values -> function.apply(at(values, 0), at(values, 1))));
+        return define(
+                name,
+                List.of(first, second),
+                result,
+                UserKernels.ofValues(values -> function.apply(at(values, 0), at(values, 1))));
     }
 
     /** As {@link #of(String, Type, Type, Function)}, for three arguments. */
-    public static <A, B, C> ScalarFunction of(String name, Type first, Type second, Type third, Type result, Ternary<A, B, C> function) {
+    public static <A, B, C> ScalarFunction of(
+            String name, Type first, Type second, Type third, Type result, Ternary<A, B, C> function) {
         requireNonNull(function, "function");
-        return define(name, List.of(first, second, third), result, UserKernels.ofValues(values -> function.apply(at(values, 0), at(values, 1), at(values, 2))));
+        return define(
+                name,
+                List.of(first, second, third),
+                result,
+                UserKernels.ofValues(values -> function.apply(at(values, 0), at(values, 1), at(values, 2))));
     }
 
     /** From BIGINT to BIGINT, without boxing. */
     public static ScalarFunction ofLong(String name, LongUnaryOperator function) {
         requireNonNull(function, "function");
-        return define(name, List.of(Type.BIGINT), Type.BIGINT, UserKernels.ofLongs((value, same) -> function.applyAsLong(value)));
+        return define(
+                name,
+                List.of(Type.BIGINT),
+                Type.BIGINT,
+                UserKernels.ofLongs((value, same) -> function.applyAsLong(value)));
     }
 
     /** From two BIGINTs to BIGINT, without boxing. */
     public static ScalarFunction ofLongs(String name, LongBinaryOperator function) {
-        return define(name, List.of(Type.BIGINT, Type.BIGINT), Type.BIGINT, UserKernels.ofLongs(requireNonNull(function, "function")));
+        return define(
+                name,
+                List.of(Type.BIGINT, Type.BIGINT),
+                Type.BIGINT,
+                UserKernels.ofLongs(requireNonNull(function, "function")));
     }
 
     /** From DOUBLE to DOUBLE, without boxing. */
     public static ScalarFunction ofDouble(String name, DoubleUnaryOperator function) {
         requireNonNull(function, "function");
-        return define(name, List.of(Type.DOUBLE), Type.DOUBLE, UserKernels.ofDoubles((value, same) -> function.applyAsDouble(value)));
+        return define(
+                name,
+                List.of(Type.DOUBLE),
+                Type.DOUBLE,
+                UserKernels.ofDoubles((value, same) -> function.applyAsDouble(value)));
     }
 
     /** From two DOUBLEs to DOUBLE, without boxing. */
     public static ScalarFunction ofDoubles(String name, DoubleBinaryOperator function) {
-        return define(name, List.of(Type.DOUBLE, Type.DOUBLE), Type.DOUBLE, UserKernels.ofDoubles(requireNonNull(function, "function")));
+        return define(
+                name,
+                List.of(Type.DOUBLE, Type.DOUBLE),
+                Type.DOUBLE,
+                UserKernels.ofDoubles(requireNonNull(function, "function")));
     }
 
     /** From code that takes and gives whole columns. */
     public static ScalarFunction ofBatch(String name, List<Type> arguments, Type result, BatchFunction function) {
         requireNonNull(function, "function");
-        return define(name, List.copyOf(arguments), result, UserKernels.ofColumns((call, columns) -> function.apply(new Lent(call.count(), columns, call.pool(), call.task()))));
+        return define(
+                name,
+                List.copyOf(arguments),
+                result,
+                UserKernels.ofColumns(
+                        (call, columns) -> function.apply(new Lent(call.count(), columns, call.pool(), call.task()))));
     }
 
     /** The same function, which is called anew for each row and each use. */
@@ -109,7 +143,9 @@ public final class ScalarFunction {
     }
 
     private static ScalarFunction define(String name, List<Type> arguments, Type result, Kernel kernel) {
-        return new ScalarFunction(requireNonNull(name, "name"), UserKernels.define(name, arguments, requireNonNull(result, "result"), kernel));
+        return new ScalarFunction(
+                requireNonNull(name, "name"),
+                UserKernels.define(name, arguments, requireNonNull(result, "result"), kernel));
     }
 
     // A lambda that declares the wrong class fails on its first call, with an error that names both classes.

@@ -33,7 +33,11 @@ public final class Term {
     }
 
     /** What a call runs. The identity tells apart functions that share a name. */
-    private record Callee(Kernel kernel, @Nullable Object identity, boolean deterministic, @Nullable TaskContext task) {}
+    private record Callee(
+            Kernel kernel,
+            @Nullable Object identity,
+            boolean deterministic,
+            @Nullable TaskContext task) {}
 
     private final Form form;
     private final String name;

@@ -20,8 +20,16 @@ final class Conditionals {
     static Family family() {
         return new Family("Nulls and extremes")
                 .add("nullif(a T, b T)", "T", "Null if `a = b`, or else `a`.", Conditionals::nullIf)
-                .add("is_distinct_from(a T, b T)", "BOOLEAN", "`a <> b`, where null is a value like any other.", distinctness(Comparison.NOT_EQUAL))
-                .add("is_not_distinct_from(a T, b T)", "BOOLEAN", "`a = b`, where null is a value like any other.", distinctness(Comparison.EQUAL))
+                .add(
+                        "is_distinct_from(a T, b T)",
+                        "BOOLEAN",
+                        "`a <> b`, where null is a value like any other.",
+                        distinctness(Comparison.NOT_EQUAL))
+                .add(
+                        "is_not_distinct_from(a T, b T)",
+                        "BOOLEAN",
+                        "`a = b`, where null is a value like any other.",
+                        distinctness(Comparison.EQUAL))
                 .add("greatest(value T, ...)", "T", "The largest value; null only if all are.", extreme(1))
                 .add("least(value T, ...)", "T", "The smallest value; null only if all are.", extreme(-1));
     }
@@ -50,13 +58,15 @@ final class Conditionals {
             Register result = call.result();
             for (int row = 0; result.nulls() != null && row < call.count(); row++) {
                 if (result.isNull(row)) {
-                    boolean same = call.argument(0).isNull(row) && call.argument(1).isNull(row);
+                    boolean same =
+                            call.argument(0).isNull(row) && call.argument(1).isNull(row);
                     result.longs()[row] = same == (comparison == Comparison.EQUAL) ? 1 : 0;
                 }
             }
             result.clearNulls();
         };
-        return (name, arguments) -> Term.call(name, Type.BOOLEAN, comparison.bind(name, arguments).arguments(), kernel);
+        return (name, arguments) ->
+                Term.call(name, Type.BOOLEAN, comparison.bind(name, arguments).arguments(), kernel);
     }
 
     private static Definition extreme(int direction) {
@@ -65,7 +75,9 @@ final class Conditionals {
             for (int i = 0; i < call.argumentCount(); i++) {
                 Register next = call.argument(i);
                 for (int row = 0; row < call.count(); row++) {
-                    if (i == 0 || best.isNull(row) || (!next.isNull(row) && direction * Integer.signum(order(next, best, row)) > 0)) {
+                    if (i == 0
+                            || best.isNull(row)
+                            || (!next.isNull(row) && direction * Integer.signum(order(next, best, row)) > 0)) {
                         best.set(row, next, row);
                     }
                 }
@@ -76,7 +88,11 @@ final class Conditionals {
                 throw Definition.mismatch(name, arguments);
             }
             Type type = Coercions.common(arguments);
-            return Term.call(name, type, arguments.stream().map(value -> Coercions.to(type, value)).toList(), kernel);
+            return Term.call(
+                    name,
+                    type,
+                    arguments.stream().map(value -> Coercions.to(type, value)).toList(),
+                    kernel);
         };
     }
 
@@ -91,6 +107,8 @@ final class Conditionals {
     }
 
     private static double toDouble(Register number, int row) {
-        return number.type().isFloatingPoint() ? number.doubles()[row] : Decimals.get(number, row).doubleValue();
+        return number.type().isFloatingPoint()
+                ? number.doubles()[row]
+                : Decimals.get(number, row).doubleValue();
     }
 }

@@ -1,10 +1,5 @@
 package dev.sluice.internal.function;
 
-import dev.sluice.internal.function.math.MathFunctions;
-import dev.sluice.internal.function.time.TimeFunctions;
-import dev.sluice.internal.function.time.TimeArithmetic;
-import dev.sluice.internal.function.nested.ListFunctions;
-import dev.sluice.internal.function.nested.RecordFunctions;
 import static dev.sluice.error.ErrorCode.INVALID_ARGUMENT;
 import static dev.sluice.error.ErrorCode.TYPE_MISMATCH;
 
@@ -12,9 +7,14 @@ import dev.sluice.error.SluiceException;
 import dev.sluice.internal.evaluate.Term;
 import dev.sluice.internal.function.kernel.Definition;
 import dev.sluice.internal.function.kernel.Family;
+import dev.sluice.internal.function.math.MathFunctions;
+import dev.sluice.internal.function.nested.ListFunctions;
+import dev.sluice.internal.function.nested.RecordFunctions;
 import dev.sluice.internal.function.string.BinaryFunctions;
 import dev.sluice.internal.function.string.PatternFunctions;
 import dev.sluice.internal.function.string.StringFunctions;
+import dev.sluice.internal.function.time.TimeArithmetic;
+import dev.sluice.internal.function.time.TimeFunctions;
 import dev.sluice.internal.text.Names;
 import dev.sluice.type.Type;
 import java.util.ArrayList;

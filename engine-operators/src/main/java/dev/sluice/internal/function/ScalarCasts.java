@@ -53,7 +53,8 @@ final class ScalarCasts {
                     int end = source.startAt(lists.ints()[row] + 1);
                     for (int at = source.startAt(lists.ints()[row]); at < end; ) {
                         int count = Math.min(end - at, ELEMENTS_AT_ONCE);
-                        try (FlatVector cast = call.applyTo(elementCast, source.elements(), Rows.range(at, count), count, elementType)) {
+                        try (FlatVector cast = call.applyTo(
+                                elementCast, source.elements(), Rows.range(at, count), count, elementType)) {
                             out.elements().append(cast, Rows.all(count), count);
                         }
                         at += count;

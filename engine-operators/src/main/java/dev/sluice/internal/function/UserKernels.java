@@ -91,7 +91,8 @@ public final class UserKernels {
             try (Column column = function.apply(call, columns)) {
                 Type type = call.result().type();
                 if (column == null || !column.type().equals(type) || column.size() != call.count()) {
-                    throw new IllegalStateException("it returned " + column + " for " + call.count() + " rows of " + type);
+                    throw new IllegalStateException(
+                            "it returned " + column + " for " + call.count() + " rows of " + type);
                 }
                 try (Vector values = Batches.share(column)) {
                     call.setResult(Vectors.flatten(call.pool(), values));

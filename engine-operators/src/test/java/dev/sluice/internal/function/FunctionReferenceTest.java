@@ -1,7 +1,5 @@
 package dev.sluice.internal.function;
 
-import static dev.sluice.dsl.Expressions.call;
-import static dev.sluice.dsl.Expressions.col;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.internal.accumulate.AggregateFunctions;
@@ -39,7 +37,11 @@ class FunctionReferenceTest {
         for (Family family : Functions.families()) {
             page.append("\n## ").append(family.title()).append("\n\n| Function | Result | Meaning |\n|---|---|---|\n");
             for (Family.Entry entry : family.entries()) {
-                page.append("| `%s` | %s | %s |\n".formatted(cell(entry.signature()), cell(entry.result()).replace("<", "&lt;"), cell(entry.description())));
+                page.append("| `%s` | %s | %s |\n"
+                        .formatted(
+                                cell(entry.signature()),
+                                cell(entry.result()).replace("<", "&lt;"),
+                                cell(entry.description())));
             }
         }
         page.append("""

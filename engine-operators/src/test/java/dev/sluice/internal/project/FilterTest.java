@@ -63,10 +63,11 @@ class FilterTest {
     void stackedFiltersAllReachTheScan() {
         RowType type = RowType.of("x", Type.INTEGER, "y", Type.INTEGER);
         try (MemoryTable table = MemoryTable.ofRows(type, List.of(row(1, 1), row(2, 1), row(2, 2)))) {
-            assertPlan(PlanBuilder.scan(table).filter(X.gt(1)).filter(col("y").gt(1))).eachRun(run -> {
-                assertThat(run.rows()).containsExactly(row(2, 2));
-                assertThat(run.stats().toString()).contains("filtered on x, y");
-            });
+            assertPlan(PlanBuilder.scan(table).filter(X.gt(1)).filter(col("y").gt(1)))
+                    .eachRun(run -> {
+                        assertThat(run.rows()).containsExactly(row(2, 2));
+                        assertThat(run.stats().toString()).contains("filtered on x, y");
+                    });
         }
     }
 

@@ -1,15 +1,15 @@
 package dev.sluice.internal.function.kernel;
 
-import dev.sluice.internal.evaluate.Kernel;
-import java.util.Objects;
 import static dev.sluice.error.ErrorCode.TYPE_MISMATCH;
 
 import dev.sluice.error.SluiceException;
 import dev.sluice.internal.evaluate.Constants;
+import dev.sluice.internal.evaluate.Kernel;
 import dev.sluice.internal.evaluate.Term;
 import dev.sluice.internal.expression.Literals;
 import dev.sluice.type.Type;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The conversions that need no CAST: among numbers and among points in time, toward the type that holds more. */
@@ -86,8 +86,10 @@ public final class Coercions {
         if (term.type().equals(type)) {
             return term;
         }
-        Kernel cast = type.isNumeric() ? NumericCasts.between(term.type(), type) : TemporalCasts.between(term.type(), type);
-        return Term.call("cast", type, List.of(term), Objects.requireNonNull(cast)).writtenAs(term.written());
+        Kernel cast =
+                type.isNumeric() ? NumericCasts.between(term.type(), type) : TemporalCasts.between(term.type(), type);
+        return Term.call("cast", type, List.of(term), Objects.requireNonNull(cast))
+                .writtenAs(term.written());
     }
 
     /** Whether a term widens to a type. A null that was written without a type fits any. */

@@ -29,7 +29,8 @@ public final class Family {
 
     /** Adds a function of fixed types, with a call that names its parameters, such as {@code left(text, n)}. */
     public Family add(String call, List<Type> parameters, Type result, String description, Kernel kernel) {
-        String[] names = call.substring(call.indexOf('(') + 1, call.length() - 1).split(", ", -1);
+        String[] names =
+                call.substring(call.indexOf('(') + 1, call.length() - 1).split(", ", -1);
         StringJoiner signature = new StringJoiner(", ", nameIn(call) + "(", ")");
         for (int i = 0; i < parameters.size(); i++) {
             signature.add(names[i] + " " + parameters.get(i));

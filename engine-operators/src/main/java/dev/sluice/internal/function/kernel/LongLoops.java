@@ -57,7 +57,8 @@ public final class LongLoops {
     }
 
     /** Rounds half away from zero, or else truncates. */
-    public static boolean divide(long[] left, long[] right, boolean round, boolean @Nullable [] nulls, long[] out, int count) {
+    public static boolean divide(
+            long[] left, long[] right, boolean round, boolean @Nullable [] nulls, long[] out, int count) {
         for (int i = 0; i < count; i++) {
             long a = left[i];
             long b = right[i];

@@ -41,7 +41,8 @@ public final class BinaryFunctions {
     private static final List<Type> BYTES_AND_TEXT = List.of(BINARY, VARCHAR);
     private static final List<Type> TWO_TEXTS = List.of(VARCHAR, VARCHAR);
     private static final Recipe<Encoding> FORMAT = new Recipe<>(Encoding.class, List.of(1), BinaryFunctions::format);
-    private static final Recipe<Boolean> CHARSET = new Recipe<>(Boolean.class, List.of(1), BinaryFunctions::requireUtf8);
+    private static final Recipe<Boolean> CHARSET =
+            new Recipe<>(Boolean.class, List.of(1), BinaryFunctions::requireUtf8);
 
     private BinaryFunctions() {}
 
@@ -49,16 +50,56 @@ public final class BinaryFunctions {
         Family family = new Family("Binary strings and digests")
                 .add("length(bytes)", BYTES, INTEGER, "The number of bytes.", measuring(row -> row.length(0)))
                 .alias("octet_length", "length")
-                .add("substring(bytes, start)", List.of(BINARY, BIGINT), BINARY, "The bytes from `start` on, where the first is 1.", slicing(Slices::binarySubstring))
-                .add("substring(bytes, start, length)", List.of(BINARY, BIGINT, BIGINT), BINARY, "The bytes at the `length` positions from `start`.", slicing(Slices::binarySubstring))
+                .add(
+                        "substring(bytes, start)",
+                        List.of(BINARY, BIGINT),
+                        BINARY,
+                        "The bytes from `start` on, where the first is 1.",
+                        slicing(Slices::binarySubstring))
+                .add(
+                        "substring(bytes, start, length)",
+                        List.of(BINARY, BIGINT, BIGINT),
+                        BINARY,
+                        "The bytes at the `length` positions from `start`.",
+                        slicing(Slices::binarySubstring))
                 .alias("substr", "substring")
                 .add("append(a, b)", List.of(BINARY, BINARY), BINARY, "`a || b`", building(Edits::concat))
-                .add("encode(bytes, format)", BYTES_AND_TEXT, VARCHAR, "The bytes as `hex`, `base64` or `escape`.", building(row -> row.append(row.compiled(FORMAT).encode(row.bytes(0)))))
-                .add("decode(text, format)", TWO_TEXTS, BINARY, "The reverse of `encode`.", building(row -> row.append(decode(row, row.compiled(FORMAT), row.string(0), INVALID_ARGUMENT))))
-                .add("convert_to(text, encoding)", TWO_TEXTS, BINARY, "The bytes of a text. The encoding must be `UTF8`.", slicing(BinaryFunctions::convertTo))
-                .add("convert_from(bytes, encoding)", BYTES_AND_TEXT, VARCHAR, "The text that bytes spell, which must be valid `UTF8`.", slicing(BinaryFunctions::convertFrom))
-                .add("to_hex(n)", List.of(INTEGER), VARCHAR, "Hexadecimal digits; of 32 bits, if negative.", building(row -> row.append(Integer.toHexString((int) row.number(0)))))
-                .add("to_hex(n)", List.of(BIGINT), VARCHAR, "Hexadecimal digits; of 64 bits, if negative.", building(row -> row.append(Long.toHexString(row.number(0)))));
+                .add(
+                        "encode(bytes, format)",
+                        BYTES_AND_TEXT,
+                        VARCHAR,
+                        "The bytes as `hex`, `base64` or `escape`.",
+                        building(row -> row.append(row.compiled(FORMAT).encode(row.bytes(0)))))
+                .add(
+                        "decode(text, format)",
+                        TWO_TEXTS,
+                        BINARY,
+                        "The reverse of `encode`.",
+                        building(row -> row.append(decode(row, row.compiled(FORMAT), row.string(0), INVALID_ARGUMENT))))
+                .add(
+                        "convert_to(text, encoding)",
+                        TWO_TEXTS,
+                        BINARY,
+                        "The bytes of a text. The encoding must be `UTF8`.",
+                        slicing(BinaryFunctions::convertTo))
+                .add(
+                        "convert_from(bytes, encoding)",
+                        BYTES_AND_TEXT,
+                        VARCHAR,
+                        "The text that bytes spell, which must be valid `UTF8`.",
+                        slicing(BinaryFunctions::convertFrom))
+                .add(
+                        "to_hex(n)",
+                        List.of(INTEGER),
+                        VARCHAR,
+                        "Hexadecimal digits; of 32 bits, if negative.",
+                        building(row -> row.append(Integer.toHexString((int) row.number(0)))))
+                .add(
+                        "to_hex(n)",
+                        List.of(BIGINT),
+                        VARCHAR,
+                        "Hexadecimal digits; of 64 bits, if negative.",
+                        building(row -> row.append(Long.toHexString(row.number(0)))));
         for (Type input : List.of(VARCHAR, BINARY)) {
             family.add("md5(value)", List.of(input), VARCHAR, "The MD5 digest, in hexadecimal.", digest("MD5", true))
                     .add("sha256(value)", List.of(input), BINARY, "The SHA-256 digest.", digest("SHA-256", false))
@@ -85,7 +126,8 @@ public final class BinaryFunctions {
         try {
             return encoding.decode(text);
         } catch (IllegalArgumentException e) {
-            throw row.failure(code, "is given text that is not in the " + encoding.name().toLowerCase(Locale.ROOT) + " format");
+            throw row.failure(
+                    code, "is given text that is not in the " + encoding.name().toLowerCase(Locale.ROOT) + " format");
         }
     }
 
@@ -105,7 +147,8 @@ public final class BinaryFunctions {
 
     private static void convertFrom(TextRow row) {
         convertTo(row);
-        if (!Characters.isAscii(row.start(0), row.end(0)) && !Arrays.equals(row.string(0).getBytes(UTF_8), row.bytes(0))) {
+        if (!Characters.isAscii(row.start(0), row.end(0))
+                && !Arrays.equals(row.string(0).getBytes(UTF_8), row.bytes(0))) {
             throw row.invalid("is given bytes that are not UTF-8");
         }
     }

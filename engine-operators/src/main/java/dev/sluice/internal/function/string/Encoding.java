@@ -45,7 +45,10 @@ enum Encoding {
                 if (value > 0) {
                     text.append(value == '\\' ? "\\" : "").append((char) value);
                 } else {
-                    text.append('\\').append((value >> 6) & 3).append((value >> 3) & 7).append(value & 7);
+                    text.append('\\')
+                            .append((value >> 6) & 3)
+                            .append((value >> 3) & 7)
+                            .append(value & 7);
                 }
             }
             return text.toString();

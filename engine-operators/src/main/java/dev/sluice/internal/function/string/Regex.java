@@ -21,7 +21,9 @@ final class Regex {
     private Regex(TextRow row, String flags) {
         String pattern = row.string(1);
         if (RegexLimits.isTooLarge(pattern)) {
-            throw row.failure(LIMIT_EXCEEDED, "has a pattern of more than " + RegexLimits.MAX_SIZE + " characters, with its repeats written out");
+            throw row.failure(
+                    LIMIT_EXCEEDED,
+                    "has a pattern of more than " + RegexLimits.MAX_SIZE + " characters, with its repeats written out");
         }
         int options = Pattern.DOTALL;
         for (int i = 0; i < flags.length(); i++) {
@@ -102,7 +104,8 @@ final class Regex {
             regex.expand(replacement, out, row);
             copied = regex.matcher.end();
         }
-        row.append(out.append(regex.text.subSequence(copied, regex.text.length())).toString());
+        row.append(
+                out.append(regex.text.subSequence(copied, regex.text.length())).toString());
     }
 
     private static Recipe<Regex> recipe(int flags) {

@@ -30,9 +30,12 @@ final class RegexLimits {
         if (!ignoringCase && !IGNORING_CASE.matcher(pattern).find()) {
             return false;
         }
-        String plain = ESCAPE.matcher(pattern).replaceAll(escape -> Matcher.quoteReplacement(escape.group(1) == null
-                ? escape.group(2)
-                : Character.toString(Math.min(Integer.parseInt(escape.group(1), 16), Character.MAX_CODE_POINT))));
+        String plain = ESCAPE.matcher(pattern)
+                .replaceAll(escape -> Matcher.quoteReplacement(
+                        escape.group(1) == null
+                                ? escape.group(2)
+                                : Character.toString(
+                                        Math.min(Integer.parseInt(escape.group(1), 16), Character.MAX_CODE_POINT))));
         return UNFOLDABLE.matcher(plain).find();
     }
 

@@ -44,13 +44,17 @@ final class RegexText implements CharSequence {
         if (++reads % READS_BETWEEN_CHECKS == 0) {
             Invocation.stopIfCancelled(task);
         }
-        return decoded != null ? decoded.charAt(index) : (char) (Memory.byteAt(start, Objects.checkIndex(index, length)) & 0x7F);
+        return decoded != null
+                ? decoded.charAt(index)
+                : (char) (Memory.byteAt(start, Objects.checkIndex(index, length)) & 0x7F);
     }
 
     @Override
     public String subSequence(int from, int end) {
         Objects.checkFromToIndex(from, end, length);
-        return decoded != null ? decoded.substring(from, end) : new String(Bytes.toArray(start + from, end - from), UTF_8);
+        return decoded != null
+                ? decoded.substring(from, end)
+                : new String(Bytes.toArray(start + from, end - from), UTF_8);
     }
 
     @Override

@@ -36,7 +36,8 @@ public final class TextParsing {
         Register texts = call.argument(0);
         Register result = call.result();
         Type type = result.type();
-        int digits = Math.min(Layout.SHORT_DECIMAL_DIGITS, type.isInteger() ? Coercions.wholeDigits(type) - 1 : type.precision());
+        int digits = Math.min(
+                Layout.SHORT_DECIMAL_DIGITS, type.isInteger() ? Coercions.wholeDigits(type) - 1 : type.precision());
         for (int row = 0; row < call.count(); row++) {
             long value = result.isNull(row) ? 0 : plain(texts.longs()[row], texts.ints()[row], digits, type.scale());
             result.longs()[row] = value;
@@ -66,7 +67,8 @@ public final class TextParsing {
                         continue;
                     }
                     out[row] = single ? Float.parseFloat(text) : Double.parseDouble(text);
-                    if (Double.isInfinite(out[row]) || (out[row] == 0 && !ZERO.matcher(text).matches())) {
+                    if (Double.isInfinite(out[row])
+                            || (out[row] == 0 && !ZERO.matcher(text).matches())) {
                         refuseSize(call, row);
                     }
                 }
@@ -132,12 +134,16 @@ public final class TextParsing {
         if (length > MAX_LENGTH) {
             return "";
         }
-        Matcher padded = PADDED.matcher(new String(Bytes.toArray(call.argument(0).longs()[row], length), UTF_8));
+        Matcher padded =
+                PADDED.matcher(new String(Bytes.toArray(call.argument(0).longs()[row], length), UTF_8));
         return padded.matches() ? padded.group(1).toLowerCase(Locale.ROOT) : "";
     }
 
     private static void refuseSyntax(Invocation call, int row) {
-        call.refuse(INVALID_CAST, "is given text that is not a valid " + call.result().type(), row);
+        call.refuse(
+                INVALID_CAST,
+                "is given text that is not a valid " + call.result().type(),
+                row);
     }
 
     private static void refuseSize(Invocation call, int row) {

@@ -53,6 +53,7 @@ public final class TextPrinting {
         if (exponent >= LEAST_PLAIN_EXPONENT && exponent < safeDigits) {
             return rounded.toPlainString();
         }
-        return rounded.movePointLeft(exponent).stripTrailingZeros().toPlainString() + String.format(Locale.ROOT, "e%+03d", exponent);
+        return rounded.movePointLeft(exponent).stripTrailingZeros().toPlainString()
+                + String.format(Locale.ROOT, "e%+03d", exponent);
     }
 }

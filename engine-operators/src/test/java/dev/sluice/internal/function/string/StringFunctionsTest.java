@@ -122,9 +122,21 @@ class StringFunctionsTest {
 
     @Test
     void someFunctionsTakeNulls() {
-        assertThat(values(call("concat", "a", null, 1), call("concat_ws", "-", null, "a", null, "é"), call("concat_ws", null, "a"), call("string_to_array", "aé", null), call("substring", "a", null)))
+        assertThat(values(
+                        call("concat", "a", null, 1),
+                        call("concat_ws", "-", null, "a", null, "é"),
+                        call("concat_ws", null, "a"),
+                        call("string_to_array", "aé", null),
+                        call("substring", "a", null)))
                 .containsExactly("a1", "a-é", null, List.of("a", "é"), null);
-        assertThat(values(call("greatest", 1, null, 2.5), call("least", "b", null, "a"), call("nullif", 1, 1.0), call("nullif", "a", null), lit(1).isDistinctFrom(null), lit(null, VARCHAR).isNotDistinctFrom(null), lit(1).isDistinctFrom(1L)))
+        assertThat(values(
+                        call("greatest", 1, null, 2.5),
+                        call("least", "b", null, "a"),
+                        call("nullif", 1, 1.0),
+                        call("nullif", "a", null),
+                        lit(1).isDistinctFrom(null),
+                        lit(null, VARCHAR).isNotDistinctFrom(null),
+                        lit(1).isDistinctFrom(1L)))
                 .containsExactly(2.5, "a", null, "a", true, true, false);
     }
 
@@ -141,7 +153,10 @@ class StringFunctionsTest {
         gives("é", "convert_from", "é".getBytes(UTF_8), "UTF8");
         gives("ffffffff", "to_hex", -1);
         gives("900150983cd24fb0d6963f7d28e17f72", "md5", "abc");
-        gives(HexFormat.of().parseHex("ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad"), "sha256", "abc");
+        gives(
+                HexFormat.of().parseHex("ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad"),
+                "sha256",
+                "abc");
         fails(INVALID_ARGUMENT, "decode", "a\\9", "escape");
         fails(INVALID_ARGUMENT, "decode", "abc", "hex");
         fails(INVALID_ARGUMENT, "convert_from", SOME_BYTES, "UTF8");
@@ -165,10 +180,13 @@ class StringFunctionsTest {
         for (int i = 0; i < 5_000; i++) {
             String text = randomText(random, i % 30, "a", "a", "a", "b", "é", "😀");
             String pattern = randomText(random, i % 7, "a", "aa", "b", "é", "%", "%", "_");
-            rows.add(List.of(text, pattern, text.matches(pattern.replace("%", ".*").replace('_', '.'))));
+            rows.add(List.of(
+                    text, pattern, text.matches(pattern.replace("%", ".*").replace('_', '.'))));
         }
         RowType type = RowType.of("text", VARCHAR, "pattern", VARCHAR, "expected", BOOLEAN);
-        assertThat(run(PlanBuilder.values(type, rows).filter(col("text").like(col("pattern")).ne(col("expected"))))).isEmpty();
+        assertThat(run(PlanBuilder.values(type, rows)
+                        .filter(col("text").like(col("pattern")).ne(col("expected")))))
+                .isEmpty();
     }
 
     @Test
@@ -190,21 +208,67 @@ class StringFunctionsTest {
 
     @Test
     void textIsCastBothWays() {
-        assertThat(values(lit(" +12 ").cast(INTEGER), lit("-9223372036854775808").cast(BIGINT), lit("-1.5").cast(Type.decimal(5, 2)), lit("1.005e1").cast(Type.decimal(3, 1)), lit("-Infinity").cast(Type.DOUBLE), lit("Yes").cast(BOOLEAN), lit(2).cast(BOOLEAN), lit("\\x00615cff").cast(BINARY)))
-                .containsExactly(12, Long.MIN_VALUE, new BigDecimal("-1.50"), new BigDecimal("10.1"), Double.NEGATIVE_INFINITY, true, true, SOME_BYTES);
-        Object[] sources = {true, -7, new BigDecimal("0.50"), 100.0, 1e15, 1.5e-5, 0.1 + 0.2, -0.0, 1e6f, 0.1f, SOME_BYTES};
-        assertThat(values(Arrays.stream(sources).map(value -> lit(value).cast(VARCHAR)).toArray(Expression[]::new)))
-                .containsExactly("true", "-7", "0.50", "100", "1e+15", "1.5e-05", "0.30000000000000004", "-0", "1e+06", "0.1", "\\x00615cff");
-        assertThatThrownBy(() -> values(lit("1.5").cast(INTEGER))).hasMessageContainingAll("INVALID_CAST", "CAST(? AS INTEGER)", "'1.5'");
+        assertThat(values(
+                        lit(" +12 ").cast(INTEGER),
+                        lit("-9223372036854775808").cast(BIGINT),
+                        lit("-1.5").cast(Type.decimal(5, 2)),
+                        lit("1.005e1").cast(Type.decimal(3, 1)),
+                        lit("-Infinity").cast(Type.DOUBLE),
+                        lit("Yes").cast(BOOLEAN),
+                        lit(2).cast(BOOLEAN),
+                        lit("\\x00615cff").cast(BINARY)))
+                .containsExactly(
+                        12,
+                        Long.MIN_VALUE,
+                        new BigDecimal("-1.50"),
+                        new BigDecimal("10.1"),
+                        Double.NEGATIVE_INFINITY,
+                        true,
+                        true,
+                        SOME_BYTES);
+        Object[] sources = {
+            true, -7, new BigDecimal("0.50"), 100.0, 1e15, 1.5e-5, 0.1 + 0.2, -0.0, 1e6f, 0.1f, SOME_BYTES
+        };
+        assertThat(values(Arrays.stream(sources)
+                        .map(value -> lit(value).cast(VARCHAR))
+                        .toArray(Expression[]::new)))
+                .containsExactly(
+                        "true",
+                        "-7",
+                        "0.50",
+                        "100",
+                        "1e+15",
+                        "1.5e-05",
+                        "0.30000000000000004",
+                        "-0",
+                        "1e+06",
+                        "0.1",
+                        "\\x00615cff");
+        assertThatThrownBy(() -> values(lit("1.5").cast(INTEGER)))
+                .hasMessageContainingAll("INVALID_CAST", "CAST(? AS INTEGER)", "'1.5'");
         assertThatThrownBy(() -> values(lit("1e999").cast(Type.DOUBLE))).hasMessageStartingWith("NUMERIC_OVERFLOW");
     }
 
     @Test
     void tryCastMakesNullOnlyWhatIsRefused() {
         RowType type = RowType.of("text", VARCHAR, "n", INTEGER, "texts", Type.list(VARCHAR));
-        assertPlan(PlanBuilder.values(type, List.of(row("1", 300, row("1", null)), row("\\x", 5, row("x")), row("128\\", null, null), row("128", -1, row())))
-                        .project(col("text").tryCast(Type.TINYINT), col("n").tryCast(Type.TINYINT), col("texts").tryCast(Type.list(INTEGER)), col("text").tryCast(BINARY).cast(VARCHAR)))
-                .returns(row(1, null, row(1, null), "\\x31"), row(null, 5, null, "\\x"), row(null, null, null, null), row(null, -1, row(), "\\x313238"));
+        assertPlan(PlanBuilder.values(
+                                type,
+                                List.of(
+                                        row("1", 300, row("1", null)),
+                                        row("\\x", 5, row("x")),
+                                        row("128\\", null, null),
+                                        row("128", -1, row())))
+                        .project(
+                                col("text").tryCast(Type.TINYINT),
+                                col("n").tryCast(Type.TINYINT),
+                                col("texts").tryCast(Type.list(INTEGER)),
+                                col("text").tryCast(BINARY).cast(VARCHAR)))
+                .returns(
+                        row(1, null, row(1, null), "\\x31"),
+                        row(null, 5, null, "\\x"),
+                        row(null, null, null, null),
+                        row(null, -1, row(), "\\x313238"));
     }
 
     @Test
@@ -212,9 +276,17 @@ class StringFunctionsTest {
         RowType type = RowType.of("s", VARCHAR);
         try (Column entries = Column.of(ENGINE.memory(), VARCHAR, List.of("5", "oops", "7"));
                 MemoryTable.Builder rows = MemoryTable.builder(type);
-                MemoryTable table = rows.append(Batch.of(type, 4, List.of(Column.dictionary(ENGINE.memory(), entries, new int[] {0, 0, 0, 2}, null, 4)))).build()) {
+                MemoryTable table = rows.append(Batch.of(
+                                type,
+                                4,
+                                List.of(Column.dictionary(ENGINE.memory(), entries, new int[] {0, 0, 0, 2}, null, 4))))
+                        .build()) {
             Expression doubled = call("repeat", col("s"), 2);
-            assertPlan(PlanBuilder.scan(table).project(col("s").cast(INTEGER), call("left", doubled.append("é"), 3), when(col("s").eq("5"), doubled).end()))
+            assertPlan(PlanBuilder.scan(table)
+                            .project(
+                                    col("s").cast(INTEGER),
+                                    call("left", doubled.append("é"), 3),
+                                    when(col("s").eq("5"), doubled).end()))
                     .returns(row(5, "55é", "55"), row(5, "55é", "55"), row(5, "55é", "55"), row(7, "77é", null));
         }
     }
@@ -228,28 +300,42 @@ class StringFunctionsTest {
             }
         });
         Expression text = corrupt.nondeterministic().call();
-        assertThat(values(call("length", text), call("octet_length", call("reverse", text)), call("octet_length", call("right", text, 1)), call("octet_length", call("lpad", "", 4, text)), text.like("_a_"), text.like("%a__"), call("regexp_count", text, "a")))
+        assertThat(values(
+                        call("length", text),
+                        call("octet_length", call("reverse", text)),
+                        call("octet_length", call("right", text, 1)),
+                        call("octet_length", call("lpad", "", 4, text)),
+                        text.like("_a_"),
+                        text.like("%a__"),
+                        call("regexp_count", text, "a")))
                 .containsExactly(3, 4, 1, 6, true, false, 1);
     }
 
     private static void gives(Object expected, String function, Object... arguments) {
         assertThat(values(call(function, arguments))).as(function).containsExactly(expected);
-        assertThat(run(overColumns(function, arguments)).stream().map(values -> values.get(0))).as(function).containsExactly(null, expected);
+        assertThat(run(overColumns(function, arguments)).stream().map(values -> values.get(0)))
+                .as(function)
+                .containsExactly(null, expected);
     }
 
     private static void fails(ErrorCode code, String function, Object... arguments) {
-        assertThatThrownBy(() -> run(overColumns(function, arguments))).hasMessageStartingWith(code + ": ").hasMessageContaining("c0");
+        assertThatThrownBy(() -> run(overColumns(function, arguments)))
+                .hasMessageStartingWith(code + ": ")
+                .hasMessageContaining("c0");
     }
 
     private static PlanBuilder overColumns(String function, Object... arguments) {
-        List<String> names = IntStream.range(0, arguments.length).mapToObj(i -> "c" + i).toList();
-        RowType type = RowType.of(names, Arrays.stream(arguments).map(Literals::typeOf).toList());
+        List<String> names =
+                IntStream.range(0, arguments.length).mapToObj(i -> "c" + i).toList();
+        RowType type =
+                RowType.of(names, Arrays.stream(arguments).map(Literals::typeOf).toList());
         return PlanBuilder.values(type, List.of(row(new Object[arguments.length]), row(arguments)))
                 .project(call(function, names.stream().map(Expression::column).toArray()));
     }
 
     private static List<@Nullable Object> values(Expression... expressions) {
-        return run(PlanBuilder.values(RowType.of("x", INTEGER), List.of(row(1))).project(expressions)).get(0);
+        return run(PlanBuilder.values(RowType.of("x", INTEGER), List.of(row(1))).project(expressions))
+                .get(0);
     }
 
     private static List<List<@Nullable Object>> run(PlanBuilder plan) {
