@@ -1,5 +1,7 @@
 package dev.sluice.internal.function;
 
+import dev.sluice.internal.function.time.TemporalText;
+import dev.sluice.internal.function.kernel.TemporalCasts;
 import static dev.sluice.error.ErrorCode.TYPE_MISMATCH;
 
 import dev.sluice.error.SluiceException;
@@ -37,6 +39,11 @@ final class Casts {
         Kernel scalar = ScalarCasts.between(from, to);
         if (scalar != null) {
             return scalar;
+        }
+        boolean text = from.equals(Type.VARCHAR) || to.equals(Type.VARCHAR);
+        Kernel temporal = text ? TemporalText.between(from, to) : TemporalCasts.between(from, to);
+        if (temporal != null) {
+            return temporal;
         }
         if (!from.isNumeric() || !to.isNumeric()) {
             throw new SluiceException(TYPE_MISMATCH, "there is no cast from " + from + " to " + to);

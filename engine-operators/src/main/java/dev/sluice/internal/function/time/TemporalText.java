@@ -1,5 +1,13 @@
 package dev.sluice.internal.function.time;
 
+import static dev.sluice.error.ErrorCode.INVALID_CAST;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import dev.sluice.internal.evaluate.Invocation;
+import dev.sluice.internal.evaluate.Kernel;
+import dev.sluice.internal.function.kernel.RowKernels;
+import dev.sluice.internal.memory.Bytes;
+import dev.sluice.internal.vector.JavaValues;
+import org.jspecify.annotations.Nullable;
 import static java.time.temporal.ChronoField.DAY_OF_MONTH;
 import static java.time.temporal.ChronoField.HOUR_OF_DAY;
 import static java.time.temporal.ChronoField.MINUTE_OF_HOUR;
@@ -62,11 +70,34 @@ public final class TemporalText {
 
     private TemporalText() {}
 
-    public static boolean handles(Type type) {
+    /** The cast from or to VARCHAR; null if the other type is not temporal. */
+    public static @Nullable Kernel between(Type from, Type to) {
+        if (handles(from)) {
+            return RowKernels.building((call, row, out) -> {
+                try {
+                    JavaValues.append(out, format(call.argument(0), row, call.task().timeZone()));
+                } catch (ArithmeticException e) {
+                    throw call.overflow(row);
+                }
+            });
+        }
+        return !handles(to) ? null : RowKernels.forEach((call, row) -> {
+            if (!parse(textAt(call, 0, row), call.result(), row, call.task().timeZone())) {
+                call.refuse(INVALID_CAST, "is not a " + to, row);
+            }
+        });
+    }
+
+    static String textAt(Invocation call, int argument, int row) {
+        Register strings = call.argument(argument);
+        return new String(Bytes.toArray(strings.longs()[row], strings.ints()[row]), UTF_8);
+    }
+
+    private static boolean handles(Type type) {
         return TemporalCasts.isPointInTime(type) || type.kind() == Kind.TIME || type.kind() == Kind.INTERVAL;
     }
 
-    public static String format(Register values, int row, ZoneId zone) {
+    private static String format(Register values, int row, ZoneId zone) {
         long value = values.longs()[row];
         return switch (values.type().kind()) {
             case DATE -> WRITE_DATE.format(LocalDate.ofEpochDay(value));
@@ -78,7 +109,7 @@ public final class TemporalText {
     }
 
     /** Sets one row from text; returns false if the text is no value of the register's type. */
-    public static boolean parse(String text, Register values, int row, ZoneId zone) {
+    private static boolean parse(String text, Register values, int row, ZoneId zone) {
         try {
             if (values.type().kind() == Kind.INTERVAL) {
                 Micros.setInterval(values, row, IntervalText.parse(text));

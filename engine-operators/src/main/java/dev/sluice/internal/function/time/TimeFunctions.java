@@ -1,5 +1,6 @@
 package dev.sluice.internal.function.time;
 
+import static dev.sluice.internal.function.time.TemporalText.textAt;
 import static dev.sluice.error.ErrorCode.INVALID_ARGUMENT;
 import static dev.sluice.error.ErrorCode.INVALID_CAST;
 import static dev.sluice.internal.function.kernel.RowKernels.doubleAt;
@@ -159,11 +160,6 @@ public final class TimeFunctions {
         } catch (DateTimeException | IllegalArgumentException e) {
             throw call.failure(INVALID_ARGUMENT, "cannot read its second argument", row);
         }
-    }
-
-    private static String textAt(Invocation call, int argument, int row) {
-        Register strings = call.argument(argument);
-        return new String(Bytes.toArray(strings.longs()[row], strings.ints()[row]), UTF_8);
     }
 
     private static int intAt(Invocation call, int argument, int row) {

@@ -1,5 +1,9 @@
 package dev.sluice.internal.function.time;
 
+import dev.sluice.type.Type;
+import java.util.List;
+import java.util.Map;
+import dev.sluice.internal.expression.Literals;
 import static dev.sluice.error.ErrorCode.DIVISION_BY_ZERO;
 import static dev.sluice.error.ErrorCode.INVALID_ARGUMENT;
 import static dev.sluice.error.ErrorCode.INVALID_CAST;
@@ -122,6 +126,46 @@ class TimeFunctionsTest {
         on(MOMENT).gives("3 Jan 2021", "format_timestamp", "d MMM yyyy").fails(INVALID_ARGUMENT, "format_timestamp", "{");
         on("03/01/2021").gives(at("2021-01-03T00:00"), "parse_timestamp", "dd/MM/yyyy");
         on("30/02/2021").fails(INVALID_CAST, "parse_timestamp", "dd/MM/yyyy");
+    }
+
+    @Test
+    void castsAmongTimesUseTheTasksZone() {
+        on(Instant.parse("2021-01-01T02:00:00Z"))
+                .in(NEW_YORK)
+                .gives(LocalDate.of(2020, 12, 31), t -> t.cast(Type.DATE))
+                .gives(LocalTime.of(21, 0), t -> t.cast(Type.TIME))
+                .gives("2020-12-31 21:00:00-05", t -> t.cast(Type.VARCHAR));
+        on(LocalDate.of(2021, 7, 1)).in(NEW_YORK).gives(Instant.parse("2021-07-01T04:00:00Z"), t -> t.cast(Type.TIMESTAMP_TZ));
+        on(LocalTime.of(2, 0)).gives(new Interval(0, 0, 2 * HOUR), t -> t.cast(Type.INTERVAL)).fails(TYPE_MISMATCH, t -> t.cast(Type.DATE));
+    }
+
+    @Test
+    void textGoesBothWays() {
+        Map.of(
+                        "0987-06-05", LocalDate.of(987, 6, 5),
+                        "07:08:09.01", LocalTime.of(7, 8, 9, 10_000_000),
+                        "2021-01-03 13:45:30.25", MOMENT,
+                        "1969-12-31 23:59:59.5+00", Instant.ofEpochMilli(-500),
+                        "1 year 2 mons -3 days +04:00:00", new Interval(14, -3, 4 * HOUR),
+                        "-100:00:00", new Interval(0, 0, -100 * HOUR))
+                .forEach((text, value) -> {
+                    on(value).gives(text, t -> t.cast(Type.VARCHAR));
+                    on(text).gives(value, t -> t.cast(Literals.typeOf(value)));
+                });
+    }
+
+    @Test
+    void otherSpellingsAreReadAndNonsenseIsNot() {
+        on(" 2021-1-3T13:45 ").gives(at("2021-01-03T13:45"), t -> t.cast(Type.TIMESTAMP)).gives(LocalDate.of(2021, 1, 3), t -> t.cast(Type.DATE));
+        for (String zone : new String[] {"+05:30", "+0530", " Asia/Kolkata"}) {
+            on("1970-01-01 05:30" + zone).gives(Instant.EPOCH, t -> t.cast(Type.TIMESTAMP_TZ));
+        }
+        on("1.5 Hours 2 weeks").gives(new Interval(0, 14, 3 * HOUR / 2), t -> t.cast(Type.INTERVAL));
+        for (Type type : List.of(Type.DATE, Type.TIME, Type.TIMESTAMP, Type.INTERVAL)) {
+            for (String text : List.of("", "2021-02-30", "3 furlongs", "99999999999 years")) {
+                on(text).fails(INVALID_CAST, t -> t.cast(type)).gives(null, t -> t.tryCast(type));
+            }
+        }
     }
 
     private static LocalDateTime at(String text) {
