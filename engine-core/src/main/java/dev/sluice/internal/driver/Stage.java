@@ -3,7 +3,6 @@ package dev.sluice.internal.driver;
 import dev.sluice.memory.MemoryPool;
 import dev.sluice.operator.OperatorFactory;
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -15,9 +14,11 @@ public final class Stage {
     private final OperatorFactory factory;
 
     // Guarded by this.
-    private final IdentityHashMap<NodeInstance, List<Tally>> running = new IdentityHashMap<>(1);
+    private final List<Running> running = new ArrayList<>(0);
     private @Nullable Tally retired;
     private int driversMade;
+
+    private record Running(NodeInstance instance, Tally tally) {}
 
     Stage(NodeScope node, DriverFactory pipeline, String name, OperatorFactory factory) {
         this.node = node;
@@ -33,7 +34,7 @@ public final class Stage {
     /** One for each driver of a generation that runs, and one for all those that have ended. */
     public synchronized List<Tally> tallies() {
         List<Tally> all = new ArrayList<>();
-        running.values().forEach(all::addAll);
+        running.forEach(each -> all.add(each.tally));
         if (retired != null) {
             all.add(retired);
         }
@@ -65,7 +66,7 @@ public final class Stage {
     synchronized Tally opened(NodeInstance instance, MemoryPool memory) {
         instance.retain(node.isOutput(pipeline));
         Tally tally = new Tally(memory);
-        running.computeIfAbsent(instance, first -> new ArrayList<>(drivers())).add(tally);
+        running.add(new Running(instance, tally));
         driversMade++;
         return tally;
     }
@@ -76,8 +77,9 @@ public final class Stage {
 
     /** Keeps only the sum of an ended generation's figures, so that a stage does not grow with the number of groups. */
     synchronized void retire(NodeInstance instance) {
-        List<Tally> ended = running.remove(instance);
-        if (ended != null) {
+        List<Tally> ended = new ArrayList<>();
+        running.removeIf(each -> each.instance == instance && ended.add(each.tally));
+        if (!ended.isEmpty()) {
             retired = Tally.sum(retired, ended);
         }
     }

@@ -30,7 +30,7 @@ public final class ListedSplits implements SplitQueue, AutoCloseable {
     private final Signal requested;
 
     // Guarded by this.
-    private final Queue<Split> splits = new ArrayDeque<>();
+    private final Queue<Split> splits = new ArrayDeque<>(1);
     private @Nullable CompletableFuture<List<Split>> request;
     private boolean requesting;
     private boolean ended;

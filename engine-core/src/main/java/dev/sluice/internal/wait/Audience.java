@@ -1,5 +1,6 @@
 package dev.sluice.internal.wait;
 
+import org.jspecify.annotations.Nullable;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -14,40 +15,40 @@ import java.util.concurrent.CompletableFuture;
 public final class Audience<T> {
     private final CompletableFuture<T> original;
 
-    // Guarded by this.
-    private final Set<CompletableFuture<T>> copies = new LinkedHashSet<>(4);
+    // Guarded by this. Made for the first copy, which most futures never get.
+    private @Nullable Set<CompletableFuture<T>> copies;
 
-    @SuppressWarnings("FutureReturnValueIgnored") // Completing a copy does not throw.
     public Audience(CompletableFuture<T> original) {
         this.original = original;
-        original.thenAccept(this::tell);
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // Forgetting does not throw.
+    @SuppressWarnings("FutureReturnValueIgnored") // Neither telling nor forgetting throws.
     public CompletableFuture<T> copy() {
         CompletableFuture<T> copy = new CompletableFuture<>();
-        if (admit(copy)) {
-            copy.whenComplete((value, failure) -> forget(copy));
-        } else {
-            copy.complete(original.join());
+        boolean first;
+        Set<CompletableFuture<T>> waiting;
+        synchronized (this) {
+            if (original.isDone()) {
+                return CompletableFuture.completedFuture(original.join());
+            }
+            first = copies == null;
+            waiting = copies == null ? new LinkedHashSet<>(2) : copies;
+            copies = waiting;
+            waiting.add(copy);
+        }
+        copy.whenComplete((value, failure) -> forget(waiting, copy));
+        if (first) {
+            original.thenAccept(value -> listed(waiting).forEach(each -> each.complete(value)));
         }
         return copy;
     }
 
-    private synchronized boolean admit(CompletableFuture<T> copy) {
-        return !original.isDone() && copies.add(copy);
-    }
-
     @SuppressWarnings("CollectionUndefinedEquality") // Copies are plain futures, equal only to themselves.
-    private synchronized void forget(CompletableFuture<T> copy) {
-        copies.remove(copy);
+    private synchronized void forget(Set<CompletableFuture<T>> waiting, CompletableFuture<T> copy) {
+        waiting.remove(copy);
     }
 
-    private void tell(T value) {
-        List<CompletableFuture<T>> waiting;
-        synchronized (this) {
-            waiting = List.copyOf(copies);
-        }
-        waiting.forEach(copy -> copy.complete(value));
+    private synchronized List<CompletableFuture<T>> listed(Set<CompletableFuture<T>> waiting) {
+        return List.copyOf(waiting);
     }
 }

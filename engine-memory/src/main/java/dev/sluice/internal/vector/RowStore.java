@@ -1,5 +1,6 @@
 package dev.sluice.internal.vector;
 
+import org.jspecify.annotations.Nullable;
 import static dev.sluice.error.ErrorCode.LIMIT_EXCEEDED;
 
 import dev.sluice.error.SluiceException;
@@ -13,15 +14,16 @@ import java.util.List;
  * StoredRows#PAGE_ROWS} rows. Rows are numbered in the order in which they arrive. One thread.
  */
 public final class RowStore implements AutoCloseable {
+    private final Pool pool;
     private final RowType type;
-    private final BlockBuilder openPage;
     private final List<Block> pages = new ArrayList<>();
+    private @Nullable BlockBuilder openPage;
     private int rowCount;
     private long fullPageBytes;
 
     public RowStore(Pool pool, RowType type) {
         this.type = type;
-        this.openPage = new BlockBuilder(pool, type);
+        this.pool = pool;
     }
 
     public int rowCount() {
@@ -30,18 +32,19 @@ public final class RowStore implements AutoCloseable {
 
     /** The bytes of the values kept. */
     public long bytes() {
-        return fullPageBytes + openPage.bytes();
+        return fullPageBytes + openPageBytes();
     }
 
     /** What to reserve before appending {@code block}: its own bytes, and room for the open page to double. */
     public long bytesToAppend(Block block) {
-        return 2 * (block.bytes() + openPage.bytes());
+        return 2 * (block.bytes() + openPageBytes());
     }
 
     public void append(Block block) {
         if (block.rowCount() > StoredRows.MAX_ROWS - rowCount) {
             throw new SluiceException(LIMIT_EXCEEDED, "an operator holds at most " + StoredRows.MAX_ROWS + " rows");
         }
+        openPage = openPage != null ? openPage : new BlockBuilder(pool, type);
         for (int from = 0; from < block.rowCount(); ) {
             int count = Math.min(block.rowCount() - from, StoredRows.PAGE_ROWS - openPage.rowCount());
             if (!pages.isEmpty()) {
@@ -51,15 +54,15 @@ public final class RowStore implements AutoCloseable {
             from += count;
             rowCount += count;
             if (openPage.rowCount() == StoredRows.PAGE_ROWS) {
-                endPage();
+                endPage(openPage);
             }
         }
     }
 
     /** Hands over the rows, and starts again. */
     public StoredRows finish() {
-        if (openPage.rowCount() > 0) {
-            endPage();
+        if (openPage != null && openPage.rowCount() > 0) {
+            endPage(openPage);
         }
         StoredRows rows = new StoredRows(type, pages);
         pages.clear();
@@ -70,13 +73,19 @@ public final class RowStore implements AutoCloseable {
 
     @Override
     public void close() {
-        openPage.close();
+        if (openPage != null) {
+            openPage.close();
+        }
         pages.forEach(Block::close);
         pages.clear();
     }
 
-    private void endPage() {
-        fullPageBytes += openPage.bytes();
-        pages.add(openPage.build());
+    private long openPageBytes() {
+        return openPage == null ? 0 : openPage.bytes();
+    }
+
+    private void endPage(BlockBuilder page) {
+        fullPageBytes += page.bytes();
+        pages.add(page.build());
     }
 }

@@ -10,7 +10,7 @@ import java.util.function.Predicate;
  */
 final class Partition implements AutoCloseable {
     private final int depth;
-    private final Deque<Block> blocks = new ArrayDeque<>();
+    private final Deque<Block> blocks = new ArrayDeque<>(1);
     private long rows;
 
     /** A partition of rows that were split {@code depth} times. */

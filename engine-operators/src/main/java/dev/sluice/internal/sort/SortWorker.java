@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class SortWorker {
     private final RadixSort scratch = new RadixSort();
-    private final ArrayDeque<Tie> ties = new ArrayDeque<>();
+    private final ArrayDeque<Tie> ties = new ArrayDeque<>(1);
     private @Nullable Sorter sorter;
     private int leafPosition;
     private int leafSize;
