@@ -1,9 +1,6 @@
 package dev.sluice.dsl;
 
-import static dev.sluice.error.ErrorCode.LIMIT_EXCEEDED;
-
 import dev.sluice.connector.Table;
-import dev.sluice.error.SluiceException;
 import dev.sluice.expression.Aggregate;
 import dev.sluice.expression.Expression;
 import dev.sluice.expression.SortKey;
@@ -29,6 +26,7 @@ import dev.sluice.internal.sort.OrderByNode;
 import dev.sluice.internal.sort.PartialOrderByNode;
 import dev.sluice.internal.sort.TopNNode;
 import dev.sluice.internal.streaming.StreamingAggregateNode;
+import dev.sluice.internal.task.PlanLimits;
 import dev.sluice.internal.values.ValuesNode;
 import dev.sluice.internal.window.TopNPerGroupNode;
 import dev.sluice.internal.window.WindowNode;
@@ -47,17 +45,11 @@ import java.util.function.UnaryOperator;
  * and filters and join keys are pushed into scans; join order and build sides are the caller's choice.
  */
 public final class PlanBuilder {
-    private static final int MAX_STEPS = 1_000;
-
     private final PlanNode node;
-    private final int depth;
 
-    private PlanBuilder(PlanNode node, int depth) {
-        if (depth > MAX_STEPS) {
-            throw new SluiceException(LIMIT_EXCEEDED, "a plan is at most " + MAX_STEPS + " steps deep");
-        }
+    private PlanBuilder(PlanNode node) {
+        PlanLimits.check(node);
         this.node = node;
-        this.depth = depth;
     }
 
     /** Reads a table, through the splits that it lists. */
@@ -87,17 +79,17 @@ public final class PlanBuilder {
 
     /** Goes on from a plan that is already built, or from a node of one's own. */
     public static PlanBuilder from(PlanNode plan) {
-        return new PlanBuilder(plan, 0);
+        return new PlanBuilder(plan);
     }
 
     /** Adds a node of one's own, made from the plan so far. */
     public PlanBuilder then(UnaryOperator<PlanNode> step) {
-        return next(step.apply(build()));
+        return from(step.apply(build()));
     }
 
     /** Keeps the rows for which the predicate is true. */
     public PlanBuilder filter(Expression predicate) {
-        return next(FilterNode.of(node, predicate));
+        return from(FilterNode.of(node, predicate));
     }
 
     /** Gives just these columns, each under its {@link Expression#name}. */
@@ -106,7 +98,7 @@ public final class PlanBuilder {
     }
 
     public PlanBuilder project(List<Expression> columns) {
-        return next(ProjectNode.of(node, List.copyOf(columns)));
+        return from(ProjectNode.of(node, List.copyOf(columns)));
     }
 
     /** Gives just the named columns, in that order. */
@@ -120,7 +112,7 @@ public final class PlanBuilder {
     }
 
     public PlanBuilder aggregate(List<String> keys, List<Aggregate> aggregates) {
-        return next(Aggregation.of(node, List.copyOf(keys), List.copyOf(aggregates)));
+        return from(Aggregation.of(node, List.copyOf(keys), List.copyOf(aggregates)));
     }
 
     /** Gives each different row once. */
@@ -134,7 +126,7 @@ public final class PlanBuilder {
      * the aggregates, among which may be {@link Expressions#grouping}. An empty set has its row even for no input.
      */
     public PlanBuilder groupingSets(List<List<String>> sets, Aggregate... aggregates) {
-        return next(GroupingSets.of(node, sets.stream().map(List::copyOf).toList(), List.of(aggregates)));
+        return from(GroupingSets.of(node, sets.stream().map(List::copyOf).toList(), List.of(aggregates)));
     }
 
     /**
@@ -142,7 +134,7 @@ public final class PlanBuilder {
      * a time and keeps their order.
      */
     public PlanBuilder streamingAggregate(List<String> keys, Aggregate... aggregates) {
-        return next(StreamingAggregateNode.of(node, List.copyOf(keys), List.of(aggregates)));
+        return from(StreamingAggregateNode.of(node, List.copyOf(keys), List.of(aggregates)));
     }
 
     /**
@@ -150,12 +142,12 @@ public final class PlanBuilder {
      * aggregate's intermediate form, and may give a key many times.
      */
     public PlanBuilder partialAggregate(List<String> keys, Aggregate... aggregates) {
-        return next(AggregateNode.partial(node, List.copyOf(keys), List.of(aggregates)));
+        return from(AggregateNode.partial(node, List.copyOf(keys), List.of(aggregates)));
     }
 
     /** The second half of {@link #aggregate}: merges what {@link #partialAggregate} gave for the same arguments. */
     public PlanBuilder finalAggregate(List<String> keys, Aggregate... aggregates) {
-        return next(AggregateNode.merge(node, List.copyOf(keys), List.of(aggregates)));
+        return from(AggregateNode.merge(node, List.copyOf(keys), List.of(aggregates)));
     }
 
     /**
@@ -173,8 +165,7 @@ public final class PlanBuilder {
 
     /** Joins this plan, as the probe side, in any way that a {@link Join} describes. Its build side is held in memory. */
     public PlanBuilder join(Join join) {
-        return new PlanBuilder(
-                HashJoinNode.of(node, join.build.node, join.spec), Math.max(depth, join.build.depth) + 1);
+        return from(HashJoinNode.of(node, join.build.node, join.spec));
     }
 
     /**
@@ -182,9 +173,7 @@ public final class PlanBuilder {
      * build rows of one key, and gives its rows in the same order. Input that is not sorted fails the task.
      */
     public PlanBuilder mergeJoin(Join join) {
-        // Each side also gets a step that merges its drivers.
-        return new PlanBuilder(
-                MergeJoinNode.of(node, join.build.node, join.spec), Math.max(depth, join.build.depth) + 2);
+        return from(MergeJoinNode.of(node, join.build.node, join.spec));
     }
 
     /** Pairs each row with every row of {@code build}, which is held in memory. One such row becomes constants. */
@@ -198,12 +187,12 @@ public final class PlanBuilder {
     }
 
     public PlanBuilder orderBy(List<SortKey> keys) {
-        return next(OrderByNode.of(node, List.copyOf(keys)));
+        return from(OrderByNode.of(node, List.copyOf(keys)));
     }
 
     /** The first {@code count} rows in this order, in memory that grows only with {@code count}. */
     public PlanBuilder topN(long count, SortKey... keys) {
-        return next(TopNNode.of(node, List.of(keys), count));
+        return from(TopNNode.of(node, List.of(keys), count));
     }
 
     /**
@@ -215,17 +204,17 @@ public final class PlanBuilder {
     }
 
     public PlanBuilder window(List<String> partitionKeys, List<SortKey> order, List<WindowFunction> functions) {
-        return next(WindowNode.of(node, List.copyOf(partitionKeys), List.copyOf(order), List.copyOf(functions)));
+        return from(WindowNode.of(node, List.copyOf(partitionKeys), List.copyOf(order), List.copyOf(functions)));
     }
 
     /** The first {@code count} rows in this order of each group of equal keys, in memory that grows only with those. */
     public PlanBuilder topNPerGroup(List<String> keys, List<SortKey> order, long count) {
-        return next(TopNPerGroupNode.of(node, List.copyOf(keys), List.copyOf(order), count, null));
+        return from(TopNPerGroupNode.of(node, List.copyOf(keys), List.copyOf(order), count, null));
     }
 
     /** Keeps the rows whose {@code row_number}, {@code rank} or {@code dense_rank} is at most {@code count}, and adds it. */
     public PlanBuilder topNPerGroup(List<String> keys, List<SortKey> order, long count, WindowFunction ranking) {
-        return next(TopNPerGroupNode.of(node, List.copyOf(keys), List.copyOf(order), count, ranking));
+        return from(TopNPerGroupNode.of(node, List.copyOf(keys), List.copyOf(order), count, ranking));
     }
 
     /** The first {@code count} rows, or any {@code count} if they have no order. Upstream work stops once they are found. */
@@ -235,7 +224,7 @@ public final class PlanBuilder {
 
     /** Like {@link #limit(long)}, after skipping {@code offset} rows. */
     public PlanBuilder limit(long count, long offset) {
-        return next(LimitNode.of(node, offset, count));
+        return from(LimitNode.of(node, offset, count));
     }
 
     /** All but the first {@code count} rows. */
@@ -245,63 +234,63 @@ public final class PlanBuilder {
 
     /** Exactly one row, as a scalar subquery has: nulls if there is none, and {@code TOO_MANY_ROWS} if there are more. */
     public PlanBuilder singleRow() {
-        return next(new SingleRowNode(node));
+        return from(new SingleRowNode(node));
     }
 
     /** A row for each element of a list or map, with the element added as a column. A null or empty one gives none. */
     public PlanBuilder unnest(String column, String elementName) {
-        return next(UnnestNode.of(node, column, elementName, null));
+        return from(UnnestNode.of(node, column, elementName, null));
     }
 
     /** Like {@link #unnest(String, String)}, with the element's position, from 1, as one more column. */
     public PlanBuilder unnest(String column, String elementName, String positionName) {
-        return next(UnnestNode.of(node, column, elementName, positionName));
+        return from(UnnestNode.of(node, column, elementName, positionName));
     }
 
     /** These rows and the other's, in no order. In all set operations columns pair by position and keep these names. */
     public PlanBuilder unionAll(PlanBuilder other) {
-        return combined(SetOperations.unionAll(List.of(node, other.node)), other);
+        return from(SetOperations.unionAll(List.of(node, other.node)));
     }
 
     /** The distinct rows that the other has too. Nulls equal each other here. */
     public PlanBuilder intersect(PlanBuilder other) {
-        return combined(SetOperations.intersect(node, other.node, false), other);
+        return from(SetOperations.intersect(node, other.node, false));
     }
 
     /** Each row as often as the side that has it least. */
     public PlanBuilder intersectAll(PlanBuilder other) {
-        return combined(SetOperations.intersect(node, other.node, true), other);
+        return from(SetOperations.intersect(node, other.node, true));
     }
 
     /** The distinct rows that the other lacks. Nulls equal each other here. */
     public PlanBuilder except(PlanBuilder other) {
-        return combined(SetOperations.except(node, other.node, false), other);
+        return from(SetOperations.except(node, other.node, false));
     }
 
     /** Each row as many more times as this side has it than the other. */
     public PlanBuilder exceptAll(PlanBuilder other) {
-        return combined(SetOperations.except(node, other.node, true), other);
+        return from(SetOperations.except(node, other.node, true));
     }
 
     /** Moves all rows to one driver. */
     public PlanBuilder gather() {
-        return next(LocalExchangeNode.gather(node));
+        return from(LocalExchangeNode.gather(node));
     }
 
     /** Spreads the rows over all drivers: equal keys to the same driver or, without keys, batches in turn. */
     public PlanBuilder repartition(String... keys) {
-        return next(
+        return from(
                 keys.length == 0 ? LocalExchangeNode.roundRobin(node) : LocalExchangeNode.hash(node, List.of(keys)));
     }
 
     /** Orders the rows of each driver apart from the others', for a {@link #localMerge}. */
     public PlanBuilder partialOrderBy(SortKey... keys) {
-        return next(new PartialOrderByNode(node, List.of(keys)));
+        return from(new PartialOrderByNode(node, List.of(keys)));
     }
 
     /** Moves all rows to one driver, in this order. Each driver must already give its own in that order. */
     public PlanBuilder localMerge(SortKey... keys) {
-        return next(LocalMergeNode.of(node, List.of(keys)));
+        return from(LocalMergeNode.of(node, List.of(keys)));
     }
 
     /**
@@ -309,17 +298,17 @@ public final class PlanBuilder {
      * the plan, whose task is made by {@link dev.sluice.exchange.OutputBuffers} and has no results of its own.
      */
     public PlanBuilder partitionedOutput(int destinations, String... keys) {
-        return next(PartitionedOutputNode.partitioned(node, destinations, List.of(keys)));
+        return from(PartitionedOutputNode.partitioned(node, destinations, List.of(keys)));
     }
 
     /** Like {@link #partitionedOutput}, but every destination gets every row. */
     public PlanBuilder broadcastOutput(int destinations) {
-        return next(PartitionedOutputNode.broadcast(node, destinations));
+        return from(PartitionedOutputNode.broadcast(node, destinations));
     }
 
     /** Like {@link #partitionedOutput}, but rows go to whichever destination asks first. */
     public PlanBuilder arbitraryOutput(int destinations) {
-        return next(PartitionedOutputNode.arbitrary(node, destinations));
+        return from(PartitionedOutputNode.arbitrary(node, destinations));
     }
 
     /** The columns of the plan so far. */
@@ -330,13 +319,5 @@ public final class PlanBuilder {
     /** The plan: an immutable value that any number of tasks may run at once. */
     public PlanNode build() {
         return BuiltInNode.prune(node, Set.copyOf(node.outputType().names()));
-    }
-
-    private PlanBuilder combined(PlanNode step, PlanBuilder other) {
-        return new PlanBuilder(step, Math.max(depth, other.depth) + 1);
-    }
-
-    private PlanBuilder next(PlanNode step) {
-        return new PlanBuilder(step, depth + 1);
     }
 }

@@ -59,14 +59,14 @@ class PlanBuilderTest {
     @Test
     void theDeepestPlanRunsAndOneMoreStepIsRefused() {
         PlanBuilder plan = sales.select("qty");
-        for (int step = 1; step < 1_000; step++) {
+        for (int step = 1; step < 1_199; step++) {
             plan = step % 2 == 0
                     ? plan.project(col("qty").plus(1).as("qty"))
                     : plan.filter(col("qty").gt(10));
         }
         PlanBuilder deepest = plan;
 
-        assertPlan(deepest).onLargeInput().returns(row(510), row(519), row(529));
+        assertPlan(deepest).onLargeInput().returns(row(610), row(619), row(629));
         assertThatThrownBy(() -> deepest.limit(1)).hasMessageStartingWith("LIMIT_EXCEEDED");
     }
 }

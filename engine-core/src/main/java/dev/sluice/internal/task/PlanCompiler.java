@@ -48,11 +48,6 @@ import org.jspecify.annotations.Nullable;
  * pipelines fit together. Used once, by the thread that starts the task.
  */
 final class PlanCompiler {
-    private static final int MAX_DEPTH = 1_200;
-
-    /** A node object counts at each place where it occurs, so a small plan can stand for a huge tree. */
-    private static final int MAX_NODES = 50_000;
-
     private final TaskEnvironment task;
     private final PlanFragment fragment;
     private final int maxDrivers;
@@ -108,10 +103,8 @@ final class PlanCompiler {
     }
 
     private NodeBuilder enter(PlanNode node, NodeScope parent) {
-        if (compiling.size() == MAX_DEPTH || scopes.size() > MAX_NODES) {
-            throw new SluiceException(
-                    LIMIT_EXCEEDED, "a plan may be " + MAX_DEPTH + " nodes deep, and have " + MAX_NODES + " in all");
-        }
+        // The output has a scope and is no node, so the number of scopes is the number of this node.
+        PlanLimits.check(compiling.size() + 1, scopes.size());
         NodeBuilder builder = new NodeBuilder(node, newScope(node.label(), parent));
         compiling.push(builder);
         return builder;
