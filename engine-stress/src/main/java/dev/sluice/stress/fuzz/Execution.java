@@ -1,0 +1,44 @@
+package dev.sluice.stress.fuzz;
+
+import dev.sluice.internal.testing.ProtocolChecker;
+import dev.sluice.stress.fuzz.data.Choices;
+import dev.sluice.task.TaskOptions;
+import java.time.Duration;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How Sluice runs a query; none of it may change the answer.
+ *
+ * @param reluctant whether some reservations of memory are refused at first
+ * @param encoding the seed of how tables are stored and split
+ */
+record Execution(
+        boolean parallel, int drivers, int batchRows, boolean reluctant, long encoding, Map<String, @Nullable Object> parameters) {
+    private static final Duration PATIENCE = Duration.ofMinutes(2);
+
+    static Execution random(Choices choices, Map<String, @Nullable Object> parameters) {
+        int batchRows = choices.pick(List.of(1, 2, 3, 7, 16, 64, 100, 1024, TaskOptions.defaults().batchRows()));
+        int drivers = choices.pick(List.of(1, 2, 3, 4, 7));
+        return new Execution(choices.oneIn(2), drivers, batchRows, choices.oneIn(4), choices.bits(), parameters);
+    }
+
+    /** The deadline turns a hang into a finding. */
+    TaskOptions.Builder options() {
+        TaskOptions.Builder options = TaskOptions.builder().batchRows(batchRows).deadline(PATIENCE).timeZone(ZoneOffset.UTC);
+        parameters.forEach(options::parameter);
+        return options;
+    }
+
+    ProtocolChecker newChecker() {
+        return new ProtocolChecker(drivers, reluctant);
+    }
+
+    @Override
+    public String toString() {
+        return (parallel ? "in parallel" : "serially") + " with " + drivers + " drivers, in batches of " + batchRows
+                + (reluctant ? ", with reservations refused" : "");
+    }
+}
