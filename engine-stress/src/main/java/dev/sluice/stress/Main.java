@@ -1,5 +1,6 @@
 package dev.sluice.stress;
 
+import dev.sluice.stress.fuzz.FuzzCommand;
 import dev.sluice.stress.race.JcstressCommand;
 import dev.sluice.stress.soak.SoakCommand;
 import picocli.CommandLine;
@@ -9,8 +10,8 @@ import picocli.CommandLine.Option;
 /** The entry point of engine-stress.jar. Exits with 1 on a finding, and with 2 on a bad option. */
 @Command(
         name = "engine-stress",
-        description = "Looks for hangs, leaks and lost rows in Sluice.",
-        subcommands = {JcstressCommand.class, SoakCommand.class})
+        description = "Looks for hangs, leaks and wrong answers in Sluice.",
+        subcommands = {JcstressCommand.class, SoakCommand.class, FuzzCommand.class})
 public final class Main {
     @Option(
             names = {"-h", "--help"},
