@@ -15,37 +15,42 @@ final class TopN extends BlockOperator {
     /** The fewest surplus rows that are worth a sort. */
     private static final int MIN_SURPLUS = 256;
 
-    private final SortOrder order;
     private final long count;
-    private final SortBuffer candidates;
+    private final DriverSort candidates;
     private final Threshold threshold;
-    private final SortWorker worker = new SortWorker();
-    private @Nullable Round round;
-    private boolean finished;
+    private boolean inLastSort;
+
+    /** Sorted rows on their way back to the candidates, which may have to wait for memory. */
+    private @Nullable Block unstored;
 
     TopN(OperatorContext context, SortOrder order, long count) {
         super(context);
-        this.order = order;
         this.count = count;
-        this.candidates = new SortBuffer(context, order);
+        this.candidates = new DriverSort(context, order);
         this.threshold = new Threshold(order);
-        this.finished = count == 0;
+        this.inLastSort = count == 0;
     }
 
     @Override
     public boolean needsInput() {
-        return !finished && super.needsInput();
+        return !inLastSort && super.needsInput();
     }
 
     @Override
     protected @Nullable Block nextOutput() {
         Block waiting = input();
-        if (round != null) {
-            return advance(round);
+        if (unstored != null) {
+            storeAgain(unstored);
+        } else if (candidates.isSorting()) {
+            if (inLastSort) {
+                return candidates.step();
+            }
+            unstored = candidates.step();
         } else if (waiting != null) {
             consider(waiting);
-        } else if (inputEnded() && !finished) {
-            round = new Round(true);
+        } else if (inputEnded() && !inLastSort) {
+            inLastSort = true;
+            candidates.begin(count);
             context.reportProgress();
         }
         return null;
@@ -53,13 +58,13 @@ final class TopN extends BlockOperator {
 
     @Override
     public boolean isFinished() {
-        return finished;
+        return inLastSort && !candidates.isSorting();
     }
 
     @Override
     protected void release() {
-        if (round != null) {
-            round.close();
+        if (unstored != null) {
+            unstored.close();
         }
         candidates.close();
         threshold.close();
@@ -73,68 +78,19 @@ final class TopN extends BlockOperator {
         }
         takeInput().close();
         if (candidates.rowCount() - count >= Math.max(count, MIN_SURPLUS)) {
-            round = new Round(false);
+            candidates.begin(count);
         }
         context.reportProgress();
     }
 
-    private @Nullable Block advance(Round current) {
-        if (!current.started) {
-            if (!context.reserve(current.sorter.bytesToStart())) {
-                return null;
+    private void storeAgain(Block best) {
+        if (candidates.tryAppend(best)) {
+            if (!candidates.isSorting()) {
+                threshold.moveToLastOf(pool, best);
             }
-            current.sorter.start(pool);
-            current.started = true;
-        } else if (current.unstored != null) {
-            if (!candidates.tryAppend(current.unstored)) {
-                return null;
-            }
-            if (current.rowsLeft == 0) {
-                threshold.moveToLastOf(pool, current.unstored);
-            }
-            current.unstored.close();
-            current.unstored = null;
-        } else if (current.rowsLeft == 0) {
-            finished = current.isLast;
-            round = null;
-            current.close();
-            worker.dropLeaf();
-        } else if (worker.hasSortedRows()) {
-            Block best = worker.nextBlock(pool, current.rowsLeft);
-            current.rowsLeft -= best.rowCount();
-            if (current.isLast) {
-                return best;
-            }
-            current.unstored = best;
-        } else {
-            worker.step(current.jobs);
-        }
-        context.reportProgress();
-        return null;
-    }
-
-    /** One sort of the candidates, which goes only as far as the rows that are wanted. */
-    private final class Round implements AutoCloseable {
-        final SortJobs jobs = new SortJobs();
-        final Sorter sorter = new Sorter(context.task(), order, candidates.finish(), jobs);
-        final boolean isLast;
-        long rowsLeft = Math.min(count, sorter.rowCount());
-        boolean started;
-
-        /** Sorted rows on their way back to the candidates, which may have to wait for memory. */
-        @Nullable
-        Block unstored;
-
-        Round(boolean isLast) {
-            this.isLast = isLast;
-        }
-
-        @Override
-        public void close() {
-            if (unstored != null) {
-                unstored.close();
-            }
-            sorter.close();
+            best.close();
+            unstored = null;
+            context.reportProgress();
         }
     }
 }

@@ -38,6 +38,16 @@ final class Boundaries implements AutoCloseable {
         }
     }
 
+    /** Moves on to a borrowed block, and tells which of its rows start a run. */
+    boolean[] startsIn(Block block) {
+        advance(block);
+        boolean[] starts = new boolean[block.rowCount()];
+        for (int i = 0; i < runs.startCount(); i++) {
+            starts[runs.starts()[i]] = true;
+        }
+        return starts;
+    }
+
     /** Forgets the earlier blocks. */
     @Override
     public void close() {

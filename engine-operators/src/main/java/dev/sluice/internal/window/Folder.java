@@ -31,9 +31,17 @@ final class Folder implements AutoCloseable {
         return layout;
     }
 
+    RowType inputType() {
+        return inputType;
+    }
+
+    void add(Block rows, int[] groupIds, int groupCount) {
+        accumulators.add(describe(groupIds, rows.rowCount(), groupCount), rows);
+    }
+
     void add(int[] rows, int count, int[] groupIds, int groupCount) {
         try (Block block = segment.gather(inputType, rows, count)) {
-            accumulators.add(describe(groupIds, count, groupCount), block);
+            add(block, groupIds, groupCount);
         }
     }
 
@@ -43,7 +51,7 @@ final class Folder implements AutoCloseable {
             if (!segment.context().reserve(block.bytes() + memory.bytesToGrow(groupCount + 1, block))) {
                 return false;
             }
-            accumulators.add(describe(groupIds, count, groupCount), block);
+            add(block, groupIds, groupCount);
             return true;
         }
     }

@@ -19,7 +19,9 @@ import dev.sluice.plan.PlanNode;
 import dev.sluice.type.RowType;
 import dev.sluice.type.Type;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -80,11 +82,31 @@ final class WindowBinder {
                     INVALID_ARGUMENT, "an aggregate over a window takes neither DISTINCT nor an order, unlike " + aggregate);
         }
         Call call = arguments.callOverDistinctRows(aggregate);
+        if (PercentileFrames.computes(aggregate)) {
+            return percentile(aggregate, call, framing);
+        }
         RowType read = type.select(call.columns().stream().distinct().toList());
         StateLayout layout = new StateLayout(read, List.of(), List.of(call), false);
-        Function<Segment, WindowColumn> factory =
-                segment -> new MergedFrames(segment, framing, new Folder(segment, read, layout));
+        Function<Segment, WindowColumn> factory = ListedFrames.computes(aggregate)
+                ? segment -> new ListedFrames(segment, framing, new Folder(segment, read, layout))
+                : segment -> new MergedFrames(segment, framing, new Folder(segment, read, layout));
         return new WindowCall(call.name(), call.function().resultType(), read.names(), framing.readsPeers(), factory);
+    }
+
+    private WindowCall percentile(Aggregate aggregate, Call call, Framing framing) {
+        Expression given = aggregate.arguments().size() > 1 ? aggregate.arguments().get(1) : Expression.literal(0.5);
+        Set<String> varying = new HashSet<>();
+        Binder.bind(Syntax.of(given), sourceType).addColumnsTo(varying);
+        if (!varying.isEmpty()) {
+            throw new SluiceException(INVALID_ARGUMENT, "over a window, the fraction of " + aggregate + " may read no column");
+        }
+        String fraction = columnOf(given, Type.DOUBLE);
+        return new WindowCall(
+                call.name(),
+                call.function().resultType(),
+                call.reading(List.of(call.inputs().get(0), fraction), call.mask()).columns(),
+                framing.readsPeers(),
+                PercentileFrames.of(aggregate, call, type, fraction, framing));
     }
 
     private static WindowCall ranking(

@@ -1,0 +1,140 @@
+package dev.sluice.internal.window;
+
+import dev.sluice.expression.SortKey;
+import dev.sluice.internal.memory.Buffer;
+import dev.sluice.internal.memory.Memory;
+import dev.sluice.internal.sort.DriverSort;
+import dev.sluice.internal.sort.SortOrder;
+import dev.sluice.internal.vector.Block;
+import dev.sluice.internal.vector.FixedVector;
+import dev.sluice.internal.vector.FlatVector;
+import dev.sluice.internal.vector.Selection;
+import dev.sluice.internal.vector.StoredColumn;
+import dev.sluice.internal.vector.StoredRows;
+import dev.sluice.internal.vector.Vector;
+import dev.sluice.type.RowType;
+import dev.sluice.type.Type;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the <i>k</i>th smallest value of any span of a segment's rows, leaving out nulls and rows that a mask excludes.
+ * It sorts the values once, and keeps their ranks in a {@link WaveletMatrix}. One thread.
+ */
+final class OrderStatistics implements AutoCloseable {
+    private final Segment segment;
+    private final int channel;
+    private final @Nullable StoredColumn mask;
+    private final RowType sortedType;
+    private final DriverSort sort;
+
+    /** Three arrays: for each row and the end, how many values come before; the row of each rank; and the matrix. */
+    private @Nullable Buffer memory;
+
+    private long valuesBefore;
+    private long rowOfRank;
+    private long ranks;
+    private int pagesRead;
+    private int valuesRanked;
+    private @Nullable WaveletMatrix matrix;
+
+    OrderStatistics(Segment segment, String column, @Nullable String mask) {
+        RowType type = segment.rows().type();
+        this.segment = segment;
+        this.channel = type.indexOf(column);
+        this.mask = mask == null ? null : segment.column(mask);
+        this.sortedType = RowType.of("value", type.type(channel), "row", Type.INTEGER);
+        this.sort = new DriverSort(segment.context(), new SortOrder(sortedType, List.of(SortKey.ascending("value"))));
+    }
+
+    boolean isBuilt() {
+        return matrix != null && matrix.isBuilt();
+    }
+
+    /** Takes a step, unless it must wait for memory. */
+    void build() {
+        if (memory == null) {
+            allocate();
+        } else if (pagesRead < segment.rows().pageCount()) {
+            readPage();
+        } else if (matrix == null) {
+            matrix = new WaveletMatrix(ranks, sort.rowCount());
+            sort.begin(Long.MAX_VALUE);
+        } else if (sort.isSorting()) {
+            rankNext();
+        } else {
+            matrix.build();
+        }
+    }
+
+    /** How many values the rows from {@code start} to before {@code end} have. */
+    int count(int start, int end) {
+        return Memory.intAt(valuesBefore, end) - Memory.intAt(valuesBefore, start);
+    }
+
+    /** The row among those whose value has {@code smaller} before it in order. */
+    int row(int start, int end, int smaller) {
+        WaveletMatrix built = Objects.requireNonNull(matrix);
+        int rank = built.select(Memory.intAt(valuesBefore, start), Memory.intAt(valuesBefore, end), smaller);
+        return Memory.intAt(rowOfRank, rank);
+    }
+
+    @Override
+    public void close() {
+        sort.close();
+        if (memory != null) {
+            memory.close();
+        }
+    }
+
+    private void allocate() {
+        long arrayBytes = Integer.BYTES * (segment.rowCount() + 1L);
+        long bytes = 2 * arrayBytes + WaveletMatrix.bytes(segment.rowCount());
+        if (segment.context().reserve(bytes)) {
+            memory = segment.pool().allocate(bytes);
+            valuesBefore = memory.address();
+            rowOfRank = valuesBefore + arrayBytes;
+            ranks = rowOfRank + arrayBytes;
+            Memory.setIntAt(valuesBefore, 0, 0);
+        }
+    }
+
+    private void readPage() {
+        FlatVector values = segment.rows().page(pagesRead).column(channel).base();
+        int first = pagesRead << StoredRows.PAGE_SHIFT;
+        FixedVector flags = mask == null ? null : (FixedVector) mask.pageOf(first);
+        int[] positions = new int[values.size()];
+        long[] rows = new long[values.size()];
+        int count = 0;
+        for (int i = 0; i < positions.length; i++) {
+            if (!values.isNull(i) && (flags == null || (!flags.isNull(i) && flags.longAt(i) != 0))) {
+                positions[count] = i;
+                rows[count++] = first + i;
+            }
+            Memory.setIntAt(valuesBefore, first + i + 1, sort.rowCount() + count);
+        }
+        pagesRead += count == 0 || tryAppend(values, positions, rows, count) ? 1 : 0;
+    }
+
+    private boolean tryAppend(Vector values, int[] positions, long[] rows, int count) {
+        try (Block chosen = Block.make(
+                sortedType,
+                count,
+                column -> column == 0
+                        ? new Selection(positions, count).applyTo(values)
+                        : FixedVector.ofLongs(segment.pool(), Type.INTEGER, rows, null, count))) {
+            return sort.tryAppend(chosen);
+        }
+    }
+
+    private void rankNext() {
+        try (Block sorted = sort.step()) {
+            for (int i = 0; sorted != null && i < sorted.rowCount(); i++) {
+                int row = (int) ((FixedVector) sorted.column(1)).longAt(i);
+                Memory.setIntAt(rowOfRank, valuesRanked, row);
+                Memory.setIntAt(ranks, Memory.intAt(valuesBefore, row), valuesRanked++);
+            }
+        }
+    }
+}
