@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.internal.accumulate.AggregateFunctions;
 import dev.sluice.internal.function.kernel.Family;
+import dev.sluice.internal.window.WindowFunctions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -56,6 +57,18 @@ class FunctionReferenceTest {
         for (AggregateFunctions.Description each : AggregateFunctions.descriptions()) {
             page.append("| `%s(%s)` | %s | %s |\n"
                     .formatted(each.name(), each.parameters(), each.result(), each.meaning()));
+        }
+        page.append("""
+
+                ## Window functions
+
+                Call these with `WindowFunction.call`. [Windows](windows.md) has their partitions and frames.
+
+                | Function | Result | Meaning |
+                |---|---|---|
+                """);
+        for (WindowFunctions each : WindowFunctions.values()) {
+            page.append("| `%s` | %s | %s |\n".formatted(each.signature(), each.result(), each.meaning()));
         }
         return page.toString();
     }
