@@ -92,7 +92,7 @@ public record BoundJoin(
      */
     public BoundJoin accept(RuntimeFilter filter) {
         boolean onProbe = isFromProbe(filter.column());
-        if (onProbe ? type.givesUnmatchedBuildRows() : type.givesUnmatchedProbeRows()) {
+        if (filter.joinsLeft() == 0 || (onProbe ? type.givesUnmatchedBuildRows() : type.givesUnmatchedProbeRows())) {
             return this;
         }
         String otherColumn = equalColumnOfOtherSide(filter.column(), onProbe);
@@ -133,6 +133,6 @@ public record BoundJoin(
     }
 
     private static PlanNode push(PlanNode side, @Nullable RuntimeFilter filter) {
-        return filter == null ? side : BuiltInNode.push(side, filter);
+        return filter == null ? side : BuiltInNode.push(side, filter.pastJoin());
     }
 }

@@ -11,8 +11,16 @@ import org.jspecify.annotations.Nullable;
  * node that will learn it pushes it toward the scans when it is compiled.
  *
  * @param column the column's name in the output of the node that is handed the filter
+ * @param joinsLeft how many more joins it may pass
  */
-public record RuntimeFilter(String column, Source source) {
+public record RuntimeFilter(String column, Source source, int joinsLeft) {
+    /** Without a bound, a chain of joins on one key would give each of its scans a filter from every join above. */
+    private static final int MAX_JOINS_PASSED = 32;
+
+    public RuntimeFilter(String column, Source source) {
+        this(column, source, MAX_JOINS_PASSED);
+    }
+
     /** Where a scan asks, between batches, until it gets an answer. Thread-safe. */
     @FunctionalInterface
     public interface Source {
@@ -32,6 +40,10 @@ public record RuntimeFilter(String column, Source source) {
     }
 
     public RuntimeFilter renamed(String name) {
-        return new RuntimeFilter(name, source);
+        return new RuntimeFilter(name, source, joinsLeft);
+    }
+
+    public RuntimeFilter pastJoin() {
+        return new RuntimeFilter(column, source, joinsLeft - 1);
     }
 }

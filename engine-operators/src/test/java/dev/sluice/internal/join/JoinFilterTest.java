@@ -50,6 +50,20 @@ class JoinFilterTest {
     }
 
     @Test
+    void aLongChainOfJoinsGivesAScanOnlyTheFiltersOfTheNearest() {
+        ListedTable probe = multiples("k", 1, 1);
+        PlanBuilder plan = probe.scan();
+        for (int keys = 1; keys <= 40; keys++) {
+            plan = plan.join(multiples("k", keys, 1).scan(), "k", "k");
+        }
+
+        assertPlan(plan).onLargeInput().returns(row(0));
+        assertThat(probe.filtersSeen)
+                .contains(new ColumnFilter.Range("k", 0L, true, 32L, true))
+                .doesNotContain(new ColumnFilter.Range("k", 0L, true, 33L, true));
+    }
+
+    @Test
     void aFilterOnAKeyReachesBothSidesOfALowerJoin() {
         ListedTable probe = multiples("p", 50, 1);
         ListedTable lowerBuild = multiples("b", 50, 1);
