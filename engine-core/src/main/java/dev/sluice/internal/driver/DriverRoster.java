@@ -1,5 +1,6 @@
 package dev.sluice.internal.driver;
 
+import java.util.ArrayList;
 import dev.sluice.error.SluiceException;
 import dev.sluice.internal.scheduler.Scheduler;
 import dev.sluice.internal.wait.TaskLock;
@@ -22,7 +23,7 @@ public final class DriverRoster {
     private final Runnable onAllClosed;
     private final DriverClocks clocks;
     private List<DriverClock> ownClocks = List.of();
-    private final Set<Driver> drivers = new LinkedHashSet<>(4);
+    private final List<Driver> drivers = new ArrayList<>(0);
     private final Set<DriverRoster> branches = new LinkedHashSet<>(0);
     private @Nullable DriverRoster trunk;
     private boolean launched;

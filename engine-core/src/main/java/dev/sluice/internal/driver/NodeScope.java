@@ -28,7 +28,7 @@ public final class NodeScope {
         this.id = id;
         this.label = label;
         this.parent = parent;
-        this.pool = taskPool.child("#" + id + " " + label);
+        this.pool = taskPool.child(this);
         if (parent != null) {
             parent.sources.add(this);
         }
@@ -79,7 +79,7 @@ public final class NodeScope {
 
     @Override
     public String toString() {
-        return pool.name();
+        return "#" + id + " " + label;
     }
 
     void addStage(Stage stage) {

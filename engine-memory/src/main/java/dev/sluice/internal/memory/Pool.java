@@ -53,7 +53,7 @@ public final class Pool implements MemoryPool, AutoCloseable {
     private volatile boolean closed;
 
     // Guarded by this.
-    private final List<ArrowBuf> kept = new ArrayList<>(0);
+    private List<ArrowBuf> kept = List.of();
     private long reserved;
 
     private Pool(Object name, @Nullable Pool parent, PageSource pages, long limit, boolean keepsPages) {
@@ -90,11 +90,11 @@ public final class Pool implements MemoryPool, AutoCloseable {
         return new RootAllocator(AllocationListener.NOOP, Long.MAX_VALUE, size -> size);
     }
 
-    public Pool child(String childName) {
+    public Pool child(Object childName) {
         return child(childName, Long.MAX_VALUE);
     }
 
-    public Pool child(String childName, long childLimit) {
+    public Pool child(Object childName, long childLimit) {
         return attach(new Pool(childName, this, pages, childLimit, false));
     }
 
@@ -274,13 +274,14 @@ public final class Pool implements MemoryPool, AutoCloseable {
         if (closed) {
             return page;
         }
+        kept = kept instanceof ArrayList ? kept : new ArrayList<>();
         kept.add(page);
         return kept.size() > MAX_KEPT_PAGES ? kept.remove(0) : null;
     }
 
     private synchronized void dropKeptPages() {
         kept.forEach(this::release);
-        kept.clear();
+        kept = List.of();
     }
 
     private void dropKeptPagesInTree() {
