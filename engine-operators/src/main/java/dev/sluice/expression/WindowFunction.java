@@ -69,7 +69,8 @@ public final class WindowFunction {
     public String toString() {
         String listed = arguments().stream().map(Expression::toString).collect(Collectors.joining(", "));
         String text = aggregates ? call.toString() : function() + "(" + listed + ")";
-        return text + (aggregates || text.equals(name()) ? "" : " as " + name())
+        return text
+                + (aggregates || text.equals(name()) ? "" : " as " + name())
                 + (frame.equals(WindowFrame.DEFAULT) ? "" : " over " + frame);
     }
 }

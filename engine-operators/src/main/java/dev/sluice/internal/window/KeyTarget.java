@@ -29,7 +29,8 @@ abstract class KeyTarget {
     static Supplier<KeyTarget> atOffset(Type key, Object offset, int sign) {
         Type offsetType = Literals.typeOf(offset);
         if (isNegativeOrEndless(offset)) {
-            throw new SluiceException(INVALID_ARGUMENT, "an offset in RANGE is finite and not negative, unlike " + offset);
+            throw new SluiceException(
+                    INVALID_ARGUMENT, "an offset in RANGE is finite and not negative, unlike " + offset);
         }
         boolean isDate = key.kind() == Type.Kind.DATE;
         if (key.isFloatingPoint() && offset instanceof Number number) {
@@ -46,7 +47,8 @@ abstract class KeyTarget {
                     .multiply(BigInteger.valueOf(sign));
             return () -> new Exact(isDate ? MICROS_PER_DAY : 1, sign * span.months(), micros);
         }
-        throw new SluiceException(TYPE_MISMATCH, "RANGE cannot measure " + offset + " along an order key of type " + key);
+        throw new SluiceException(
+                TYPE_MISMATCH, "RANGE cannot measure " + offset + " along an order key of type " + key);
     }
 
     private static boolean takesInterval(Type key, Interval span) {

@@ -56,7 +56,8 @@ final class PercentileFrames implements WindowColumn {
     }
 
     /** The column {@code fraction} has the same DOUBLE in every row. */
-    static Function<Segment, WindowColumn> of(Aggregate aggregate, Call call, RowType input, String fraction, Framing framing) {
+    static Function<Segment, WindowColumn> of(
+            Aggregate aggregate, Call call, RowType input, String fraction, Framing framing) {
         if (aggregate.function().equals(DISCRETE)) {
             return segment -> new PercentileFrames(segment, framing, call, fraction, null);
         }

@@ -53,7 +53,8 @@ final class RangeEdge implements Edge {
             } else {
                 target.aimFrom((FixedVector) keys.pageOf(row), row & StoredRows.PAGE_MASK);
                 int start = rows.partitionStarts[i];
-                edges[i] = search(keys, target, start, rows.partitionEnds[i], i > 0 && start < row ? edges[i - 1] : row);
+                edges[i] =
+                        search(keys, target, start, rows.partitionEnds[i], i > 0 && start < row ? edges[i - 1] : row);
             }
         }
     }

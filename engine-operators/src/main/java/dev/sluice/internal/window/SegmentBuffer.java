@@ -64,7 +64,8 @@ final class SegmentBuffer implements AutoCloseable {
             peerBoundaries.advance(block);
         }
         Runs runs = partitionBoundaries.runs();
-        if (runs.startCount() == 0 || rows.rowCount() < BATCHES_PER_SEGMENT * context.task().batchRows()) {
+        if (runs.startCount() == 0
+                || rows.rowCount() < BATCHES_PER_SEGMENT * context.task().batchRows()) {
             store(block, 0, size);
             return true;
         }

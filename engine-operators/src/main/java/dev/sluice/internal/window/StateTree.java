@@ -44,7 +44,8 @@ final class StateTree implements AutoCloseable {
         this.segment = segment;
         this.folder = folder;
         this.nextLevel = new RowStore(segment.pool(), folder.layout().stateType());
-        this.nodesPerStep = Math.min(StoredRows.PAGE_ROWS, segment.context().task().batchRows());
+        this.nodesPerStep =
+                Math.min(StoredRows.PAGE_ROWS, segment.context().task().batchRows());
         int longest = 0;
         for (int partition = 0; partition < segment.partitions().count(); partition++) {
             longest = Math.max(longest, segment.partitions().length(partition));

@@ -80,7 +80,10 @@ final class TopNPerGroup extends BlockOperator {
         newRows += block.rowCount();
         takeInput().close();
         context.reportProgress();
-        if (newRows >= Math.max(candidates.rowCount() - newRows, MIN_SURPLUS_BATCHES * context.task().batchRows())) {
+        if (newRows
+                >= Math.max(
+                        candidates.rowCount() - newRows,
+                        MIN_SURPLUS_BATCHES * context.task().batchRows())) {
             beginSort();
         }
     }

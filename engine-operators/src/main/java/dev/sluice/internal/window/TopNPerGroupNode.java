@@ -39,7 +39,9 @@ public final class TopNPerGroupNode implements BuiltInNode {
         this.ranking = ranking;
         this.count = count;
         this.numberName = numberName;
-        this.outputType = numberName == null ? exchanged.outputType() : exchanged.outputType().and(numberName, Type.BIGINT);
+        this.outputType = numberName == null
+                ? exchanged.outputType()
+                : exchanged.outputType().and(numberName, Type.BIGINT);
     }
 
     /** Without a function for their number, rows count by {@code row_number}, which is not in the output. */
@@ -49,7 +51,8 @@ public final class TopNPerGroupNode implements BuiltInNode {
             throw new SluiceException(INVALID_ARGUMENT, "a top-N cannot keep a negative number of rows: " + count);
         }
         if (number != null && (number.aggregate() != null || !RANKINGS.contains(WindowFunctions.of(number)))) {
-            throw new SluiceException(INVALID_ARGUMENT, "a top-N counts by row_number, rank or dense_rank, not " + number);
+            throw new SluiceException(
+                    INVALID_ARGUMENT, "a top-N counts by row_number, rank or dense_rank, not " + number);
         }
         Window window = new Window(keys, order);
         if (window.columns().isEmpty()) {
@@ -82,7 +85,8 @@ public final class TopNPerGroupNode implements BuiltInNode {
         Set<String> read = new HashSet<>(needed);
         boolean numbers = numberName != null && read.remove(numberName);
         read.addAll(window.columns());
-        return new TopNPerGroupNode(BuiltInNode.prune(exchanged, read), window, ranking, count, numbers ? numberName : null);
+        return new TopNPerGroupNode(
+                BuiltInNode.prune(exchanged, read), window, ranking, count, numbers ? numberName : null);
     }
 
     @Override

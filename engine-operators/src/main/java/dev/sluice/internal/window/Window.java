@@ -13,7 +13,8 @@ import java.util.stream.Stream;
 record Window(List<String> partitionKeys, List<SortKey> order) {
     /** The keys that bring each partition together and put it in order. */
     List<SortKey> sortKeys() {
-        return Stream.concat(partitionKeys.stream().map(SortKey::ascending), order.stream()).toList();
+        return Stream.concat(partitionKeys.stream().map(SortKey::ascending), order.stream())
+                .toList();
     }
 
     /** The columns in which peers are equal. */

@@ -79,7 +79,8 @@ final class WindowBinder {
     private WindowCall aggregate(Aggregate aggregate, Framing framing) {
         if (aggregate.isDistinct() || !aggregate.order().isEmpty()) {
             throw new SluiceException(
-                    INVALID_ARGUMENT, "an aggregate over a window takes neither DISTINCT nor an order, unlike " + aggregate);
+                    INVALID_ARGUMENT,
+                    "an aggregate over a window takes neither DISTINCT nor an order, unlike " + aggregate);
         }
         Call call = arguments.callOverDistinctRows(aggregate);
         if (PercentileFrames.computes(aggregate)) {
@@ -94,17 +95,20 @@ final class WindowBinder {
     }
 
     private WindowCall percentile(Aggregate aggregate, Call call, Framing framing) {
-        Expression given = aggregate.arguments().size() > 1 ? aggregate.arguments().get(1) : Expression.literal(0.5);
+        Expression given =
+                aggregate.arguments().size() > 1 ? aggregate.arguments().get(1) : Expression.literal(0.5);
         Set<String> varying = new HashSet<>();
         Binder.bind(Syntax.of(given), sourceType).addColumnsTo(varying);
         if (!varying.isEmpty()) {
-            throw new SluiceException(INVALID_ARGUMENT, "over a window, the fraction of " + aggregate + " may read no column");
+            throw new SluiceException(
+                    INVALID_ARGUMENT, "over a window, the fraction of " + aggregate + " may read no column");
         }
         String fraction = columnOf(given, Type.DOUBLE);
         return new WindowCall(
                 call.name(),
                 call.function().resultType(),
-                call.reading(List.of(call.inputs().get(0), fraction), call.mask()).columns(),
+                call.reading(List.of(call.inputs().get(0), fraction), call.mask())
+                        .columns(),
                 framing.readsPeers(),
                 PercentileFrames.of(aggregate, call, type, fraction, framing));
     }

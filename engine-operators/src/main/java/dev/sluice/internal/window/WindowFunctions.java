@@ -18,8 +18,18 @@ public enum WindowFunctions {
     PERCENT_RANK(0, 0, "", "DOUBLE", "The share of the partition's other rows that come before the row's peers."),
     CUME_DIST(0, 0, "", "DOUBLE", "The share of the partition's rows up to the row's last peer."),
     NTILE(1, 1, "count", "BIGINT", "The row's bucket, from 1, of that many. Larger buckets come first."),
-    LAG(1, 3, "T[, offset[, default]]", "T", "The value that many rows back, or one; the default if there is no such row."),
-    LEAD(1, 3, "T[, offset[, default]]", "T", "The value that many rows on, or one; the default if there is no such row."),
+    LAG(
+            1,
+            3,
+            "T[, offset[, default]]",
+            "T",
+            "The value that many rows back, or one; the default if there is no such row."),
+    LEAD(
+            1,
+            3,
+            "T[, offset[, default]]",
+            "T",
+            "The value that many rows on, or one; the default if there is no such row."),
     FIRST_VALUE(1, 1, "T", "T", "The value of the frame's first row."),
     LAST_VALUE(1, 1, "T", "T", "The value of the frame's last row."),
     NTH_VALUE(2, 2, "T, n", "T", "The value of the frame's row `n`, from 1.");
@@ -40,7 +50,8 @@ public enum WindowFunctions {
 
     /** The function of a call, which must have the right number of arguments. */
     static WindowFunctions of(WindowFunction call) {
-        List<String> names = Arrays.stream(values()).map(WindowFunctions::functionName).toList();
+        List<String> names =
+                Arrays.stream(values()).map(WindowFunctions::functionName).toList();
         if (!names.contains(call.function())) {
             throw new SluiceException(INVALID_ARGUMENT, Names.notFound("window function", call.function(), names));
         }

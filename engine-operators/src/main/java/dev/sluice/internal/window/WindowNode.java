@@ -69,7 +69,8 @@ public final class WindowNode implements BuiltInNode {
     @Override
     public PlanNode prune(Set<String> needed) {
         List<String> neededColumns = kept.stream().filter(needed::contains).toList();
-        List<WindowCall> neededCalls = calls.stream().filter(call -> needed.contains(call.name())).toList();
+        List<WindowCall> neededCalls =
+                calls.stream().filter(call -> needed.contains(call.name())).toList();
         Set<String> read = new HashSet<>(neededColumns);
         if (neededCalls.isEmpty()) {
             return BuiltInNode.prune(input, read);

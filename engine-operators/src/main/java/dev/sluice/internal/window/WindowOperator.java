@@ -34,7 +34,8 @@ final class WindowOperator extends BlockOperator {
                 .mapToInt(inputType::indexOf)
                 .toArray();
         this.calls = calls;
-        this.buffer = new SegmentBuffer(context, inputType, window, calls.stream().anyMatch(WindowCall::readsPeers));
+        this.buffer =
+                new SegmentBuffer(context, inputType, window, calls.stream().anyMatch(WindowCall::readsPeers));
         this.output = new BlockSlicer(context.task());
     }
 
@@ -92,7 +93,8 @@ final class WindowOperator extends BlockOperator {
 
     /** A batch lies in one page, so that its input columns need no copy. */
     private void startBatch(Segment segment, int first) {
-        int leftInPage = segment.rows().page(first >>> StoredRows.PAGE_SHIFT).rowCount() - (first & StoredRows.PAGE_MASK);
+        int leftInPage =
+                segment.rows().page(first >>> StoredRows.PAGE_SHIFT).rowCount() - (first & StoredRows.PAGE_MASK);
         batch.moveTo(segment, first, Math.min(leftInPage, context.task().batchRows()));
         for (WindowColumn column : columns) {
             batch.count = column.rowsAtOnce(batch);
@@ -106,7 +108,8 @@ final class WindowOperator extends BlockOperator {
             output.set(Block.make(
                     outputType,
                     batch.count,
-                    channel -> (channel < kept ? rows.column(keptChannels[channel]) : values.get(channel - kept)).retain()));
+                    channel -> (channel < kept ? rows.column(keptChannels[channel]) : values.get(channel - kept))
+                            .retain()));
         }
         values.forEach(Vector::close);
         values.clear();

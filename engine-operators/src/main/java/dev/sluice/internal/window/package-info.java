@@ -1,5 +1,5 @@
 /** Window functions over sorted partitions, and the first rows of each group. */
 @NullMarked
-package internal.window;
+package dev.sluice.internal.window;
 
 import org.jspecify.annotations.NullMarked;

@@ -18,7 +18,8 @@ import java.util.stream.IntStream;
 
 /** One partition in order, and what each function gives for its rows, straight from the definitions. */
 record NaiveWindow(List<List<Object>> rows, SortKey key) {
-    static final RowType TYPE = RowType.of("id", Type.INTEGER, "part", Type.INTEGER, "key", Type.BIGINT).and("value", Type.BIGINT);
+    static final RowType TYPE = RowType.of("id", Type.INTEGER, "part", Type.INTEGER, "key", Type.BIGINT)
+            .and("value", Type.BIGINT);
 
     /** The partitions of some rows, each by the key and then by id. */
     static List<NaiveWindow> of(List<List<Object>> rows, SortKey key, boolean partitioned) {
@@ -26,7 +27,9 @@ record NaiveWindow(List<List<Object>> rows, SortKey key) {
                 .collect(Collectors.groupingBy(row -> partitioned ? String.valueOf(row.get(1)) : ""))
                 .values()
                 .stream()
-                .map(part -> part.stream().sorted(Comparator.comparing(row -> place(row, key))).toList())
+                .map(part -> part.stream()
+                        .sorted(Comparator.comparing(row -> place(row, key)))
+                        .toList())
                 .map(part -> new NaiveWindow(part, key))
                 .toList();
     }
@@ -47,7 +50,8 @@ record NaiveWindow(List<List<Object>> rows, SortKey key) {
     /** The values in a row's frame. */
     List<Long> frame(int row, WindowFrame frame) {
         return IntStream.range(0, rows.size())
-                .filter(other -> side(row, other, frame, frame.start()) >= 0 && side(row, other, frame, frame.end()) <= 0)
+                .filter(other ->
+                        side(row, other, frame, frame.start()) >= 0 && side(row, other, frame, frame.end()) <= 0)
                 .mapToObj(this::value)
                 .toList();
     }
@@ -58,15 +62,19 @@ record NaiveWindow(List<List<Object>> rows, SortKey key) {
 
     /** The places along the order of the rows before this one's peers. */
     List<BigInteger> before(int row) {
-        return rows.stream().map(other -> place(other, key)).filter(place -> place.compareTo(place(rows.get(row), key)) < 0).toList();
+        return rows.stream()
+                .map(other -> place(other, key))
+                .filter(place -> place.compareTo(place(rows.get(row), key)) < 0)
+                .toList();
     }
 
     private int side(int row, int other, WindowFrame frame, Bound bound) {
         BigInteger here = frame.countsRows() ? BigInteger.valueOf(row) : place(rows.get(row), key);
         BigInteger there = frame.countsRows() ? BigInteger.valueOf(other) : place(rows.get(other), key);
-        BigInteger offset = bound.offset() == null || (!frame.countsRows() && rows.get(row).get(2) == null)
-                ? BigInteger.ZERO
-                : new BigInteger(bound.offset().toString());
+        BigInteger offset =
+                bound.offset() == null || (!frame.countsRows() && rows.get(row).get(2) == null)
+                        ? BigInteger.ZERO
+                        : new BigInteger(bound.offset().toString());
         return switch (bound.kind()) {
             case UNBOUNDED_PRECEDING -> 1;
             case PRECEDING -> there.compareTo(here.subtract(offset));

@@ -52,8 +52,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class RandomWindowTest {
-    private static final List<SortKey> KEYS =
-            List.of(asc("key"), desc("key"), asc("key").nullsFirst(), desc("key").nullsLast());
+    private static final List<SortKey> KEYS = List.of(
+            asc("key"), desc("key"), asc("key").nullsFirst(), desc("key").nullsLast());
     private static final Expression VALUE = col("value");
 
     static List<WindowFrame> frames() {
@@ -95,7 +95,9 @@ class RandomWindowTest {
                         .window(
                                 partitioned ? List.of("part") : List.of(),
                                 frame.countsRows() ? List.of(key, asc("id")) : List.of(key),
-                                functions.keySet().stream().map(function -> function.over(frame)).toList()))
+                                functions.keySet().stream()
+                                        .map(function -> function.over(frame))
+                                        .toList()))
                 .onLargeInput()
                 .withOptions(options -> options.batchRows(batchRows))
                 .returnsRows(expected);
@@ -109,7 +111,11 @@ class RandomWindowTest {
         List<List<Object>> expected = new ArrayList<>();
         for (NaiveWindow part : NaiveWindow.of(input, key, true)) {
             int size = part.rows().size();
-            List<Integer> buckets = IntStream.range(0, size).map(row -> row % 4 + 1).sorted().boxed().toList();
+            List<Integer> buckets = IntStream.range(0, size)
+                    .map(row -> row % 4 + 1)
+                    .sorted()
+                    .boxed()
+                    .toList();
             for (int row = 0; row < size; row++) {
                 int before = part.before(row).size();
                 List<Object> result = new ArrayList<>(part.rows().get(row));
@@ -118,14 +124,23 @@ class RandomWindowTest {
                 result.add((double) part.frame(row, WindowFrame.DEFAULT).size() / size);
                 result.addAll(List.of(row + 1, buckets.get(row)));
                 result.add(row == 0 ? null : part.value(row - 1));
-                result.add(row + 3 < size ? part.value(row + 3) : part.rows().get(row).get(0));
+                result.add(
+                        row + 3 < size
+                                ? part.value(row + 3)
+                                : part.rows().get(row).get(0));
                 expected.add(result);
             }
         }
         List<String> keys = List.of("part");
         assertPlan(spread(input)
                         .window(keys, List.of(key), rank(), denseRank(), percentRank(), cumeDist())
-                        .window(keys, List.of(key, asc("id")), rowNumber(), ntile(4), lag(VALUE), lead(VALUE, 3, col("id"))))
+                        .window(
+                                keys,
+                                List.of(key, asc("id")),
+                                rowNumber(),
+                                ntile(4),
+                                lag(VALUE),
+                                lead(VALUE, 3, col("id"))))
                 .returnsRows(expected);
     }
 
@@ -138,7 +153,12 @@ class RandomWindowTest {
         for (NaiveWindow part : NaiveWindow.of(input, desc("key"), true)) {
             for (int row = 0; row < part.rows().size(); row++) {
                 List<BigInteger> before = part.before(row);
-                int number = 1 + (breaksTies ? row : ranking.equals("rank") ? before.size() : Set.copyOf(before).size());
+                int number = 1
+                        + (breaksTies
+                                ? row
+                                : ranking.equals("rank")
+                                        ? before.size()
+                                        : Set.copyOf(before).size());
                 if (number <= 3) {
                     expected.add(row(part.rows().get(row).get(0), number));
                 }
@@ -146,7 +166,11 @@ class RandomWindowTest {
         }
         List<SortKey> order = breaksTies ? List.of(desc("key"), asc("id")) : List.of(desc("key"));
         assertPlan(spread(input)
-                        .topNPerGroup(List.of("part"), order, 3, WindowFunction.call(ranking).as("number"))
+                        .topNPerGroup(
+                                List.of("part"),
+                                order,
+                                3,
+                                WindowFunction.call(ranking).as("number"))
                         .select("id", "number"))
                 .returnsRows(expected);
     }
@@ -159,12 +183,17 @@ class RandomWindowTest {
         functions.put(over(max(VALUE)), sorted(values -> values[values.length - 1]));
         functions.put(
                 over(count(VALUE).filter(VALUE.gt(0))),
-                values -> values.stream().filter(value -> value != null && value > 0).count());
+                values -> values.stream()
+                        .filter(value -> value != null && value > 0)
+                        .count());
         functions.put(
                 over(Aggregate.call("median", VALUE)),
                 sorted(values -> (values[values.length / 2] + values[(values.length - 1) / 2]) / 2.0));
         functions.put(over(Aggregate.call("percentile_disc", VALUE, lit(0.25)).filter(VALUE.gt(0))), values -> {
-            List<Long> positive = values.stream().filter(value -> value != null && value > 0).sorted().toList();
+            List<Long> positive = values.stream()
+                    .filter(value -> value != null && value > 0)
+                    .sorted()
+                    .toList();
             return at(positive, (positive.size() + 3) / 4 - 1);
         });
         if (withoutPeers) {
@@ -178,7 +207,11 @@ class RandomWindowTest {
 
     private static Function<List<Long>, Object> sorted(Function<long[], Object> ofPresent) {
         return values -> {
-            long[] present = values.stream().filter(Objects::nonNull).mapToLong(value -> value).sorted().toArray();
+            long[] present = values.stream()
+                    .filter(Objects::nonNull)
+                    .mapToLong(value -> value)
+                    .sorted()
+                    .toArray();
             return present.length == 0 ? null : ofPresent.apply(present);
         };
     }
