@@ -9,7 +9,9 @@ import dev.sluice.internal.vector.Vector;
 import dev.sluice.operator.TaskContext;
 import dev.sluice.type.RowType;
 import dev.sluice.type.Type;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -45,19 +47,35 @@ public final class ConstantFolder implements AutoCloseable {
         }
     }
 
-    private Term fold(Term term) {
+    /** Without recursion: the compiler calls this from the bottom of a plan, whose depth may have used most of the stack. */
+    private Term fold(Term root) {
+        Deque<Term> unvisited = new ArrayDeque<>(List.of(root));
+        Deque<Term> argumentsFirst = new ArrayDeque<>();
+        while (!unvisited.isEmpty()) {
+            Term term = unvisited.pop();
+            argumentsFirst.push(term);
+            term.arguments().forEach(unvisited::push);
+        }
+        List<Term> folded = new ArrayList<>();
+        for (Term term : argumentsFirst) {
+            List<Term> arguments = folded.subList(folded.size() - term.arguments().size(), folded.size());
+            Term result = foldOver(term, arguments);
+            arguments.clear();
+            folded.add(result);
+        }
+        return folded.get(0);
+    }
+
+    private Term foldOver(Term term, List<Term> arguments) {
         if (term.form() == Term.Form.PARAMETER) {
             return valueOf(term);
         }
         if (term.form() == Term.Form.COLUMN || term.form() == Term.Form.CONSTANT) {
             return term;
         }
-        List<Term> arguments = new ArrayList<>(term.arguments().size());
         boolean constant = term.isDeterministic();
-        for (Term argument : term.arguments()) {
-            Term folded = fold(argument);
-            constant &= folded.form() == Term.Form.CONSTANT;
-            arguments.add(folded);
+        for (Term argument : arguments) {
+            constant &= argument.form() == Term.Form.CONSTANT;
         }
         Term folded = term.withArguments(term.form() == Term.Form.IN ? inOperandType(arguments) : arguments)
                 .inTask(task);
