@@ -175,6 +175,16 @@ public final class Expression extends SyntaxHolder {
         return call("not", this);
     }
 
+    /** One field of a struct. */
+    public Expression field(String name) {
+        return call("field", this, name);
+    }
+
+    /** The element of a list at a position from 1, or the value of a map for a key; null if there is none. */
+    public Expression element(@Nullable Object positionOrKey) {
+        return call("element_at", this, positionOrKey);
+    }
+
     public Expression cast(Type type) {
         return new Expression(new Syntax.Call("cast", List.of(Syntax.of(this)), requireNonNull(type, "type")), null);
     }

@@ -50,7 +50,7 @@ class SerialModeTest {
                         .repartition()
                         .join(build, "n", "n"),
                 2);
-        pendingWait(task);
+        assertThat(pendingWait(task)).isNotDone();
         assertThat(task.stats().nodes()).allMatch(node -> node.outputRows() < 50_000);
 
         read.complete(null);

@@ -34,8 +34,9 @@ public final class Micros {
 
     /** Rounds to the nearest microsecond. */
     public static long of(LocalDateTime time) {
+        Instant instant = time.toInstant(UTC);
         return Math.addExact(
-                Math.multiplyExact(time.toEpochSecond(UTC), PER_SECOND), (time.getNano() + NANOS_EACH / 2) / NANOS_EACH);
+                Math.multiplyExact(instant.getEpochSecond(), PER_SECOND), (instant.getNano() + NANOS_EACH / 2) / NANOS_EACH);
     }
 
     /** The nearest whole number. */

@@ -29,15 +29,13 @@ import java.util.stream.IntStream;
 public final class ListFunctions {
     private static final String LIST = "LIST(T)";
     private static final UnaryOperator<Type> SAME = UnaryOperator.identity();
-    private static final Function<Type, List<Type>> NOTHING = list -> List.of();
-    private static final Function<Type, List<Type>> ELEMENT = list -> List.of(list.element());
 
     private ListFunctions() {}
 
     public static Family family() {
         return new Family("Lists")
                 .add("list(value T, ...)", LIST, "A list of the values.", ListFunctions::construct)
-                .add("cardinality(list LIST(T))", "BIGINT", "The number of elements.", form(NOTHING, list -> Type.BIGINT, cardinality()))
+                .add("cardinality(list LIST(T))", "BIGINT", "The number of elements.", ofList(list -> Type.BIGINT, cardinality()))
                 .add(
                         "element_at(list LIST(T), position BIGINT)",
                         "T",
@@ -47,18 +45,18 @@ public final class ListFunctions {
                         "list_contains(list LIST(T), value T)",
                         "BOOLEAN",
                         "Whether an element equals the value; null if either argument is.",
-                        form(ELEMENT, list -> Type.BOOLEAN, ValueKernels.of(1, ListFunctions::contains)))
+                        withElement(list -> Type.BOOLEAN, ValueKernels.of(1, ListFunctions::contains)))
                 .add(
                         "list_position(list LIST(T), value T)",
                         "BIGINT",
                         "The position of the first such element, which may be a null; else null.",
-                        form(ELEMENT, list -> Type.BIGINT, ValueKernels.of(1, ListFunctions::position)))
+                        withElement(list -> Type.BIGINT, ValueKernels.of(1, ListFunctions::position)))
                 .add(
                         "list_slice(list LIST(T), from BIGINT, to BIGINT)",
                         LIST,
                         "The elements between two positions, both included.",
                         form(list -> List.of(Type.BIGINT, Type.BIGINT), SAME, building(ListFunctions::slice)))
-                .add("list_append(list LIST(T), value T)", LIST, "One more element; a null list counts as empty.", form(ELEMENT, SAME, ValueKernels.of(1, ListFunctions::append)))
+                .add("list_append(list LIST(T), value T)", LIST, "One more element; a null list counts as empty.", withElement(SAME, ValueKernels.of(1, ListFunctions::append)))
                 .add("list_concat(a LIST(T), b LIST(T))", LIST, "The elements of both; null only if both are.", form(List::of, SAME, ValueKernels.of(2, ListFunctions::concat)))
                 .add("list_reverse(list LIST(T))", LIST, "The elements backward.", rearranged(list -> list.positions().map(at -> list.end() - 1 - at + list.start())))
                 .add("list_sort(list LIST(T))", LIST, "The elements in order, nulls last.", rearranged(list -> list.positions().boxed().sorted(list.order()).mapToInt(Integer::intValue)))
@@ -71,6 +69,14 @@ public final class ListFunctions {
 
     static Kernel cardinality() {
         return RowKernels.ofLongs((call, row) -> Span.of(call, 0, row).length());
+    }
+
+    private static Definition ofList(UnaryOperator<Type> result, Kernel kernel) {
+        return form(list -> List.of(), result, kernel);
+    }
+
+    private static Definition withElement(UnaryOperator<Type> result, Kernel kernel) {
+        return form(list -> List.of(list.element()), result, kernel);
     }
 
     private static Definition form(Function<Type, List<Type>> others, UnaryOperator<Type> result, Kernel kernel) {
@@ -144,14 +150,14 @@ public final class ListFunctions {
     }
 
     private static Definition rearranged(Function<Span, IntStream> positions) {
-        return form(NOTHING, SAME, building((call, row, out) -> {
+        return ofList(SAME, building((call, row, out) -> {
             Span list = Span.of(call, 0, row);
             list.appendTo(out, positions.apply(list));
         }));
     }
 
     private static Definition extreme(boolean greatest) {
-        return form(NOTHING, Type::element, building((call, row, out) -> {
+        return ofList(Type::element, building((call, row, out) -> {
             Span list = Span.of(call, 0, row);
             int position = list.positions()
                     .filter(at -> !list.values().isNull(at))
@@ -163,7 +169,7 @@ public final class ListFunctions {
     }
 
     private static Term flatten(String name, List<Term> arguments) {
-        Term flat = form(NOTHING, Type::element, building((call, row, out) -> {
+        Term flat = ofList(Type::element, building((call, row, out) -> {
                     Span lists = Span.of(call, 0, row);
                     lists.positions().forEach(at -> Span.of((ArrayVector) lists.values(), at).addTo(out));
                     ((ArrayBuilder) out).endList();

@@ -66,7 +66,7 @@ class NestedFunctionsTest {
         ages.gives(true, "map_contains", "ann").gives(false, "map_contains", "eve").gives(2, "cardinality");
         ages.gives(row("ann", "bob"), "map_keys")
                 .gives(row(7, 9), "map_values")
-                .gives(7, map -> call("field", call("element_at", call("map_entries", map), 1), "value"));
+                .gives(7, map -> call("map_entries", map).element(1).field("value"));
     }
 
     @Test
