@@ -26,6 +26,7 @@ import dev.sluice.internal.sort.OrderByNode;
 import dev.sluice.internal.sort.PartialOrderByNode;
 import dev.sluice.internal.sort.TopNNode;
 import dev.sluice.internal.streaming.StreamingAggregateNode;
+import dev.sluice.internal.task.DeepStack;
 import dev.sluice.internal.task.PlanLimits;
 import dev.sluice.internal.values.ValuesNode;
 import dev.sluice.internal.window.TopNPerGroupNode;
@@ -318,6 +319,6 @@ public final class PlanBuilder {
 
     /** The plan: an immutable value that any number of tasks may run at once. */
     public PlanNode build() {
-        return BuiltInNode.prune(node, Set.copyOf(node.outputType().names()));
+        return DeepStack.call(node, () -> BuiltInNode.prune(node, Set.copyOf(node.outputType().names())));
     }
 }

@@ -81,7 +81,7 @@ final class PlanCompiler {
         NodeScope output = newScope("Output", null);
         try {
             RowType type = plan.outputType();
-            DriverFactory last = compileNode(plan, output).factory;
+            DriverFactory last = DeepStack.call(plan, () -> compileRoot(plan, output)).factory;
             last.add(output, "Output", hooked("Output", context -> new ResultSink(context, type, results)));
             output.compiled(last, scopes.size() - 1);
             // Once the last result is out, whatever still runs is of no use.
@@ -93,6 +93,13 @@ final class PlanCompiler {
             throw Failures.at("compiling " + (failed == null ? "the plan" : failed.scope), INVALID_PLAN, e);
         } finally {
             compiling.clear();
+        }
+    }
+
+    /** It marks its thread as the engine's, since that may not be the one that started the task. */
+    private OpenPipeline compileRoot(PlanNode plan, NodeScope output) {
+        try (EngineWork ignored = EngineWork.enter()) {
+            return compileNode(plan, output);
         }
     }
 

@@ -17,16 +17,19 @@ public final class PlanLimits {
 
     private PlanLimits() {}
 
-    /** Refuses a plan that is too large. It walks a level at a time, with no recursion, and stops at the limits. */
-    public static void check(PlanNode plan) {
+    /** Gives a plan's depth, or refuses it. It walks a level at a time, with no recursion, and stops at the limits. */
+    public static int check(PlanNode plan) {
         List<PlanNode> nodes = new ArrayList<>(List.of(plan));
         int next = 0;
-        for (int depth = 1; next < nodes.size(); depth++) {
+        int depth = 0;
+        while (next < nodes.size()) {
+            depth++;
             for (int levelEnd = nodes.size(); next < levelEnd; next++) {
                 check(depth, nodes.size());
                 nodes.addAll(nodes.get(next).sources());
             }
         }
+        return depth;
     }
 
     static void check(int depth, int nodes) {
