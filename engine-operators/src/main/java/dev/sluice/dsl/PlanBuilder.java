@@ -319,6 +319,7 @@ public final class PlanBuilder {
 
     /** The plan: an immutable value that any number of tasks may run at once. */
     public PlanNode build() {
-        return DeepStack.call(node, () -> BuiltInNode.prune(node, Set.copyOf(node.outputType().names())));
+        return DeepStack.call(
+                node, () -> BuiltInNode.prune(node, Set.copyOf(node.outputType().names())));
     }
 }

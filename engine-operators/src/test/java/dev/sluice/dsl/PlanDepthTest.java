@@ -74,16 +74,43 @@ class PlanDepthTest {
         return Stream.of(
                 named("filter", plan -> plan.filter(col("k").gt(0)).select("k")),
                 named("computed argument", plan -> plan.aggregate(K, computed).select("k")),
-                named("argument that is read", plan -> plan.aggregate(K, computed).filter(col("most").gt(0))),
-                named("distinct aggregates", plan -> plan.aggregate(K, count(col("k")).distinct().as("n"), computed.distinct())),
-                named("grouping sets", plan -> plan.groupingSets(rollup("k"), computed).filter(col("k").isNotNull())),
+                named(
+                        "argument that is read",
+                        plan -> plan.aggregate(K, computed).filter(col("most").gt(0))),
+                named(
+                        "distinct aggregates",
+                        plan -> plan.aggregate(K, count(col("k")).distinct().as("n"), computed.distinct())),
+                named(
+                        "grouping sets",
+                        plan -> plan.groupingSets(rollup("k"), computed).filter(col("k").isNotNull())),
                 named("streaming aggregate", plan -> plan.orderBy(asc("k")).streamingAggregate(K, computed)),
-                named("cast key", plan -> plan.join(Join.semi(ROWS.project(col("k").cast(DOUBLE).as("d"))).on("k", "d"))),
-                named("full join", plan -> plan.join(Join.full(ROWS.project(col("k").as("b"))).on("k", "b")).select("k")),
-                named("merge join", plan -> plan.orderBy(asc("k")).mergeJoin(Join.semi(ROWS.orderBy(asc("k"))).on("k", "k"))),
-                named("local merge", plan -> plan.repartition().partialOrderBy(asc("k")).localMerge(asc("k"))),
-                named("unnest", plan -> plan.project(call("list", col("k")).as("list")).unnest("list", "k").select("k")),
-                named("window", plan -> plan.window(K, List.of(), over(computed).as("w")).filter(col("w").gt(0)).select("k")),
+                named(
+                        "cast key",
+                        plan -> plan.join(
+                                Join.semi(ROWS.project(col("k").cast(DOUBLE).as("d")))
+                                        .on("k", "d"))),
+                named(
+                        "full join",
+                        plan -> plan.join(Join.full(ROWS.project(col("k").as("b")))
+                                        .on("k", "b"))
+                                .select("k")),
+                named(
+                        "merge join",
+                        plan -> plan.orderBy(asc("k"))
+                                .mergeJoin(Join.semi(ROWS.orderBy(asc("k"))).on("k", "k"))),
+                named(
+                        "local merge",
+                        plan -> plan.repartition().partialOrderBy(asc("k")).localMerge(asc("k"))),
+                named(
+                        "unnest",
+                        plan -> plan.project(call("list", col("k")).as("list"))
+                                .unnest("list", "k")
+                                .select("k")),
+                named(
+                        "window",
+                        plan -> plan.window(K, List.of(), over(computed).as("w"))
+                                .filter(col("w").gt(0))
+                                .select("k")),
                 named("top-N per group", plan -> plan.topNPerGroup(K, List.of(asc("k")), 1)),
                 named("union", plan -> plan.unionAll(ROWS).distinct()),
                 named("intersect", plan -> plan.intersect(ROWS)),
@@ -95,7 +122,9 @@ class PlanDepthTest {
     static Stream<Named<BinaryOperator<PlanBuilder>>> stepsWithTwoInputs() {
         return Stream.of(
                 named("join", (left, right) -> left.join(right, "k", "k")),
-                named("merge join", (left, right) -> left.mergeJoin(Join.semi(right).on("k", "k"))),
+                named(
+                        "merge join",
+                        (left, right) -> left.mergeJoin(Join.semi(right).on("k", "k"))),
                 named("union all", PlanBuilder::unionAll),
                 named("intersect", PlanBuilder::intersect));
     }
@@ -145,7 +174,8 @@ class PlanDepthTest {
 
     @Test
     void aPlanThatWasBuiltKeepsItsDepth() {
-        List<PlanBuilder> chain = chainToTheLimit(plan -> PlanBuilder.from(plan.build()).gather());
+        List<PlanBuilder> chain =
+                chainToTheLimit(plan -> PlanBuilder.from(plan.build()).gather());
 
         assertThat(chain).hasSize(1_199);
     }
@@ -174,7 +204,8 @@ class PlanDepthTest {
                 assertKeepsTheRows(engine, plan.build(), task -> task.start(2).toRows());
             }
         };
-        CompletableFuture.runAsync(runs, job -> new Thread(null, job, "host", 1 << 20).start()).join();
+        CompletableFuture.runAsync(runs, job -> new Thread(null, job, "host", 1 << 20).start())
+                .join();
     }
 
     private static void assertKeepsTheRows(Engine engine, PlanNode plan, Function<Task, List<List<Object>>> reader) {

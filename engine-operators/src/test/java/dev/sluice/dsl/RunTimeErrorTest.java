@@ -41,9 +41,15 @@ class RunTimeErrorTest {
         return Stream.of(
                 named("project", STOCK.project(DOUBLED.as("twice"))),
                 named("filter", STOCK.filter(DOUBLED.gt(0))),
-                named("aggregate argument", STOCK.aggregate(List.of("id"), sum(DOUBLED).as("total"))),
-                named("aggregate filter", STOCK.aggregate(List.of(), count().filter(DOUBLED.gt(0)).as("n"))),
-                named("window argument", STOCK.window(List.of(), List.of(asc("id")), lag(DOUBLED).as("before"))),
+                named(
+                        "aggregate argument",
+                        STOCK.aggregate(List.of("id"), sum(DOUBLED).as("total"))),
+                named(
+                        "aggregate filter",
+                        STOCK.aggregate(List.of(), count().filter(DOUBLED.gt(0)).as("n"))),
+                named(
+                        "window argument",
+                        STOCK.window(List.of(), List.of(asc("id")), lag(DOUBLED).as("before"))),
                 named("hash join", STOCK.join(unequal.on("id", "other"))),
                 named("merge join", STOCK.orderBy(asc("id")).mergeJoin(unequal.on("id", "other"))),
                 named("nested-loop join", STOCK.join(unequal)));

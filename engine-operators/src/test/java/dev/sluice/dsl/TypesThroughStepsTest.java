@@ -84,22 +84,49 @@ class TypesThroughStepsTest {
         PlanBuilder sorted = rows.orderBy(asc("id"));
         Map<String, PlanBuilder> plans = Map.ofEntries(
                 Map.entry("filter", rows.filter(col("id").modulo(5).gt(0))),
-                Map.entry("case", rows.project(col("id"), when(col("id").lt(3), col("v")).end().as("v"))),
+                Map.entry(
+                        "case",
+                        rows.project(
+                                col("id"), when(col("id").lt(3), col("v")).end().as("v"))),
                 Map.entry("probe side", rows.join(ids, "id", "id")),
                 Map.entry("build side", ids.join(rows, "id", "id")),
-                Map.entry("unmatched build rows", others.limit(1).join(Join.full(rows).on("other", "id"))),
-                Map.entry("nested loop", others.join(Join.inner(rows).where(col("id").eq(col("other"))))),
-                Map.entry("merge join", ids.orderBy(asc("id")).mergeJoin(Join.inner(sorted).on("id", "id"))),
-                Map.entry("aggregate", sample.twice().aggregate(ID, Aggregate.call("any_value", col("v")).as("v"))),
-                Map.entry("streaming aggregate", sorted.streamingAggregate(ID, max(col("v")).as("v"))),
-                Map.entry("collect and unnest", rows.aggregate(ID, Aggregate.call("array_agg", col("v")).as("all")).unnest("all", "v")),
+                Map.entry(
+                        "unmatched build rows",
+                        others.limit(1).join(Join.full(rows).on("other", "id"))),
+                Map.entry(
+                        "nested loop",
+                        others.join(Join.inner(rows).where(col("id").eq(col("other"))))),
+                Map.entry(
+                        "merge join",
+                        ids.orderBy(asc("id")).mergeJoin(Join.inner(sorted).on("id", "id"))),
+                Map.entry(
+                        "aggregate",
+                        sample.twice()
+                                .aggregate(
+                                        ID,
+                                        Aggregate.call("any_value", col("v")).as("v"))),
+                Map.entry(
+                        "streaming aggregate",
+                        sorted.streamingAggregate(ID, max(col("v")).as("v"))),
+                Map.entry(
+                        "collect and unnest",
+                        rows.aggregate(ID, Aggregate.call("array_agg", col("v")).as("all"))
+                                .unnest("all", "v")),
                 Map.entry("order by", sorted),
                 Map.entry("top-N", rows.topN(3, desc("id"))),
                 Map.entry("limit", rows.limit(3)),
-                Map.entry("single row", rows.filter(col("id").eq(2)).singleRow().unionAll(rows.filter(col("id").ne(2)))),
-                Map.entry("window", rows.window(ID, List.of(), firstValue(col("v")).as("w")).project(col("id"), col("w").as("v"))),
+                Map.entry(
+                        "single row",
+                        rows.filter(col("id").eq(2))
+                                .singleRow()
+                                .unionAll(rows.filter(col("id").ne(2)))),
+                Map.entry(
+                        "window",
+                        rows.window(ID, List.of(), firstValue(col("v")).as("w")).project(col("id"), col("w").as("v"))),
                 Map.entry("top-N per group", sample.twice().topNPerGroup(ID, List.of(asc("id")), 1)),
-                Map.entry("exchanges", rows.repartition("id").partialOrderBy(asc("id")).localMerge(asc("id"))));
+                Map.entry(
+                        "exchanges",
+                        rows.repartition("id").partialOrderBy(asc("id")).localMerge(asc("id"))));
 
         assertAllGive(sample.rows(), plans);
     }
@@ -112,10 +139,17 @@ class TypesThroughStepsTest {
         Aggregate id = min(col("id")).as("id");
         Map<String, PlanBuilder> plans = Map.ofEntries(
                 Map.entry("join", rows.join(Join.semi(keys).onNullEqual("v", "v"))),
-                Map.entry("merge join", rows.orderBy(asc("v")).mergeJoin(Join.semi(keys.orderBy(asc("v"))).onNullEqual("v", "v"))),
+                Map.entry(
+                        "merge join",
+                        rows.orderBy(asc("v"))
+                                .mergeJoin(Join.semi(keys.orderBy(asc("v"))).onNullEqual("v", "v"))),
                 Map.entry("aggregate", sample.twice().aggregate(V, id)),
-                Map.entry("grouping sets", rows.groupingSets(rollup("v"), id, grouping("v").as("g")).filter(col("g").eq(0))),
-                Map.entry("streaming aggregate", sample.twice().orderBy(asc("v")).streamingAggregate(V, id)),
+                Map.entry(
+                        "grouping sets",
+                        rows.groupingSets(rollup("v"), id, grouping("v").as("g"))
+                                .filter(col("g").eq(0))),
+                Map.entry(
+                        "streaming aggregate", sample.twice().orderBy(asc("v")).streamingAggregate(V, id)),
                 Map.entry("intersect", sample.twice().intersect(rows)),
                 Map.entry("except all", sample.twice().exceptAll(rows)),
                 Map.entry("window", rows.select("v").window(List.of(), List.of(asc("v")), rank().as("id"))),
@@ -125,19 +159,24 @@ class TypesThroughStepsTest {
         assertAllGive(sample.rows(), plans);
         assertPlan(rows.orderBy(asc("v"))).returnsRowsInOrder(sample.rows());
         assertPlan(rows.topN(1, asc("v"))).returns(row(1, sample.low()));
-        assertPlan(sample.twice().aggregate(List.of(), count(col("v")).distinct().as("n"))).returns(row(2));
+        assertPlan(sample.twice()
+                        .aggregate(List.of(), count(col("v")).distinct().as("n")))
+                .returns(row(2));
     }
 
     @ParameterizedTest
     @MethodSource("samples")
     void isStoredInATableAndFoundByAFilterOrAJoin(Sample sample) {
         try (MemoryTable table = MemoryTable.ofRows(sample.plan().outputType(), sample.rows())) {
-            assertPlan(scan(table).filter(col("v").eq(lit(sample.high(), sample.type())))).returns(row(2, sample.high()));
-            assertPlan(scan(table).join(sample.plan().select("v"), "v", "v")).returnsRows(sample.rows().subList(0, 2));
+            assertPlan(scan(table).filter(col("v").eq(lit(sample.high(), sample.type()))))
+                    .returns(row(2, sample.high()));
+            assertPlan(scan(table).join(sample.plan().select("v"), "v", "v"))
+                    .returnsRows(sample.rows().subList(0, 2));
         }
     }
 
     private static void assertAllGive(List<List<Object>> rows, Map<String, PlanBuilder> plans) {
-        assertThat(plans).allSatisfy((step, plan) -> assertPlan(plan.select("id", "v")).returnsRows(rows));
+        assertThat(plans)
+                .allSatisfy((step, plan) -> assertPlan(plan.select("id", "v")).returnsRows(rows));
     }
 }

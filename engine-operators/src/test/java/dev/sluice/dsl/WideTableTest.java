@@ -32,9 +32,13 @@ import org.junit.jupiter.api.Test;
 /** A table of 2,000 columns, integers and strings in turn. Its first column is the row's number. */
 class WideTableTest {
     private static final int WIDTH = 2_000;
-    private static final List<String> NAMES = IntStream.range(0, WIDTH).mapToObj(column -> "c" + column).toList();
-    private static final RowType TYPE =
-            RowType.of(NAMES, IntStream.range(0, WIDTH).mapToObj(column -> column % 2 == 0 ? BIGINT : VARCHAR).toList());
+    private static final List<String> NAMES =
+            IntStream.range(0, WIDTH).mapToObj(column -> "c" + column).toList();
+    private static final RowType TYPE = RowType.of(
+            NAMES,
+            IntStream.range(0, WIDTH)
+                    .mapToObj(column -> column % 2 == 0 ? BIGINT : VARCHAR)
+                    .toList());
 
     private final MemoryTable table = MemoryTable.ofRows(TYPE, rows(0, 1, 2));
     private final PlanBuilder wide = scan(table);
@@ -54,7 +58,11 @@ class WideTableTest {
     @Test
     void isProjected() {
         List<Expression> next = NAMES.stream()
-                .map(name -> col(name).cast(BIGINT).plus(1).cast(TYPE.type(TYPE.indexOf(name))).as(name))
+                .map(name -> col(name)
+                        .cast(BIGINT)
+                        .plus(1)
+                        .cast(TYPE.type(TYPE.indexOf(name)))
+                        .as(name))
                 .toList();
 
         assertWide(wide.project(next)).returnsRows(rows(1, 2, 3));
@@ -71,7 +79,8 @@ class WideTableTest {
 
     @Test
     void isAggregatedAsKeysAndAsArguments() {
-        List<Aggregate> least = NAMES.stream().map(name -> min(col(name)).as(name)).toList();
+        List<Aggregate> least =
+                NAMES.stream().map(name -> min(col(name)).as(name)).toList();
 
         assertWide(wide.unionAll(wide).distinct()).returnsRows(rows(0, 1, 2));
         assertWide(wide.filter(col("c0").eq(2)).aggregate(List.of(), least)).returnsRows(rows(2));
@@ -105,7 +114,9 @@ class WideTableTest {
 
     private static List<List<Object>> rows(int... numbers) {
         return IntStream.of(numbers)
-                .mapToObj(number -> IntStream.range(0, WIDTH).mapToObj(column -> value(number, column)).toList())
+                .mapToObj(number -> IntStream.range(0, WIDTH)
+                        .mapToObj(column -> value(number, column))
+                        .toList())
                 .toList();
     }
 

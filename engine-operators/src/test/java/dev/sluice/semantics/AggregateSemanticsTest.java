@@ -35,13 +35,15 @@ class AggregateSemanticsTest {
     void aDecimalSumNeverWraps() {
         BigDecimal huge = new BigDecimal("9e37").setScale(0);
 
-        assertPlan(column("x", Type.decimal(38, 0), huge, huge, huge, huge).aggregate(List.of(), sum(col("x")))).fails(NUMERIC_OVERFLOW);
+        assertPlan(column("x", Type.decimal(38, 0), huge, huge, huge, huge).aggregate(List.of(), sum(col("x"))))
+                .fails(NUMERIC_OVERFLOW);
     }
 
     @Test
     @DisplayName("the sum of INTEGERs is wider than INTEGER")
     void theSumOfIntegersIsWiderThanInteger() {
-        assertPlan(integers("x", Integer.MAX_VALUE, Integer.MAX_VALUE).aggregate(List.of(), sum(col("x")))).returns(row(4_294_967_294L));
+        assertPlan(integers("x", Integer.MAX_VALUE, Integer.MAX_VALUE).aggregate(List.of(), sum(col("x"))))
+                .returns(row(4_294_967_294L));
     }
 
     @Test
@@ -53,7 +55,8 @@ class AggregateSemanticsTest {
     @Test
     @DisplayName("a global aggregate of nothing is one row")
     void aGlobalAggregateOfNothingIsOneRow() {
-        assertPlan(NOTHING.aggregate(List.of(), count(), sum(col("d")), min(col("d")))).returns(row(0, null, null));
+        assertPlan(NOTHING.aggregate(List.of(), count(), sum(col("d")), min(col("d"))))
+                .returns(row(0, null, null));
     }
 
     @Test
@@ -74,7 +77,8 @@ class AggregateSemanticsTest {
         PlanBuilder counts = integers("y", 4).aggregate(List.of("y"), count().as("n"));
         PlanBuilder joined = integers("d", 0, 4).join(Join.left(counts).on("d", "y"));
 
-        assertPlan(joined.project(col("d"), coalesce(col("n"), 0)).orderBy(asc("d"))).returnsInOrder(row(0, 0), row(4, 1));
+        assertPlan(joined.project(col("d"), coalesce(col("n"), 0)).orderBy(asc("d")))
+                .returnsInOrder(row(0, 0), row(4, 1));
     }
 
     @Test

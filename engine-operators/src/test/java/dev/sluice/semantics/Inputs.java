@@ -16,7 +16,9 @@ final class Inputs {
     private Inputs() {}
 
     static PlanBuilder column(String name, Type type, Object... values) {
-        return PlanBuilder.values(RowType.of(name, type), Arrays.stream(values).map(Collections::singletonList).toList());
+        return PlanBuilder.values(
+                RowType.of(name, type),
+                Arrays.stream(values).map(Collections::singletonList).toList());
     }
 
     static PlanBuilder integers(String name, Integer... values) {

@@ -30,7 +30,8 @@ class JoinSemanticsTest {
     private static final PlanBuilder BUILD_KEYS = integers("b", 2, null);
 
     /** A table, since join filters reach only scans. */
-    private static final MemoryTable KEYS = MemoryTable.ofRows(RowType.of("k", INTEGER), List.of(row(1), row(2), row((Object) null)));
+    private static final MemoryTable KEYS =
+            MemoryTable.ofRows(RowType.of("k", INTEGER), List.of(row(1), row(2), row((Object) null)));
 
     @AfterAll
     static void closeTable() {
@@ -40,13 +41,15 @@ class JoinSemanticsTest {
     @Test
     @DisplayName("NOT IN: a null probe key is dropped")
     void notInANullProbeKeyIsDropped() {
-        assertPlan(PROBE.join(Join.anti(integers("y", 8)).onNullAware("x", "y"))).returns(row(7));
+        assertPlan(PROBE.join(Join.anti(integers("y", 8)).onNullAware("x", "y")))
+                .returns(row(7));
     }
 
     @Test
     @DisplayName("NOT IN: one null on the build side drops every row")
     void notInOneNullOnTheBuildSideDropsEveryRow() {
-        assertPlan(PROBE.join(Join.anti(integers("y", 8, null)).onNullAware("x", "y"))).returns();
+        assertPlan(PROBE.join(Join.anti(integers("y", 8, null)).onNullAware("x", "y")))
+                .returns();
     }
 
     @Test
@@ -54,13 +57,15 @@ class JoinSemanticsTest {
     void notInAnEmptyBuildSideKeepsEveryRowNullToo() {
         PlanBuilder none = integers("y", 8).filter(col("y").gt(9));
 
-        assertPlan(PROBE.join(Join.anti(none).onNullAware("x", "y")).orderBy(asc("x"))).returnsInOrder(row(7), row(8), row((Object) null));
+        assertPlan(PROBE.join(Join.anti(none).onNullAware("x", "y")).orderBy(asc("x")))
+                .returnsInOrder(row(7), row(8), row((Object) null));
     }
 
     @Test
     @DisplayName("NOT EXISTS is not null-aware")
     void notExistsIsNotNullAware() {
-        assertPlan(PROBE.join(Join.anti(integers("y", 8, null)).on("x", "y")).orderBy(asc("x"))).returnsInOrder(row(7), row((Object) null));
+        assertPlan(PROBE.join(Join.anti(integers("y", 8, null)).on("x", "y")).orderBy(asc("x")))
+                .returnsInOrder(row(7), row((Object) null));
     }
 
     @Test
@@ -74,31 +79,43 @@ class JoinSemanticsTest {
     @Test
     @DisplayName("IN as a value is three-valued")
     void inAsAValueIsThreeValued() {
-        assertPlan(PROBE.join(Join.mark(integers("y", 8, null), "found").onNullAware("x", "y")).orderBy(asc("x"))).returnsInOrder(row(7, null), row(8, true), row(null, null));
+        assertPlan(PROBE.join(Join.mark(integers("y", 8, null), "found").onNullAware("x", "y"))
+                        .orderBy(asc("x")))
+                .returnsInOrder(row(7, null), row(8, true), row(null, null));
     }
 
     @Test
     @DisplayName("a scalar subquery with two rows is an error")
     void aScalarSubqueryWithTwoRowsIsAnError() {
-        assertPlan(integers("d", 0, 4).crossJoin(integers("y", 1, 2).singleRow()).select("y")).fails(TOO_MANY_ROWS);
+        assertPlan(integers("d", 0, 4)
+                        .crossJoin(integers("y", 1, 2).singleRow())
+                        .select("y"))
+                .fails(TOO_MANY_ROWS);
     }
 
     @Test
     @DisplayName("LEFT JOIN with a residual filter")
     void leftJoinWithAResidualFilter() {
-        assertPlan(LEFT.join(Join.left(RIGHT).on("k", "rk").where(A_BELOW_B)).select("a", "b").orderBy(asc("a"))).returnsInOrder(row(5, 7), row(9, null));
+        assertPlan(LEFT.join(Join.left(RIGHT).on("k", "rk").where(A_BELOW_B))
+                        .select("a", "b")
+                        .orderBy(asc("a")))
+                .returnsInOrder(row(5, 7), row(9, null));
     }
 
     @Test
     @DisplayName("FULL JOIN with a residual filter")
     void fullJoinWithAResidualFilter() {
-        assertPlan(LEFT.join(Join.full(RIGHT).on("k", "rk").where(A_BELOW_B)).select("a", "b").orderBy(asc("a"), asc("b"))).returnsInOrder(row(5, 7), row(9, null), row(null, 2), row(null, 3));
+        assertPlan(LEFT.join(Join.full(RIGHT).on("k", "rk").where(A_BELOW_B))
+                        .select("a", "b")
+                        .orderBy(asc("a"), asc("b")))
+                .returnsInOrder(row(5, 7), row(9, null), row(null, 2), row(null, 3));
     }
 
     @Test
     @DisplayName("the same filter in WHERE")
     void theSameFilterInWhere() {
-        assertPlan(LEFT.join(Join.left(RIGHT).on("k", "rk")).filter(A_BELOW_B).select("a", "b")).returns(row(5, 7));
+        assertPlan(LEFT.join(Join.left(RIGHT).on("k", "rk")).filter(A_BELOW_B).select("a", "b"))
+                .returns(row(5, 7));
     }
 
     @Test
@@ -110,12 +127,18 @@ class JoinSemanticsTest {
     @Test
     @DisplayName("null-equal join keys")
     void nullEqualJoinKeys() {
-        assertPlan(counted(scan(KEYS).join(Join.inner(BUILD_KEYS).onNullEqual("k", "b")))).returns(row(2));
+        assertPlan(counted(scan(KEYS).join(Join.inner(BUILD_KEYS).onNullEqual("k", "b"))))
+                .returns(row(2));
     }
 
     @Test
     @DisplayName("a join filter must not cross a LIMIT")
     void aJoinFilterMustNotCrossALimit() {
-        assertPlan(scan(KEYS).orderBy(asc("k")).limit(1).join(BUILD_KEYS, "k", "b").select("k")).returns();
+        assertPlan(scan(KEYS)
+                        .orderBy(asc("k"))
+                        .limit(1)
+                        .join(BUILD_KEYS, "k", "b")
+                        .select("k"))
+                .returns();
     }
 }

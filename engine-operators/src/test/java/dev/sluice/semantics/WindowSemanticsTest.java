@@ -30,7 +30,8 @@ class WindowSemanticsTest {
     void aRangeFrameKeepsNullKeysApart() {
         WindowFrame frame = WindowFrame.range(WindowFrame.preceding(1), WindowFrame.currentRow());
 
-        assertPlan(windowed("k", over(sum(col("v")), frame))).returnsInOrder(row(1, 3), row(2, 3), row(4, 4), row(8, 8));
+        assertPlan(windowed("k", over(sum(col("v")), frame)))
+                .returnsInOrder(row(1, 3), row(2, 3), row(4, 4), row(8, 8));
     }
 
     @Test
@@ -38,12 +39,15 @@ class WindowSemanticsTest {
     void anEmptyFrameCountsZeroAndSumsToNull() {
         WindowFrame frame = WindowFrame.rows(WindowFrame.preceding(2), WindowFrame.preceding(1));
 
-        assertPlan(windowed("v", over(count(col("v")), frame), over(sum(col("v")), frame))).returnsInOrder(row(1, 0, null), row(2, 1, 1), row(4, 2, 3), row(8, 2, 6));
+        assertPlan(windowed("v", over(count(col("v")), frame), over(sum(col("v")), frame)))
+                .returnsInOrder(row(1, 0, null), row(2, 1, 1), row(4, 2, 3), row(8, 2, 6));
     }
 
     /** Column v and the functions, in the order of v. */
     private static PlanBuilder windowed(String orderedBy, WindowFunction... functions) {
-        PlanBuilder rows = pairs("k", "v", row(1, 1), row(1, 2), row(3, 4), row(null, 8)).window(List.of(), List.of(asc(orderedBy)), functions);
-        return rows.orderBy(asc("v")).select(rows.outputType().names().stream().skip(1).toArray(String[]::new));
+        PlanBuilder rows = pairs("k", "v", row(1, 1), row(1, 2), row(3, 4), row(null, 8))
+                .window(List.of(), List.of(asc(orderedBy)), functions);
+        return rows.orderBy(asc("v"))
+                .select(rows.outputType().names().stream().skip(1).toArray(String[]::new));
     }
 }

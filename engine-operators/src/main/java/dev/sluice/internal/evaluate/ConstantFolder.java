@@ -58,7 +58,8 @@ public final class ConstantFolder implements AutoCloseable {
         }
         List<Term> folded = new ArrayList<>();
         for (Term term : argumentsFirst) {
-            List<Term> arguments = folded.subList(folded.size() - term.arguments().size(), folded.size());
+            List<Term> arguments =
+                    folded.subList(folded.size() - term.arguments().size(), folded.size());
             Term result = foldOver(term, arguments);
             arguments.clear();
             folded.add(result);
