@@ -1,5 +1,6 @@
 package dev.sluice.internal.aggregate;
 
+import dev.sluice.internal.operator.UnaryNode;
 import dev.sluice.expression.Aggregate;
 import dev.sluice.internal.accumulate.AggregateFunctions;
 import dev.sluice.internal.accumulate.BoundFunction;
@@ -17,7 +18,7 @@ import java.util.List;
 import java.util.Set;
 
 /** Groups rows by keys and computes aggregates. Its output is the keys, then the aggregates. Immutable. */
-public final class AggregateNode implements BuiltInNode {
+public final class AggregateNode extends UnaryNode {
     /** What a node gives. Each of its calls says whether it reads rows or intermediate values. */
     public enum Step {
         /** Results. */
@@ -39,19 +40,16 @@ public final class AggregateNode implements BuiltInNode {
     }
 
     private final Step step;
-    private final PlanNode source;
     private final List<String> keys;
     private final List<Call> calls;
     private final Thresholds thresholds;
-    private final RowType outputType;
 
     private AggregateNode(Step step, PlanNode source, List<String> keys, List<Call> calls, Thresholds thresholds) {
+        super(source, StateLayout.outputType(source.outputType(), keys, calls, step.givesIntermediates));
         this.step = step;
-        this.source = source;
         this.keys = List.copyOf(keys);
         this.calls = List.copyOf(calls);
         this.thresholds = thresholds;
-        this.outputType = StateLayout.outputType(source.outputType(), keys, calls, step.givesIntermediates);
     }
 
     public static PlanNode of(Step step, PlanNode source, List<String> keys, List<Call> calls) {
@@ -94,16 +92,6 @@ public final class AggregateNode implements BuiltInNode {
 
     AggregateNode with(Thresholds changed) {
         return new AggregateNode(step, source, keys, calls, changed);
-    }
-
-    @Override
-    public RowType outputType() {
-        return outputType;
-    }
-
-    @Override
-    public List<PlanNode> sources() {
-        return List.of(source);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.sluice.internal.exchange;
 
+import dev.sluice.internal.operator.UnaryNode;
 import static dev.sluice.error.ErrorCode.INVALID_ARGUMENT;
 
 import dev.sluice.error.SluiceException;
@@ -14,25 +15,22 @@ import java.util.List;
 import java.util.Set;
 
 /** Moves rows to other drivers of the same task. It starts a new pipeline even where both sides have one driver. */
-public final class LocalExchangeNode implements BuiltInNode {
+public final class LocalExchangeNode extends UnaryNode {
     private enum Kind {
         GATHER,
         HASH,
         ROUND_ROBIN
     }
 
-    private final PlanNode source;
-    private final RowType type;
     private final Kind kind;
     private final List<String> keys;
     private final int[] channels;
 
     private LocalExchangeNode(PlanNode source, Kind kind, List<String> keys) {
-        this.source = source;
-        this.type = source.outputType();
+        super(source, source.outputType());
         this.kind = kind;
         this.keys = List.copyOf(keys);
-        this.channels = keys.stream().mapToInt(type::indexOf).toArray();
+        this.channels = keys.stream().mapToInt(outputType()::indexOf).toArray();
     }
 
     /** All rows go to one driver. */
@@ -55,16 +53,6 @@ public final class LocalExchangeNode implements BuiltInNode {
 
     public boolean isGather() {
         return kind == Kind.GATHER;
-    }
-
-    @Override
-    public RowType outputType() {
-        return type;
-    }
-
-    @Override
-    public List<PlanNode> sources() {
-        return List.of(source);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.sluice.internal.expand;
 
+import dev.sluice.internal.operator.UnaryNode;
 import dev.sluice.internal.operator.BuiltInNode;
 import dev.sluice.internal.operator.RuntimeFilter;
 import dev.sluice.internal.vector.Block;
@@ -14,25 +15,12 @@ import java.util.List;
 import java.util.Set;
 
 /** Gives each row as many times as its integer column {@code times} says; never, if that is null or not positive. */
-public final class RepeatNode implements BuiltInNode {
-    private final PlanNode source;
+public final class RepeatNode extends UnaryNode {
     private final String times;
-    private final RowType type;
 
     public RepeatNode(PlanNode source, String times) {
-        this.source = source;
+        super(source, source.outputType());
         this.times = times;
-        this.type = source.outputType();
-    }
-
-    @Override
-    public RowType outputType() {
-        return type;
-    }
-
-    @Override
-    public List<PlanNode> sources() {
-        return List.of(source);
     }
 
     @Override
@@ -66,7 +54,7 @@ public final class RepeatNode implements BuiltInNode {
 
         @Override
         long[] copiesOf(Block input) {
-            long[] copies = counts.set(input.column(type.indexOf(times))).longs();
+            long[] copies = counts.set(input.column(outputType().indexOf(times))).longs();
             boolean[] nulls = counts.nulls();
             for (int row = 0; nulls != null && row < input.rowCount(); row++) {
                 copies[row] = nulls[row] ? 0 : copies[row];

@@ -1,5 +1,6 @@
 package dev.sluice.internal.expand;
 
+import dev.sluice.internal.operator.UnaryNode;
 import dev.sluice.internal.operator.BuiltInNode;
 import dev.sluice.internal.operator.RuntimeFilter;
 import dev.sluice.internal.vector.ArrayVector;
@@ -20,35 +21,22 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Gives a row for each element of a list or entry of a map, beside the row that it came from. No value is copied. */
-public final class UnnestNode implements BuiltInNode {
-    private final PlanNode source;
+public final class UnnestNode extends UnaryNode {
     private final String list;
     private final String element;
     private final @Nullable String ordinal;
-    private final RowType outputType;
 
     private UnnestNode(PlanNode source, String list, String element, @Nullable String ordinal, RowType outputType) {
-        this.source = source;
+        super(source, outputType);
         this.list = list;
         this.element = element;
         this.ordinal = ordinal;
-        this.outputType = outputType;
     }
 
     /** Adds the column {@code element} and, if it is named, the element's position from 1. */
     public static PlanNode of(PlanNode source, String list, String element, @Nullable String ordinal) {
         RowType type = source.outputType().and(element, source.outputType().type(list).element());
         return new UnnestNode(source, list, element, ordinal, ordinal == null ? type : type.and(ordinal, Type.BIGINT));
-    }
-
-    @Override
-    public RowType outputType() {
-        return outputType;
-    }
-
-    @Override
-    public List<PlanNode> sources() {
-        return List.of(source);
     }
 
     @Override
@@ -62,14 +50,14 @@ public final class UnnestNode implements BuiltInNode {
         read.remove(element);
         read.remove(ordinal);
         read.add(list);
-        RowType kept = outputType.select(outputType.names().stream().filter(needed::contains).toList());
+        RowType kept = outputType().select(outputType().names().stream().filter(needed::contains).toList());
         return new UnnestNode(BuiltInNode.prune(source, read), list, element, ordinal, kept);
     }
 
     @Override
     public PlanNode accept(RuntimeFilter filter) {
         return source.outputType().contains(filter.column())
-                ? new UnnestNode(BuiltInNode.push(source, filter), list, element, ordinal, outputType)
+                ? new UnnestNode(BuiltInNode.push(source, filter), list, element, ordinal, outputType())
                 : this;
     }
 
@@ -100,8 +88,8 @@ public final class UnnestNode implements BuiltInNode {
         @Override
         Block assemble(Block input, int[] rows, long[] numbers, int count) {
             Selection parents = new Selection(rows, count);
-            return Block.make(outputType, count, channel -> {
-                String name = outputType.name(channel);
+            return Block.make(outputType(), count, channel -> {
+                String name = outputType().name(channel);
                 if (name.equals(element)) {
                     return elements(rows, numbers, count);
                 }

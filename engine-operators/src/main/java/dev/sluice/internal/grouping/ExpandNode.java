@@ -1,5 +1,6 @@
 package dev.sluice.internal.grouping;
 
+import dev.sluice.internal.operator.UnaryNode;
 import dev.sluice.internal.operator.BuiltInNode;
 import dev.sluice.plan.Pipeline;
 import dev.sluice.plan.PipelineBuilder;
@@ -15,7 +16,7 @@ import java.util.stream.Collectors;
  * Gives each row once for each of some copies, whose columns are chosen from the source's or are constants. No value is
  * copied. Immutable.
  */
-final class ExpandNode implements BuiltInNode {
+final class ExpandNode extends UnaryNode {
     /**
      * One version of the rows. A column that it does not mention is null.
      *
@@ -24,24 +25,11 @@ final class ExpandNode implements BuiltInNode {
      */
     record Copy(Map<String, String> columns, Map<String, Object> constants, boolean seeded) {}
 
-    private final PlanNode source;
     private final List<Copy> copies;
-    private final RowType outputType;
 
     ExpandNode(PlanNode source, List<Copy> copies, RowType outputType) {
-        this.source = source;
+        super(source, outputType);
         this.copies = List.copyOf(copies);
-        this.outputType = outputType;
-    }
-
-    @Override
-    public RowType outputType() {
-        return outputType;
-    }
-
-    @Override
-    public List<PlanNode> sources() {
-        return List.of(source);
     }
 
     @Override
@@ -51,12 +39,12 @@ final class ExpandNode implements BuiltInNode {
 
     @Override
     public PlanNode prune(Set<String> needed) {
-        List<String> kept = outputType.names().stream().filter(needed::contains).toList();
+        List<String> kept = outputType().names().stream().filter(needed::contains).toList();
         Set<String> read = copies.stream()
                 .flatMap(copy -> kept.stream().map(copy.columns::get))
                 .filter(Objects::nonNull)
                 .collect(Collectors.toSet());
-        return new ExpandNode(BuiltInNode.prune(source, read), copies, outputType.select(kept));
+        return new ExpandNode(BuiltInNode.prune(source, read), copies, outputType().select(kept));
     }
 
     @Override
@@ -66,6 +54,6 @@ final class ExpandNode implements BuiltInNode {
 
     @Override
     public Pipeline addTo(PipelineBuilder builder) {
-        return builder.compile(source).add("Expand", context -> new ExpandOperator(context, copies, outputType));
+        return builder.compile(source).add("Expand", context -> new ExpandOperator(context, copies, outputType()));
     }
 }

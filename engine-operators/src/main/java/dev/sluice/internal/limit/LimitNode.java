@@ -1,5 +1,6 @@
 package dev.sluice.internal.limit;
 
+import dev.sluice.internal.operator.UnaryNode;
 import static dev.sluice.error.ErrorCode.INVALID_ARGUMENT;
 
 import dev.sluice.error.SluiceException;
@@ -21,18 +22,15 @@ import java.util.Set;
  * <p>The count is kept by one driver, behind a gather. Drivers that shared a counter would need no gather, but one whose
  * source never answers would never learn that the others had reached the limit.
  */
-public final class LimitNode implements BuiltInNode {
+public final class LimitNode extends UnaryNode {
     /** Past this, each driver's own top rows and the last sort on one driver cost more than one shared sort. */
     private static final long MAX_TOP_N = 100_000;
 
-    private final PlanNode source;
-    private final RowType type;
     private final long offset;
     private final long count;
 
     private LimitNode(PlanNode source, long offset, long count) {
-        this.source = source;
-        this.type = source.outputType();
+        super(source, source.outputType());
         this.offset = offset;
         this.count = count;
     }
@@ -47,16 +45,6 @@ public final class LimitNode implements BuiltInNode {
             return offset == 0 ? sorted.first(rows) : new LimitNode(sorted.first(rows), offset, count);
         }
         return new LimitNode(source instanceof ScanNode scan ? scan.limited(rows) : source, offset, count);
-    }
-
-    @Override
-    public RowType outputType() {
-        return type;
-    }
-
-    @Override
-    public List<PlanNode> sources() {
-        return List.of(source);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.sluice.internal.limit;
 
+import dev.sluice.internal.operator.UnaryNode;
 import static dev.sluice.error.ErrorCode.TOO_MANY_ROWS;
 
 import dev.sluice.error.SluiceException;
@@ -18,23 +19,10 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The value of a scalar subquery: its source's one row, a row of nulls if there is none, or an error if there are more. */
-public final class SingleRowNode implements BuiltInNode {
-    private final PlanNode source;
-    private final RowType type;
+public final class SingleRowNode extends UnaryNode {
 
     public SingleRowNode(PlanNode source) {
-        this.source = source;
-        this.type = source.outputType();
-    }
-
-    @Override
-    public RowType outputType() {
-        return type;
-    }
-
-    @Override
-    public List<PlanNode> sources() {
-        return List.of(source);
+        super(source, source.outputType());
     }
 
     @Override
@@ -76,7 +64,7 @@ public final class SingleRowNode implements BuiltInNode {
             finished = true;
             return row != null
                     ? row.share()
-                    : Block.make(type, 1, column -> Vectors.constant(pool, type.type(column), null, 1));
+                    : Block.make(outputType(), 1, column -> Vectors.constant(pool, outputType().type(column), null, 1));
         }
 
         @Override

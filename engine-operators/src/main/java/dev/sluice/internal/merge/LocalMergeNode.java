@@ -1,5 +1,6 @@
 package dev.sluice.internal.merge;
 
+import dev.sluice.internal.operator.UnaryNode;
 import static dev.sluice.error.ErrorCode.INVALID_PLAN;
 
 import dev.sluice.error.SluiceException;
@@ -23,28 +24,17 @@ import java.util.List;
 import java.util.Set;
 
 /** Merges the rows of its source's drivers, each of which gives them in order, onto one driver. */
-public final class LocalMergeNode implements BuiltInNode {
-    private final PlanNode source;
+public final class LocalMergeNode extends UnaryNode {
     private final SortOrder order;
 
     private LocalMergeNode(PlanNode source, List<SortKey> keys) {
-        this.source = source;
+        super(source, source.outputType());
         this.order = new SortOrder(source.outputType(), keys);
     }
 
     public static PlanNode of(PlanNode source, List<SortKey> keys) {
         refuseUnordered(source);
         return new LocalMergeNode(source, keys);
-    }
-
-    @Override
-    public RowType outputType() {
-        return order.type();
-    }
-
-    @Override
-    public List<PlanNode> sources() {
-        return List.of(source);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.sluice.internal.output;
 
+import dev.sluice.internal.operator.UnaryNode;
 import static dev.sluice.error.ErrorCode.INVALID_ARGUMENT;
 import static dev.sluice.error.ErrorCode.INVALID_PLAN;
 
@@ -19,15 +20,14 @@ import java.util.List;
 import java.util.Set;
 
 /** Sends all rows to other tasks, through the {@link OutputBuffer} that is an attribute of its own. It has no output. */
-public final class PartitionedOutputNode implements BuiltInNode {
-    private final PlanNode source;
+public final class PartitionedOutputNode extends UnaryNode {
     private final Distribution distribution;
     private final int destinations;
     private final List<String> keys;
     private final int[] channels;
 
     private PartitionedOutputNode(PlanNode source, Distribution distribution, int destinations, List<String> keys) {
-        this.source = source;
+        super(source, RowType.EMPTY);
         this.distribution = distribution;
         this.destinations = Arguments.upTo("destinations", destinations, OutputBuffer.MAX_DESTINATIONS);
         this.keys = List.copyOf(keys);
@@ -47,16 +47,6 @@ public final class PartitionedOutputNode implements BuiltInNode {
 
     public static PlanNode arbitrary(PlanNode source, int destinations) {
         return new PartitionedOutputNode(source, Distribution.ARBITRARY, destinations, List.of());
-    }
-
-    @Override
-    public RowType outputType() {
-        return RowType.EMPTY;
-    }
-
-    @Override
-    public List<PlanNode> sources() {
-        return List.of(source);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.sluice.internal.project;
 
+import dev.sluice.internal.operator.UnaryNode;
 import dev.sluice.connector.ColumnFilter;
 import dev.sluice.expression.Expression;
 import dev.sluice.internal.evaluate.ColumnFilters;
@@ -21,17 +22,14 @@ import java.util.List;
 import java.util.Set;
 
 /** Keeps the rows for which a predicate is true. Above a scan, it has the scan enforce all that a scan can. Immutable. */
-public final class FilterNode implements BuiltInNode {
-    private final PlanNode source;
+public final class FilterNode extends UnaryNode {
     private final Term predicate;
     private final String text;
-    private final RowType outputType;
 
     private FilterNode(PlanNode source, Term predicate, String text, RowType outputType) {
-        this.source = source;
+        super(source, outputType);
         this.predicate = predicate;
         this.text = text;
-        this.outputType = outputType;
     }
 
     public static PlanNode of(PlanNode source, Expression predicate) {
@@ -48,17 +46,7 @@ public final class FilterNode implements BuiltInNode {
                 earlier.source,
                 Term.special(Term.Form.AND, condition.type(), conjuncts),
                 SyntaxText.shortened(earlier.text + ", " + text),
-                earlier.outputType);
-    }
-
-    @Override
-    public RowType outputType() {
-        return outputType;
-    }
-
-    @Override
-    public List<PlanNode> sources() {
-        return List.of(source);
+                earlier.outputType());
     }
 
     @Override
@@ -68,14 +56,14 @@ public final class FilterNode implements BuiltInNode {
 
     @Override
     public PlanNode prune(Set<String> needed) {
-        RowType kept = outputType.select(
-                outputType.names().stream().filter(needed::contains).toList());
+        RowType kept = outputType().select(
+                outputType().names().stream().filter(needed::contains).toList());
         return new FilterNode(BuiltInNode.prune(source, columnsRead(kept, List.of(predicate))), predicate, text, kept);
     }
 
     @Override
     public PlanNode accept(RuntimeFilter filter) {
-        return new FilterNode(BuiltInNode.push(source, filter), predicate, text, outputType);
+        return new FilterNode(BuiltInNode.push(source, filter), predicate, text, outputType());
     }
 
     @Override
@@ -96,7 +84,7 @@ public final class FilterNode implements BuiltInNode {
             }
         }
         if (source instanceof ScanNode scan && !filters.isEmpty()) {
-            PlanNode filtered = scan.filtered(filters, columnsRead(outputType, conditions));
+            PlanNode filtered = scan.filtered(filters, columnsRead(outputType(), conditions));
             return addOperator(builder, filtered, List.of(), conditions);
         }
         return addOperator(builder, source, filters, conditions);
@@ -106,11 +94,11 @@ public final class FilterNode implements BuiltInNode {
             PipelineBuilder builder, PlanNode input, List<ColumnFilter> filters, List<Term> conditions) {
         Pipeline pipeline = builder.compile(input);
         RowType inputType = input.outputType();
-        if (filters.isEmpty() && conditions.isEmpty() && inputType.equals(outputType)) {
+        if (filters.isEmpty() && conditions.isEmpty() && inputType.equals(outputType())) {
             return pipeline;
         }
         return pipeline.add(
-                "Filter", context -> new FilterOperator(context, inputType, filters, conditions, outputType));
+                "Filter", context -> new FilterOperator(context, inputType, filters, conditions, outputType()));
     }
 
     private static List<Term> conjunctsOf(Term condition) {

@@ -1,5 +1,6 @@
 package dev.sluice.internal.project;
 
+import dev.sluice.internal.operator.UnaryNode;
 import dev.sluice.expression.Expression;
 import dev.sluice.internal.evaluate.ConstantFolder;
 import dev.sluice.internal.evaluate.Term;
@@ -19,17 +20,14 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /** Computes a column from each of a list of expressions. Immutable. */
-public final class ProjectNode implements BuiltInNode {
-    private final PlanNode source;
+public final class ProjectNode extends UnaryNode {
     private final List<Expression> written;
     private final List<Term> columns;
-    private final RowType outputType;
 
     private ProjectNode(PlanNode source, List<Expression> written, List<Term> columns, RowType outputType) {
-        this.source = source;
+        super(source, outputType);
         this.written = written;
         this.columns = columns;
-        this.outputType = outputType;
     }
 
     public static PlanNode of(PlanNode source, List<Expression> columns) {
@@ -40,16 +38,6 @@ public final class ProjectNode implements BuiltInNode {
                 columns.stream().map(Expression::name).toList(),
                 terms.stream().map(Term::type).toList());
         return new ProjectNode(source, List.copyOf(columns), terms, outputType);
-    }
-
-    @Override
-    public RowType outputType() {
-        return outputType;
-    }
-
-    @Override
-    public List<PlanNode> sources() {
-        return List.of(source);
     }
 
     @Override
@@ -65,23 +53,23 @@ public final class ProjectNode implements BuiltInNode {
         List<Term> kept = new ArrayList<>();
         Set<String> read = new HashSet<>();
         for (int i = 0; i < columns.size(); i++) {
-            if (needed.contains(outputType.name(i))) {
-                names.add(outputType.name(i));
+            if (needed.contains(outputType().name(i))) {
+                names.add(outputType().name(i));
                 keptWritten.add(written.get(i));
                 kept.add(columns.get(i));
                 columns.get(i).addColumnsTo(read);
             }
         }
-        return new ProjectNode(BuiltInNode.prune(source, read), keptWritten, kept, outputType.select(names));
+        return new ProjectNode(BuiltInNode.prune(source, read), keptWritten, kept, outputType().select(names));
     }
 
     @Override
     public PlanNode accept(RuntimeFilter filter) {
-        Term column = columns.get(outputType.indexOf(filter.column()));
+        Term column = columns.get(outputType().indexOf(filter.column()));
         if (column.form() != Term.Form.COLUMN) {
             return this;
         }
-        return new ProjectNode(BuiltInNode.push(source, filter.renamed(column.name())), written, columns, outputType);
+        return new ProjectNode(BuiltInNode.push(source, filter.renamed(column.name())), written, columns, outputType());
     }
 
     @Override
@@ -94,6 +82,6 @@ public final class ProjectNode implements BuiltInNode {
         List<Term> folded = ConstantFolder.fold(columns, builder.task());
         RowType inputType = source.outputType();
         return builder.compile(source)
-                .add("Project", context -> new ProjectOperator(context, inputType, folded, outputType));
+                .add("Project", context -> new ProjectOperator(context, inputType, folded, outputType()));
     }
 }

@@ -1,5 +1,6 @@
 package dev.sluice.internal.sort;
 
+import dev.sluice.internal.operator.UnaryNode;
 import dev.sluice.expression.SortKey;
 import dev.sluice.internal.operator.BuiltInNode;
 import dev.sluice.internal.operator.RuntimeFilter;
@@ -12,12 +13,11 @@ import java.util.List;
 import java.util.Set;
 
 /** Orders all rows. The drivers of its source do the sorting, and a pipeline of one driver carries the result. */
-public final class OrderByNode implements BuiltInNode {
-    private final PlanNode source;
+public final class OrderByNode extends UnaryNode {
     private final SortOrder order;
 
     private OrderByNode(PlanNode source, List<SortKey> keys) {
-        this.source = source;
+        super(source, source.outputType());
         this.order = new SortOrder(source.outputType(), keys);
     }
 
@@ -28,16 +28,6 @@ public final class OrderByNode implements BuiltInNode {
     /** A node with only the first {@code count} of this one's rows. */
     public PlanNode first(long count) {
         return TopNNode.of(source, order.keys(), count);
-    }
-
-    @Override
-    public RowType outputType() {
-        return order.type();
-    }
-
-    @Override
-    public List<PlanNode> sources() {
-        return List.of(source);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.sluice.internal.sort;
 
+import dev.sluice.internal.operator.UnaryNode;
 import dev.sluice.expression.SortKey;
 import dev.sluice.internal.operator.BuiltInNode;
 import dev.sluice.internal.operator.RuntimeFilter;
@@ -11,23 +12,12 @@ import java.util.List;
 import java.util.Set;
 
 /** Orders each driver's rows apart from the others', for a merge. It is a top-N that keeps every row. */
-public final class PartialOrderByNode implements BuiltInNode {
-    private final PlanNode source;
+public final class PartialOrderByNode extends UnaryNode {
     private final SortOrder order;
 
     public PartialOrderByNode(PlanNode source, List<SortKey> keys) {
-        this.source = source;
+        super(source, source.outputType());
         this.order = new SortOrder(source.outputType(), keys);
-    }
-
-    @Override
-    public RowType outputType() {
-        return order.type();
-    }
-
-    @Override
-    public List<PlanNode> sources() {
-        return List.of(source);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.sluice.internal.sort;
 
+import dev.sluice.internal.operator.UnaryNode;
 import static dev.sluice.error.ErrorCode.INVALID_ARGUMENT;
 
 import dev.sluice.error.SluiceException;
@@ -17,13 +18,12 @@ import java.util.Set;
  * The first rows in an order: each driver finds its own, and one driver finds the first of those. It passes no run-time
  * filter down, since a row left out would let another in.
  */
-public final class TopNNode implements BuiltInNode {
-    private final PlanNode source;
+public final class TopNNode extends UnaryNode {
     private final SortOrder order;
     private final long count;
 
     private TopNNode(PlanNode source, List<SortKey> keys, long count) {
-        this.source = source;
+        super(source, source.outputType());
         this.order = new SortOrder(source.outputType(), keys);
         this.count = count;
     }
@@ -33,16 +33,6 @@ public final class TopNNode implements BuiltInNode {
             throw new SluiceException(INVALID_ARGUMENT, "a top-N cannot keep a negative number of rows: " + count);
         }
         return new TopNNode(source, keys, count);
-    }
-
-    @Override
-    public RowType outputType() {
-        return order.type();
-    }
-
-    @Override
-    public List<PlanNode> sources() {
-        return List.of(source);
     }
 
     @Override

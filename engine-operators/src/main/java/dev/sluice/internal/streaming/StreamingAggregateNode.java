@@ -1,5 +1,6 @@
 package dev.sluice.internal.streaming;
 
+import dev.sluice.internal.operator.UnaryNode;
 import dev.sluice.expression.Aggregate;
 import dev.sluice.internal.aggregate.AggregateNode;
 import dev.sluice.internal.aggregate.Arguments;
@@ -18,34 +19,21 @@ import java.util.Set;
  * Aggregates input whose equal keys are neighbours, and gives the groups in the order in which they came. Rows have no
  * order on several drivers, so there it runs as a hash aggregation. Immutable.
  */
-public final class StreamingAggregateNode implements BuiltInNode {
+public final class StreamingAggregateNode extends UnaryNode {
     private static final String TITLE = "StreamingAggregate";
 
-    private final PlanNode source;
     private final List<String> keys;
     private final List<Call> calls;
-    private final RowType outputType;
 
     private StreamingAggregateNode(PlanNode source, List<String> keys, List<Call> calls) {
-        this.source = source;
+        super(source, StateLayout.outputType(source.outputType(), keys, calls, false));
         this.keys = keys;
         this.calls = calls;
-        this.outputType = StateLayout.outputType(source.outputType(), keys, calls, false);
     }
 
     public static PlanNode of(PlanNode source, List<String> keys, List<Aggregate> aggregates) {
         Arguments arguments = new Arguments(source, keys, aggregates);
         return new StreamingAggregateNode(arguments.input(), keys, arguments.calls());
-    }
-
-    @Override
-    public RowType outputType() {
-        return outputType;
-    }
-
-    @Override
-    public List<PlanNode> sources() {
-        return List.of(source);
     }
 
     @Override
