@@ -29,7 +29,9 @@ class TpchTest {
     void everyQueryEqualsDuckDb(String mode) throws IOException {
         JsonNode queries = report(QUICK + mode);
 
-        assertThat(queries).extracting(query -> query.get("query").intValue()).containsExactlyElementsOf(IntStream.rangeClosed(1, 22).boxed().toList());
+        assertThat(queries)
+                .extracting(query -> query.get("query").intValue())
+                .containsExactlyElementsOf(IntStream.rangeClosed(1, 22).boxed().toList());
         assertThat(queries).allMatch(query -> query.get("correct").booleanValue());
         assertThat(queries).allMatch(query -> query.get("peerMs").isNull());
     }

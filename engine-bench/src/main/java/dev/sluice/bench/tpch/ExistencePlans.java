@@ -47,18 +47,23 @@ final class ExistencePlans {
                         col("p_brand").ne("Brand#45"),
                         not(col("p_type").like("MEDIUM POLISHED%")),
                         col("p_size").in(49, 14, 23, 45, 19, 3, 36, 9)));
-        PlanBuilder complainedOf = tables.scan("supplier").filter(col("s_comment").like("%Customer%Complaints%"));
+        PlanBuilder complainedOf =
+                tables.scan("supplier").filter(col("s_comment").like("%Customer%Complaints%"));
         return tables.scan("partsupp")
                 .join(parts, "ps_partkey", "p_partkey")
                 .join(Join.anti(complainedOf).onNullAware("ps_suppkey", "s_suppkey"))
-                .aggregate(List.of("p_brand", "p_type", "p_size"), count(col("ps_suppkey")).distinct().as("supplier_cnt"))
+                .aggregate(
+                        List.of("p_brand", "p_type", "p_size"),
+                        count(col("ps_suppkey")).distinct().as("supplier_cnt"))
                 .orderBy(desc("supplier_cnt"), asc("p_brand"), asc("p_type"), asc("p_size"));
     }
 
     /** Q18. */
     static PlanBuilder largeVolumeCustomers(LoadedTables tables) {
         Aggregate quantity = sum(col("l_quantity")).as("quantity");
-        PlanBuilder large = tables.scan("lineitem").aggregate(List.of("l_orderkey"), quantity).filter(col("quantity").gt(300));
+        PlanBuilder large = tables.scan("lineitem")
+                .aggregate(List.of("l_orderkey"), quantity)
+                .filter(col("quantity").gt(300));
         PlanBuilder orders = tables.scan("orders").join(Join.semi(large).on("o_orderkey", "l_orderkey"));
         PlanBuilder customers = tables.scan("customer").join(orders, "c_custkey", "o_custkey");
         return tables.scan("lineitem")
@@ -78,8 +83,8 @@ final class ExistencePlans {
                         "l_orderkey")
                 .select("o_orderkey", "s_suppkey", "s_name");
         Expression byAnother = col("l_suppkey").ne(col("s_suppkey"));
-        PlanBuilder aloneLate =
-                lateItems.join(Join.rightAnti(candidates).on("l_orderkey", "o_orderkey").where(byAnother));
+        PlanBuilder aloneLate = lateItems.join(
+                Join.rightAnti(candidates).on("l_orderkey", "o_orderkey").where(byAnother));
         return tables.scan("lineitem")
                 .join(Join.rightSemi(aloneLate).on("l_orderkey", "o_orderkey").where(byAnother))
                 .aggregate(List.of("s_name"), count().as("numwait"))
@@ -100,7 +105,10 @@ final class ExistencePlans {
         return tables.scan("orders")
                 .join(Join.rightAnti(wealthy).on("o_custkey", "c_custkey"))
                 .project(countryCode.as("cntrycode"), col("c_acctbal"))
-                .aggregate(List.of("cntrycode"), count().as("numcust"), sum(col("c_acctbal")).as("totacctbal"))
+                .aggregate(
+                        List.of("cntrycode"),
+                        count().as("numcust"),
+                        sum(col("c_acctbal")).as("totacctbal"))
                 .orderBy(asc("cntrycode"));
     }
 }

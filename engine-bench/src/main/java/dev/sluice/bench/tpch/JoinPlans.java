@@ -89,10 +89,14 @@ final class JoinPlans {
     /** Q14. */
     static PlanBuilder promotionEffect(LoadedTables tables) {
         PlanBuilder items = tables.scan("lineitem").filter(within("l_shipdate", LocalDate.of(1995, 9, 1), 1));
-        Expression promoted = when(col("p_type").like("PROMO%"), DISCOUNTED_PRICE).otherwise(0);
+        Expression promoted =
+                when(col("p_type").like("PROMO%"), DISCOUNTED_PRICE).otherwise(0);
         return tables.scan("part")
                 .join(items, "p_partkey", "l_partkey")
-                .aggregate(List.of(), sum(promoted).as("promoted"), sum(DISCOUNTED_PRICE).as("total"))
+                .aggregate(
+                        List.of(),
+                        sum(promoted).as("promoted"),
+                        sum(DISCOUNTED_PRICE).as("total"))
                 .project(ratio(col("promoted").times(100), col("total")).as("promo_revenue"));
     }
 

@@ -39,7 +39,8 @@ final class ManyJoinPlans {
     /** Q7. The condition on the pair of nations implies a filter on each. */
     static PlanBuilder volumeShipping(LoadedTables tables) {
         PlanBuilder nations = tables.scan("nation").filter(col("n_name").in("FRANCE", "GERMANY"));
-        PlanBuilder suppliers = suppliersOf(tables, nations).project(col("s_suppkey"), col("n_name").as("supp_nation"));
+        PlanBuilder suppliers = suppliersOf(tables, nations)
+                .project(col("s_suppkey"), col("n_name").as("supp_nation"));
         PlanBuilder customers = tables.scan("customer")
                 .join(nations, "c_nationkey", "n_nationkey")
                 .project(col("c_custkey"), col("n_name").as("cust_nation"));
@@ -50,9 +51,13 @@ final class ManyJoinPlans {
                 .filter(within("l_shipdate", LocalDate.of(1995, 1, 1), 24))
                 .join(suppliers, "l_suppkey", "s_suppkey")
                 .join(orders, "l_orderkey", "o_orderkey")
-                .filter(or(from.eq("FRANCE").and(to.eq("GERMANY")), from.eq("GERMANY").and(to.eq("FRANCE"))))
+                .filter(or(
+                        from.eq("FRANCE").and(to.eq("GERMANY")),
+                        from.eq("GERMANY").and(to.eq("FRANCE"))))
                 .project(from, to, year("l_shipdate").as("l_year"), DISCOUNTED_PRICE.as("volume"))
-                .aggregate(List.of("supp_nation", "cust_nation", "l_year"), sum(col("volume")).as("revenue"))
+                .aggregate(
+                        List.of("supp_nation", "cust_nation", "l_year"),
+                        sum(col("volume")).as("revenue"))
                 .orderBy(asc("supp_nation"), asc("cust_nation"), asc("l_year"));
     }
 
@@ -72,7 +77,8 @@ final class ManyJoinPlans {
                 .join(tables.scan("nation"), "s_nationkey", "n_nationkey")
                 .aggregate(
                         List.of("o_year"),
-                        sum(when(col("n_name").eq("BRAZIL"), col("volume")).otherwise(0)).as("national"),
+                        sum(when(col("n_name").eq("BRAZIL"), col("volume")).otherwise(0))
+                                .as("national"),
                         sum(col("volume")).as("total"))
                 .project(col("o_year"), ratio(col("national"), col("total")).as("mkt_share"))
                 .orderBy(asc("o_year"));

@@ -35,7 +35,8 @@ final class ScalarSubqueryPlans {
     /** Q2. */
     static PlanBuilder minimumCostSupplier(LoadedTables tables) {
         PlanBuilder suppliers = suppliersOf(tables, nationsOf(tables, "EUROPE"));
-        PlanBuilder parts = tables.scan("part").filter(col("p_size").eq(15).and(col("p_type").like("%BRASS")));
+        PlanBuilder parts = tables.scan("part")
+                .filter(col("p_size").eq(15).and(col("p_type").like("%BRASS")));
         PlanBuilder offers = tables.scan("partsupp")
                 .join(parts, "ps_partkey", "p_partkey")
                 .join(suppliers, "ps_suppkey", "s_suppkey");
@@ -66,7 +67,8 @@ final class ScalarSubqueryPlans {
         PlanBuilder revenue = tables.scan("lineitem")
                 .filter(within("l_shipdate", LocalDate.of(1996, 1, 1), 3))
                 .aggregate(List.of("l_suppkey"), sum(DISCOUNTED_PRICE).as("total_revenue"));
-        PlanBuilder highest = revenue.aggregate(List.of(), max(col("total_revenue")).as("highest"));
+        PlanBuilder highest =
+                revenue.aggregate(List.of(), max(col("total_revenue")).as("highest"));
         return tables.scan("supplier")
                 .join(revenue.join(highest, "total_revenue", "highest"), "s_suppkey", "l_suppkey")
                 .select("s_suppkey", "s_name", "s_address", "s_phone", "total_revenue")
@@ -75,8 +77,8 @@ final class ScalarSubqueryPlans {
 
     /** Q17. */
     static PlanBuilder smallQuantityRevenue(LoadedTables tables) {
-        PlanBuilder parts =
-                tables.scan("part").filter(col("p_brand").eq("Brand#23").and(col("p_container").eq("MED BOX")));
+        PlanBuilder parts = tables.scan("part")
+                .filter(col("p_brand").eq("Brand#23").and(col("p_container").eq("MED BOX")));
         PlanBuilder items = tables.scan("lineitem").join(parts, "l_partkey", "p_partkey");
         return tables.scan("lineitem")
                 .aggregate(List.of("l_partkey"), avg(col("l_quantity")).as("mean_quantity"))
@@ -92,10 +94,13 @@ final class ScalarSubqueryPlans {
         PlanBuilder stock = tables.scan("partsupp").join(Join.semi(parts).on("ps_partkey", "p_partkey"));
         PlanBuilder excess = tables.scan("lineitem")
                 .filter(within("l_shipdate", LocalDate.of(1994, 1, 1), 12))
-                .aggregate(List.of("l_partkey", "l_suppkey"), sum(col("l_quantity")).as("shipped"))
+                .aggregate(
+                        List.of("l_partkey", "l_suppkey"),
+                        sum(col("l_quantity")).as("shipped"))
                 .join(stock, List.of("l_partkey", "l_suppkey"), List.of("ps_partkey", "ps_suppkey"))
                 .filter(col("ps_availqty").gt(col("shipped").times(new BigDecimal("0.5"))));
-        return excess.join(Join.rightSemi(suppliersOf(tables, nation(tables, "CANADA"))).on("ps_suppkey", "s_suppkey"))
+        return excess.join(Join.rightSemi(suppliersOf(tables, nation(tables, "CANADA")))
+                        .on("ps_suppkey", "s_suppkey"))
                 .select("s_name", "s_address")
                 .orderBy(asc("s_name"));
     }

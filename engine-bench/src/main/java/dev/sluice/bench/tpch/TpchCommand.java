@@ -1,7 +1,5 @@
 package dev.sluice.bench.tpch;
 
-import static dev.sluice.dsl.Expressions.call;
-
 import dev.sluice.bench.data.LoadedTables;
 import dev.sluice.bench.harness.Harness;
 import dev.sluice.bench.harness.HarnessOptions;

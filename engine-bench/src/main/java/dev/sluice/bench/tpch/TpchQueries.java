@@ -64,7 +64,8 @@ final class TpchQueries {
 
     /** A view becomes a WITH clause, since the peer's database is read-only and it times one statement. */
     private static String sql(int number) {
-        return resource("q" + number + ".sql").replaceFirst("CREATE OR REPLACE VIEW (\\w+) AS([^;]*);", "WITH $1 AS ($2)");
+        return resource("q" + number + ".sql")
+                .replaceFirst("CREATE OR REPLACE VIEW (\\w+) AS([^;]*);", "WITH $1 AS ($2)");
     }
 
     /** A query's text or answer, from the generator's jar. */

@@ -60,7 +60,9 @@ class GeneratorAnswersTest {
                 .toList();
         assertThat(rows).hasSameSizeAs(answer);
         for (int row = 0; row < rows.size(); row++) {
-            assertThat(printedLike(rows.get(row), answer.get(row))).as("row %d", row + 1).isEqualTo(answer.get(row));
+            assertThat(printedLike(rows.get(row), answer.get(row)))
+                    .as("row %d", row + 1)
+                    .isEqualTo(answer.get(row));
         }
     }
 
@@ -75,6 +77,8 @@ class GeneratorAnswersTest {
             return String.valueOf(value);
         }
         int scale = new BigDecimal(model).scale();
-        return new BigDecimal(value.toString()).setScale(scale, RoundingMode.HALF_UP).toPlainString();
+        return new BigDecimal(value.toString())
+                .setScale(scale, RoundingMode.HALF_UP)
+                .toPlainString();
     }
 }
