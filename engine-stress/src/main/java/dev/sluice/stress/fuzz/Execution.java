@@ -2,6 +2,7 @@ package dev.sluice.stress.fuzz;
 
 import dev.sluice.internal.testing.ProtocolChecker;
 import dev.sluice.stress.fuzz.data.Choices;
+import dev.sluice.stress.fuzz.query.RandomQueries;
 import dev.sluice.task.TaskOptions;
 import java.time.Duration;
 import java.time.ZoneOffset;
@@ -18,11 +19,13 @@ import org.jspecify.annotations.Nullable;
 record Execution(
         boolean parallel, int drivers, int batchRows, boolean reluctant, long encoding, Map<String, @Nullable Object> parameters) {
     private static final Duration PATIENCE = Duration.ofMinutes(2);
+    private static final int MOST_BATCHES = 60;
 
-    static Execution random(Choices choices, Map<String, @Nullable Object> parameters) {
+    static Execution random(Choices choices, RandomQueries.Query query) {
         int batchRows = choices.pick(List.of(1, 2, 3, 7, 16, 64, 100, 1024, TaskOptions.defaults().batchRows()));
+        batchRows = (int) Math.max(batchRows, query.root().mostRows() / MOST_BATCHES);
         int drivers = choices.pick(List.of(1, 2, 3, 4, 7));
-        return new Execution(choices.oneIn(2), drivers, batchRows, choices.oneIn(4), choices.bits(), parameters);
+        return new Execution(choices.oneIn(2), drivers, batchRows, choices.oneIn(4), choices.bits(), query.parameters());
     }
 
     /** The deadline turns a hang into a finding. */

@@ -19,7 +19,7 @@ import java.util.stream.LongStream;
  * and on however many threads. A round of consecutive plans shares its tables. Thread-safe.
  */
 final class Fuzzer {
-    private static final int PLANS_PER_ROUND = 100;
+    private static final int PLANS_PER_ROUND = 200;
     private static final int MOST_REPRODUCTIONS = 10;
 
     private final long seed;
@@ -71,7 +71,7 @@ final class Fuzzer {
             report(number, Outcome.REFUSED, () -> Answer.broken(e).show(RowType.EMPTY));
             return true;
         }
-        Execution execution = Execution.random(choices, query.parameters());
+        Execution execution = Execution.random(choices, query);
         Judge.Ruling ruling = judge.rule(query.root(), execution);
         tally.add(ruling.outcome());
         if (ruling.outcome() == Outcome.SAME_ROWS) {
@@ -99,7 +99,7 @@ final class Fuzzer {
         }
         tables.add(Dataset.random("empty", 0, choices));
         tables.add(Dataset.random("single", 1, choices));
-        tables.add(Dataset.random("large", choices.oneIn(5) ? choices.between(4_000, 13_000) : choices.between(200, 600), choices));
+        tables.add(Dataset.random("large", choices.oneIn(8) ? choices.between(4_000, 13_000) : choices.between(150, 400), choices));
         return tables;
     }
 }

@@ -24,11 +24,11 @@ class FuzzCommandTest {
 
     @Test
     void aPlanIsTheSameWhateverRanBeforeIt() {
-        run("--first=98", "--plans=3");
+        run("--first=198", "--plans=3");
         List<String> together = names();
         output.getBuffer().setLength(0);
 
-        List.of(100, 99, 98).forEach(plan -> run("--first=" + plan, "--plans=1"));
+        List.of(200, 199, 198).forEach(plan -> run("--first=" + plan, "--plans=1"));
 
         assertThat(names()).isNotEmpty().hasSameElementsAs(together);
     }

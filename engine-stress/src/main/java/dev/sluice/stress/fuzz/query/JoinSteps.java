@@ -58,6 +58,11 @@ final class JoinSteps {
             return Form.fill(nullEqual ? "($1 IS NOT DISTINCT FROM $2)" : "($1 = $2)", sides);
         }
 
+        /** Different values may become one DOUBLE, and then rows that are sorted by them are not by the next key. */
+        boolean isRounded() {
+            return probe.type().isFloatingPoint() != build.type().isFloatingPoint();
+        }
+
         Join addTo(Join join) {
             return nullEqual ? join.onNullEqual(probe.sql(), build.sql()) : join.on(probe.sql(), build.sql());
         }
@@ -119,7 +124,11 @@ final class JoinSteps {
                 .toList();
         boolean looped = keys.isEmpty() && nullAware == null;
         Term residual = choices.below(12) < (looped ? 9 : 4) ? residual(probe, build, pairs) : null;
-        boolean merged = !keys.isEmpty() && nullAware == null && !kind.name().startsWith("RIGHT_") && choices.oneIn(3);
+        boolean mergeable = !keys.isEmpty()
+                && nullAware == null
+                && !kind.name().startsWith("RIGHT_")
+                && keys.stream().limit(keys.size() - 1L).noneMatch(Key::isRounded);
+        boolean merged = mergeable && choices.oneIn(3);
         return step(probe, build, new Shape(kind, keys, nullAware, residual, drawing.newName(false), merged));
     }
 

@@ -2,7 +2,6 @@ package dev.sluice.stress.fuzz.query;
 
 import static dev.sluice.stress.fuzz.query.Form.exact;
 
-import dev.sluice.dsl.PlanBuilder;
 import dev.sluice.expression.Aggregate;
 import dev.sluice.expression.Expression;
 import dev.sluice.stress.fuzz.data.Choices;
@@ -91,7 +90,7 @@ final class RandomAggregates {
     private @Nullable Call bind(Form form, List<Term> arguments, boolean grouped) {
         Aggregate aggregate =
                 Aggregate.call(form.name(), arguments.stream().map(Term::expression).toArray(Expression[]::new));
-        Type type = PlanBuilder.values(input.type(), List.of()).aggregate(List.of(), aggregate).outputType().type(0);
+        Type type = Step.empty(input.type()).aggregate(List.of(), aggregate).outputType().type(0);
         String sql = form.spelling().of(arguments, type);
         if (sql == null) {
             return null;

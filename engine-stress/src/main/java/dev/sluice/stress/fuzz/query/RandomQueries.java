@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** Draws one query over some tables, a step at a time. One thread. */
 public final class RandomQueries {
     /** Bounds the pairs of rows in a join, so that no query takes long. */
-    private static final long MOST_PAIRS = 12_000;
+    private static final long MOST_PAIRS = 6_000;
 
     private static final int MOST_STEPS = 5;
 
@@ -60,7 +60,7 @@ public final class RandomQueries {
 
     /** The name of every function that a query may call. */
     public static List<String> functions() {
-        return Stream.concat(ScalarForms.FAMILIES.stream(), Stream.of(RandomAggregates.FORMS, WindowSteps.FORMS))
+        return Stream.of(ScalarForms.ALL, RandomAggregates.FORMS, WindowSteps.FORMS)
 .flatMap(List::stream)
                 .map(form -> form.name() + "()")
                 .distinct()
@@ -88,7 +88,7 @@ public final class RandomQueries {
     }
 
     private Step join(Step probe, Step build) {
-        if (mostRows(probe) * mostRows(build) > MOST_PAIRS) {
+        if (probe.mostRows() * build.mostRows() > MOST_PAIRS) {
             return rows.project(probe);
         }
         boolean apart = Collections.disjoint(probe.type().names(), build.type().names());
@@ -113,13 +113,5 @@ public final class RandomQueries {
         Map<String, Term> columns = new LinkedHashMap<>();
         model.type().types().forEach(type -> columns.put(drawing.newName(false), terms.of(type)));
         return input.project(columns);
-    }
-
-    /** An estimate from above, but for the few rows that an unnest or a grouping set multiplies. */
-    private static long mostRows(Step step) {
-        if (step.data() != null) {
-            return Math.max(1, step.data().rows().size());
-        }
-        return step.inputs().stream().mapToLong(RandomQueries::mostRows).reduce(1, (one, other) -> one * other);
     }
 }

@@ -58,7 +58,7 @@ final class RandomTerms {
         return callOf(
                 choices.oneIn(4)
                         ? ScalarForms.OPERATORS
-                        : ScalarForms.FAMILIES.stream().flatMap(List::stream).toList());
+                        : ScalarForms.ALL);
     }
 
     Term condition() {
@@ -205,11 +205,30 @@ final class RandomTerms {
 
     private Term randomCast() {
         Term number = term(Parameter.NUMBER);
+        boolean floating = number.type().isFloatingPoint();
         Type target = Stream.generate(values::type)
-                .filter(type -> type.isNumeric() && !(number.type().isFloatingPoint() && type.kind() == Type.Kind.DECIMAL))
+                .filter(type -> type.isNumeric() && !(floating && type.kind() == Type.Kind.DECIMAL))
                 .findFirst()
                 .orElseThrow();
-        return cast(number, target);
+        return switch (choices.below(8)) {
+            case 0 -> cast(term(Parameter.PRINTABLE), Type.VARCHAR);
+            case 1 -> throughText(term(Parameter.PORTABLE));
+            case 2 -> cast(of(Type.BOOLEAN), choices.oneIn(2) ? Type.VARCHAR : Type.INTEGER);
+            case 3 -> cast(of(Type.INTEGER), Type.BOOLEAN);
+            case 4, 5 -> tryCast(number, target);
+            default -> cast(number, target);
+        };
+    }
+
+    /** The engines print floating point differently, but each must read back what it printed. */
+    private static Term throughText(Term term) {
+        Expression there = term.expression().cast(Type.VARCHAR);
+        return new Term(there.cast(term.type()), "(" + term.sql() + ")", term.type(), false, "cast", List.of(term));
+    }
+
+    private static Term tryCast(Term term, Type type) {
+        String sql = "TRY_" + ExactSql.cast(term.sql(), term.type(), type);
+        return new Term(term.expression().tryCast(type), sql, type, false, "try_cast", List.of(term));
     }
 
     private static Term cast(Term term, Type type) {

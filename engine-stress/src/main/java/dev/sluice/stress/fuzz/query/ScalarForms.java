@@ -3,6 +3,7 @@ package dev.sluice.stress.fuzz.query;
 import static dev.sluice.stress.fuzz.query.Form.exact;
 
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The scalar functions that DuckDB shares, one line each. {@link RandomTerms#argument} reads the parameters. */
 final class ScalarForms {
@@ -85,7 +86,7 @@ final class ScalarForms {
             exact("radians(DOUBLE)").approximate(),
             exact("sin(DOUBLE)").approximate(),
             exact("cos(DOUBLE)").approximate(),
-            exact("tan(DOUBLE)").approximate(),
+            exact("tan(DOUBLE)", "CASE WHEN isinf($1) THEN error('infinite') ELSE tan($1) END").approximate(),
             exact("asin(unit)").approximate(),
             exact("acos(unit)").approximate(),
             exact("atan(DOUBLE)").approximate(),
@@ -196,8 +197,7 @@ final class ScalarForms {
             exact("map_entries(map)"),
             exact("map_values(map)"));
 
-    static final List<List<Form>> FAMILIES =
-            List.of(COMPARISONS, LOGIC, TESTS, OPERATORS, MATHEMATICS, STRINGS, TIMES, CONTAINERS);
+    static final List<Form> ALL = Stream.of(COMPARISONS, LOGIC, TESTS, OPERATORS, MATHEMATICS, STRINGS, TIMES, CONTAINERS).flatMap(List::stream).toList();
 
     private ScalarForms() {}
 

@@ -3,6 +3,7 @@ package dev.sluice.stress.fuzz.query;
 import dev.sluice.dsl.PlanBuilder;
 import dev.sluice.expression.Expression;
 import dev.sluice.stress.fuzz.data.Dataset;
+import dev.sluice.stress.fuzz.data.EncodedTable;
 import dev.sluice.type.RowType;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -11,6 +12,7 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -52,7 +54,7 @@ public record Step(
         Sources NONE = new Sources() {
             @Override
             public PlanBuilder table(Dataset data) {
-                return PlanBuilder.values(data.type(), List.of());
+                return empty(data.type());
             }
 
             @Override
@@ -112,7 +114,7 @@ public record Step(
 
     /** This step on other inputs; throws a {@code SluiceException} if they lack a column that it reads. */
     public Step on(List<Step> others) {
-        List<PlanBuilder> empty = others.stream().map(input -> PlanBuilder.values(input.type, List.of())).toList();
+        List<PlanBuilder> empty = others.stream().map(input -> empty(input.type)).toList();
         RowType output = planner.plan(empty, Sources.NONE).outputType();
         return new Step(features, others, planner, sql, terms, simpler, order, data, output);
     }
@@ -152,6 +154,20 @@ public record Step(
     /** This step and all below it, inputs first. */
     public Stream<Step> steps() {
         return Stream.concat(inputs.stream().flatMap(Step::steps), Stream.of(this));
+    }
+
+    /** An estimate from above, but for the few rows that an unnest, a broadcast or a grouping set multiplies. */
+    public long mostRows() {
+        if (data != null) {
+            return Math.max(1, data.rows().size());
+        }
+        LongStream sizes = inputs.stream().mapToLong(Step::mostRows);
+        return sql.contains("JOIN") ? sizes.reduce(1, (one, other) -> one * other) : sizes.sum();
+    }
+
+    /** A plan of no rows, which takes no memory to build. */
+    static PlanBuilder empty(RowType type) {
+        return PlanBuilder.scan(new EncodedTable(new Dataset("none", type, List.of()), 0));
     }
 
     public static List<String> exactColumns(RowType type) {

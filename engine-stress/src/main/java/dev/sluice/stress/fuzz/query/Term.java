@@ -3,7 +3,6 @@ package dev.sluice.stress.fuzz.query;
 import static dev.sluice.dsl.Expressions.col;
 import static dev.sluice.dsl.Expressions.lit;
 
-import dev.sluice.dsl.PlanBuilder;
 import dev.sluice.expression.Expression;
 import dev.sluice.stress.fuzz.data.Sql;
 import dev.sluice.type.RowType;
@@ -36,7 +35,7 @@ public record Term(
 
     /** The type that the engine gives an expression. */
     static Type typeOf(Expression expression, RowType scope) {
-        return PlanBuilder.values(scope, List.of()).project(expression.as("x")).outputType().type(0);
+        return Step.empty(scope).project(expression.as("x")).outputType().type(0);
     }
 
     /** The calls in this term, arguments first. Unless {@code guarded}, not those that a CASE or COALESCE may skip. */

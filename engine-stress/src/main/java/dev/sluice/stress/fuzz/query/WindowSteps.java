@@ -10,6 +10,7 @@ import dev.sluice.expression.WindowFunction;
 import dev.sluice.stress.fuzz.data.Choices;
 import dev.sluice.stress.fuzz.data.Sql;
 import dev.sluice.type.Interval;
+import dev.sluice.type.RowType;
 import dev.sluice.type.Type;
 import java.util.List;
 import java.util.stream.Stream;
@@ -37,10 +38,10 @@ final class WindowSteps {
             exact("nth_value(any, position)"));
     static final List<Form> FORMS = Stream.concat(OF_PEERS.stream(), OF_ROWS.stream()).toList();
 
-    private record Window(List<String> partition, Ordering order, boolean total) {
+    private record Window(List<String> partition, Ordering order, String orderSql, boolean total) {
         String over(String frame) {
             String keys = partition.isEmpty() ? "" : "PARTITION BY " + String.join(", ", partition);
-            return " OVER (" + keys + order.sql() + frame + ")";
+            return " OVER (" + keys + orderSql + frame + ")";
         }
     }
 
@@ -62,7 +63,8 @@ final class WindowSteps {
         this.input = total ? new RowSteps(drawing).keysOf(source, choices.between(2, 6)) : source;
         List<String> keys = choices.sample(input.keyColumns(), total ? input.type().size() : choices.between(1, 3));
         int cut = total ? choices.below(Math.min(3, keys.size())) : Math.max(0, keys.size() - choices.pick(List.of(0, 1, 1, 1, 2)));
-        this.window = new Window(keys.subList(0, cut), Ordering.random(keys.subList(cut, keys.size()), choices), total);
+        Ordering order = Ordering.random(keys.subList(cut, keys.size()), choices);
+        this.window = new Window(keys.subList(0, cut), order, widened(order, input.type()), total);
     }
 
     Step window() {
@@ -122,7 +124,7 @@ final class WindowSteps {
             return new Frame(WindowFrame.DEFAULT, "", "RANGE frame");
         }
         boolean rows = window.total && !choices.oneIn(4);
-        Type distance = rows ? Type.BIGINT : distance();
+        Type distance = rows ? Type.INTEGER : distance();
         List<WindowFrame.Bound.Kind> kinds = Stream.of(WindowFrame.Bound.Kind.values())
                 .filter(kind -> distance != null || !hasOffset(kind))
                 .toList();
@@ -146,7 +148,7 @@ final class WindowSteps {
         if (Parameter.MOMENT.takes(key)) {
             return Type.INTERVAL;
         }
-        return key.isNumeric() ? key : null;
+        return key.isNumeric() && key.precision() < Type.MAX_PRECISION ? Type.INTEGER : null;
     }
 
     private Bound bound(WindowFrame.Bound.Kind kind, @Nullable Type distance) {
@@ -164,12 +166,20 @@ final class WindowSteps {
         Object offset = distance.equals(Type.INTERVAL) ? new Interval(size / 10, size % 10, 0) : size;
         return new Bound(
                 kind == WindowFrame.Bound.Kind.PRECEDING ? WindowFrame.preceding(offset) : WindowFrame.following(offset),
-                Sql.literal(offset, widened(distance)) + " " + words);
+                Sql.literal(offset, distance) + " " + words);
     }
 
     /** DuckDB adds the offset to the key, and fails where that overflows. */
-    private static Type widened(Type distance) {
-        return distance.equals(Type.INTERVAL) ? distance : distance.isFloatingPoint() ? Type.DOUBLE : Type.BIGINT;
+    private static String widened(Ordering order, RowType scope) {
+        if (order.keys().size() != 1) {
+            return order.sql();
+        }
+        Term key = Term.column(order.keys().get(0).column(), scope);
+        if (!key.type().isNumeric()) {
+            return order.sql();
+        }
+        Type wide = key.type().isFloatingPoint() ? Type.DOUBLE : Type.decimal(Type.MAX_PRECISION, key.type().scale());
+        return order.sql().replace(key.sql(), key.sqlAs(wide));
     }
 
     private static boolean hasOffset(WindowFrame.Bound.Kind kind) {
