@@ -95,7 +95,7 @@ final class Fuzzer {
     private static List<Dataset> tables(Choices choices) {
         List<Dataset> tables = new ArrayList<>();
         for (int index = 0; index < 8; index++) {
-            tables.addAll(Collections.nCopies(6, Dataset.random("t" + index, choices.between(4, index < 6 ? 30 : 100), choices)));
+            tables.addAll(Collections.nCopies(8, Dataset.random("t" + index, choices.between(8, index < 6 ? 30 : 100), choices)));
         }
         tables.add(Dataset.random("empty", 0, choices));
         tables.add(Dataset.random("single", 1, choices));

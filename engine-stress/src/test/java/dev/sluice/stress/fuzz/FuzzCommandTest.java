@@ -19,7 +19,7 @@ class FuzzCommandTest {
         assertThat(status).as(output.toString()).isZero();
         assertThat(output.toString())
                 .contains("1,000 plans, 0 findings", "merge join", "grouping sets", "broadcast output")
-                .containsPattern("[7-9]\\d\\.\\d% +the same rows\\R");
+                .containsPattern("[6-9]\\d\\.\\d% +the same rows\\R");
     }
 
     @Test

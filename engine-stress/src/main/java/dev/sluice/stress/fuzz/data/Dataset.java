@@ -60,7 +60,7 @@ public record Dataset(String name, RowType type, List<List<@Nullable Object>> ro
     private static List<@Nullable Object> column(Type type, int rowCount, Choices choices) {
         RandomValues values = new RandomValues(choices);
         RandomValues.Spread spread = values.spread();
-        int nullPercent = choices.oneIn(25) ? 100 : choices.pick(List.of(0, 0, 5, 20, 50));
+        int nullPercent = choices.oneIn(50) ? 100 : choices.pick(List.of(0, 0, 5, 10, 20, 40));
         int repeatPercent = choices.pick(List.of(0, 0, 30, 80));
         List<@Nullable Object> column = new ArrayList<>();
         for (int row = 0; row < rowCount; row++) {

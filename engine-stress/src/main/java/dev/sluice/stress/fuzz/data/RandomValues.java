@@ -75,7 +75,7 @@ public final class RandomValues {
     }
 
     public Spread spread() {
-        return choices.oneIn(2) ? Spread.COMMON : choices.oneIn(2) ? Spread.WIDE : Spread.EXTREME;
+        return choices.oneIn(2) ? Spread.COMMON : choices.oneIn(3) ? Spread.WIDE : Spread.EXTREME;
     }
 
     /** A value that is not null, though its parts may be. */

@@ -15,7 +15,7 @@ import java.util.Map;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Spells types and values in DuckDB's SQL. Every value is a cast of its text, so it has just the type that we give it. */
+/** Spells types and values in DuckDB's SQL. A value is a cast of its text, so it has just the type that we give it. */
 public final class Sql {
     private Sql() {}
 
@@ -36,7 +36,8 @@ public final class Sql {
     }
 
     public static String literal(@Nullable Object value, Type type) {
-        return quoted(value, type) + "::" + type(type);
+        boolean bare = value instanceof Integer number && number >= 0 && type.equals(Type.INTEGER);
+        return bare ? String.valueOf(value) : quoted(value, type) + "::" + type(type);
     }
 
     /** The text of a value as a string literal, or NULL. */

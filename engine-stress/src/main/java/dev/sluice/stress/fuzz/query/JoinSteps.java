@@ -118,7 +118,7 @@ final class JoinSteps {
         List<Kind> kinds = Stream.of(Kind.values()).filter(kind -> !pairs.isEmpty() || !kind.sql.contains("<in>")).toList();
         Kind kind = choices.oneIn(6) ? Kind.INNER : choices.pick(kinds);
         Key nullAware = kind.sql.contains("<in>") ? choices.pick(pairs) : null;
-        int keyCount = choices.pick(nullAware == null ? List.of(0, 1, 1, 1, 1, 2, 2, 3) : List.of(0, 0, 1));
+        int keyCount = choices.pick(nullAware == null ? List.of(0, 0, 1, 1, 1, 1, 1, 1, 1, 2, 2, 3) : List.of(0, 0, 1));
         List<Key> keys = choices.sample(pairs, keyCount).stream()
                 .map(key -> new Key(key.probe, key.build, choices.oneIn(4)))
                 .toList();

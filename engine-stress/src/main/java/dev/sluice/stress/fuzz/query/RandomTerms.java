@@ -66,6 +66,11 @@ final class RandomTerms {
         return callOf(roll < 4 ? ScalarForms.COMPARISONS : roll < 6 ? ScalarForms.TESTS : ScalarForms.LOGIC);
     }
 
+    /** A condition that most rows pass. */
+    Term lenientCondition() {
+        return apply(ScalarForms.ANY_OF_THREE, condition(), condition(), condition());
+    }
+
     /** A term of just this type. */
     Term of(Type type) {
         List<Term> fitting = matching(type::equals);
@@ -252,7 +257,8 @@ final class RandomTerms {
         if (sql == null) {
             return null;
         }
-        String typed = type.equals(Type.BOOLEAN) ? sql : "CAST(" + sql + " AS " + Sql.type(type) + ")";
+        boolean certain = type.equals(Type.BOOLEAN) || type.equals(Type.VARCHAR) || form.name().equals("case");
+        String typed = certain ? sql : "CAST(" + sql + " AS " + Sql.type(type) + ")";
         return new Term(call, typed, type, form.rounded(), form.name(), arguments);
     }
 

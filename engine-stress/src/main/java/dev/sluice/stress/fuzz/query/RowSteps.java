@@ -23,7 +23,7 @@ final class RowSteps {
     Step filter(Step input) {
         RandomTerms terms = new RandomTerms(drawing, input.type());
         choices.repeat(choices.skewedBelow(3), terms::call);
-        Term condition = terms.condition();
+        Term condition = choices.oneIn(2) ? terms.lenientCondition() : terms.condition();
         return input.then("filter", plan -> plan.filter(condition.expression()), ALL + " WHERE " + condition.sql())
                 .evaluating(List.of(condition));
     }

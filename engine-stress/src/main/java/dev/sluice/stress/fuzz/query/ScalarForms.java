@@ -5,7 +5,7 @@ import static dev.sluice.stress.fuzz.query.Form.exact;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The scalar functions that DuckDB shares, one line each. {@link RandomTerms#argument} reads the parameters. */
+/** The scalar functions that DuckDB shares, one line each. {@link RandomTerms} reads the parameters. */
 final class ScalarForms {
     private static final String UNITS = "year|quarter|month|week|day|hour|minute|second|millisecond";
     private static final String PATTERNS = "a%|%b|%a%|_|__%|%é%|a_b|%|ab|%a%b%|_本|%\\%%|%\\_|A%|%😀";
@@ -20,10 +20,12 @@ final class ScalarForms {
             exact("gt(ordered, comparable)", "($1 > $2)"),
             exact("ge(ordered, comparable)", "($1 >= $2)"));
 
+    static final Form ANY_OF_THREE = exact("or(condition, condition, condition)", "($1 OR $2 OR $3)");
+
     static final List<Form> LOGIC = List.of(
             exact("and(condition, condition)", "($1 AND $2)"),
             exact("or(condition, condition)", "($1 OR $2)"),
-            exact("or(condition, condition, condition)", "($1 OR $2 OR $3)"),
+            ANY_OF_THREE,
             exact("not(condition)", "(NOT $1)"));
 
     static final List<Form> TESTS = List.of(
@@ -84,9 +86,9 @@ final class ScalarForms {
             exact("pi()"),
             exact("degrees(DOUBLE)").finite().approximate(),
             exact("radians(DOUBLE)").approximate(),
-            exact("sin(DOUBLE)").approximate(),
-            exact("cos(DOUBLE)").approximate(),
-            exact("tan(DOUBLE)", "CASE WHEN isinf($1) THEN error('infinite') ELSE tan($1) END").approximate(),
+            periodic("sin"),
+            periodic("cos"),
+            periodic("tan"),
             exact("asin(unit)").approximate(),
             exact("acos(unit)").approximate(),
             exact("atan(DOUBLE)").approximate(),
@@ -200,6 +202,10 @@ final class ScalarForms {
     static final List<Form> ALL = Stream.of(COMPARISONS, LOGIC, TESTS, OPERATORS, MATHEMATICS, STRINGS, TIMES, CONTAINERS).flatMap(List::stream).toList();
 
     private ScalarForms() {}
+
+    private static Form periodic(String name) {
+        return exact(name + "(DOUBLE)", "CASE WHEN isinf($1) THEN error('infinite') ELSE " + name + "($1) END").approximate();
+    }
 
     private static Form arithmetic(String signature, String operator) {
         return exact(
