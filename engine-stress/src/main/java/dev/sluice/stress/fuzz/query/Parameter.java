@@ -15,10 +15,11 @@ enum Parameter {
     /** What DuckDB's driver reads faithfully from inside a list or struct. */
     PORTABLE(type -> type.isNumeric() || type.equals(Type.VARCHAR) || type.equals(Type.BOOLEAN)),
     /** What both engines print alike. */
-    PRINTABLE(type -> EXACT.takes(type) || type.equals(Type.VARCHAR) ),
+    PRINTABLE(type -> EXACT.takes(type) || type.equals(Type.VARCHAR) || type.equals(Type.DATE)),
     MOMENT(type -> List.of(Type.DATE, Type.TIMESTAMP, Type.TIMESTAMP_TZ).contains(type)),
     LIST(type -> type.kind() == Type.Kind.LIST && isOrdered(type)),
     LISTS(type -> type.kind() == Type.Kind.LIST && LIST.takes(type.element())),
+    SCALAR(type -> !List.of(Type.Kind.LIST, Type.Kind.STRUCT, Type.Kind.MAP).contains(type.kind())),
     STRUCT(type -> type.kind() == Type.Kind.STRUCT),
     MAP(type -> type.kind() == Type.Kind.MAP);
 

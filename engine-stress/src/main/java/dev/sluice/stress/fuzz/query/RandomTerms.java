@@ -215,17 +215,19 @@ final class RandomTerms {
                 .filter(type -> type.isNumeric() && !(floating && type.kind() == Type.Kind.DECIMAL))
                 .findFirst()
                 .orElseThrow();
-        return switch (choices.below(8)) {
+        return switch (choices.below(10)) {
             case 0 -> cast(term(Parameter.PRINTABLE), Type.VARCHAR);
-            case 1 -> throughText(term(Parameter.PORTABLE));
+            case 1 -> throughText(term(Parameter.SCALAR));
             case 2 -> cast(of(Type.BOOLEAN), choices.oneIn(2) ? Type.VARCHAR : Type.INTEGER);
             case 3 -> cast(of(Type.INTEGER), Type.BOOLEAN);
             case 4, 5 -> tryCast(number, target);
+            case 6 -> cast(term(Parameter.MOMENT), choices.pick(List.of(Type.DATE, Type.TIMESTAMP, Type.TIMESTAMP_TZ)));
+            case 7 -> cast(of(Type.TIMESTAMP), choices.oneIn(2) ? Type.TIME : Type.VARCHAR);
             default -> cast(number, target);
         };
     }
 
-    /** The engines print floating point differently, but each must read back what it printed. */
+    /** The engines print some types differently, but each must read back what it printed. */
     private static Term throughText(Term term) {
         Expression there = term.expression().cast(Type.VARCHAR);
         return new Term(there.cast(term.type()), "(" + term.sql() + ")", term.type(), false, "cast", List.of(term));
