@@ -13,12 +13,6 @@ final class ExactSql {
 
     private ExactSql() {}
 
-    static String cast(String sql, Type from, Type to) {
-        // DuckDB divides by a power of ten in floating point, which rounds twice.
-        boolean viaText = from.kind() == Type.Kind.DECIMAL && to.isFloatingPoint();
-        return "CAST(" + (viaText ? "CAST(" + sql + " AS VARCHAR)" : sql) + " AS " + Sql.type(to) + ")";
-    }
-
     /** The digits before the point that a value of an exact type may have. */
     static int wholeDigits(Type type) {
         return switch (type.kind()) {

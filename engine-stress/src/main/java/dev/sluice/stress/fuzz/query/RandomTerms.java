@@ -234,7 +234,7 @@ final class RandomTerms {
     }
 
     private static Term tryCast(Term term, Type type) {
-        String sql = "TRY_" + ExactSql.cast(term.sql(), term.type(), type);
+        String sql = "TRY_CAST(" + term.sql() + " AS " + Sql.type(type) + ")";
         return new Term(term.expression().tryCast(type), sql, type, false, "try_cast", List.of(term));
     }
 

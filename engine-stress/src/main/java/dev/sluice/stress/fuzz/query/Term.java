@@ -49,6 +49,6 @@ public record Term(
 
     /** The SQL for this term as a value of another type. */
     String sqlAs(Type target) {
-        return target.equals(type) ? sql : ExactSql.cast(sql, type, target);
+        return target.equals(type) ? sql : "CAST(" + sql + " AS " + Sql.type(target) + ")";
     }
 }
