@@ -2,7 +2,6 @@ package dev.sluice.stress.fuzz.query;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.sluice.stress.fuzz.data.Sql;
 import dev.sluice.type.Type;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
