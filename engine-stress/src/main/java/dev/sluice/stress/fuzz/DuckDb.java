@@ -72,7 +72,8 @@ final class DuckDb implements AutoCloseable {
                 for (Type type : query.type().types()) {
                     int column = row.size() + 1;
                     boolean local = type.equals(Type.TIMESTAMP);
-                    row.add(value(local ? results.getObject(column, LocalDateTime.class) : results.getObject(column), type));
+                    row.add(value(
+                            local ? results.getObject(column, LocalDateTime.class) : results.getObject(column), type));
                 }
                 rows.add(row);
             }
@@ -104,7 +105,9 @@ final class DuckDb implements AutoCloseable {
     /** Appends text and casts it, which is far quicker than an INSERT of as many literals. */
     private void load(Dataset data) {
         RowType type = data.type();
-        execute(type.names().stream().map(name -> name + " VARCHAR").collect(joining(", ", "CREATE OR REPLACE TABLE texts (", ")")));
+        execute(type.names().stream()
+                .map(name -> name + " VARCHAR")
+                .collect(joining(", ", "CREATE OR REPLACE TABLE texts (", ")")));
         try (DuckDBAppender appender = connection.createAppender(DuckDBConnection.DEFAULT_SCHEMA, "texts")) {
             for (List<@Nullable Object> row : data.rows()) {
                 appender.beginRow();
@@ -117,7 +120,8 @@ final class DuckDb implements AutoCloseable {
         } catch (SQLException e) {
             throw new IllegalStateException("DuckDB did not load " + data.name(), e);
         }
-        execute("CREATE OR REPLACE TABLE " + data.name() + " (" + Sql.columns(type) + "); INSERT INTO " + data.name() + " FROM texts");
+        execute("CREATE OR REPLACE TABLE " + data.name() + " (" + Sql.columns(type) + "); INSERT INTO " + data.name()
+                + " FROM texts");
     }
 
     private void execute(String sql) {
@@ -146,14 +150,18 @@ final class DuckDb implements AutoCloseable {
             case STRUCT -> {
                 Map<String, @Nullable Object> struct = new LinkedHashMap<>();
                 for (Object field : ((DuckDBStruct) read).getAttributes()) {
-                    struct.put(type.fields().name(struct.size()), value(field, type.fields().type(struct.size())));
+                    struct.put(
+                            type.fields().name(struct.size()),
+                            value(field, type.fields().type(struct.size())));
                 }
                 yield struct;
             }
             case MAP -> {
                 Map<Object, @Nullable Object> map = new LinkedHashMap<>();
                 for (Map.Entry<?, ?> entry : ((Map<?, ?>) read).entrySet()) {
-                    map.put(entry.getKey(), value(entry.getValue(), type.element().fields().type(1)));
+                    map.put(
+                            entry.getKey(),
+                            value(entry.getValue(), type.element().fields().type(1)));
                 }
                 yield map;
             }

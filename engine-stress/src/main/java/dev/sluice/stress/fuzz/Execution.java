@@ -17,20 +17,28 @@ import org.jspecify.annotations.Nullable;
  * @param encoding the seed of how tables are stored and split
  */
 record Execution(
-        boolean parallel, int drivers, int batchRows, boolean reluctant, long encoding, Map<String, @Nullable Object> parameters) {
+        boolean parallel,
+        int drivers,
+        int batchRows,
+        boolean reluctant,
+        long encoding,
+        Map<String, @Nullable Object> parameters) {
     private static final Duration PATIENCE = Duration.ofMinutes(2);
     private static final int MOST_BATCHES = 60;
 
     static Execution random(Choices choices, RandomQueries.Query query) {
-        int batchRows = choices.pick(List.of(1, 2, 3, 7, 16, 64, 100, 1024, TaskOptions.defaults().batchRows()));
+        int batchRows = choices.pick(
+                List.of(1, 2, 3, 7, 16, 64, 100, 1024, TaskOptions.defaults().batchRows()));
         batchRows = (int) Math.max(batchRows, query.root().mostRows() / MOST_BATCHES);
         int drivers = choices.pick(List.of(1, 2, 3, 4, 7));
-        return new Execution(choices.oneIn(2), drivers, batchRows, choices.oneIn(4), choices.bits(), query.parameters());
+        return new Execution(
+                choices.oneIn(2), drivers, batchRows, choices.oneIn(4), choices.bits(), query.parameters());
     }
 
     /** The deadline turns a hang into a finding. */
     TaskOptions.Builder options() {
-        TaskOptions.Builder options = TaskOptions.builder().batchRows(batchRows).deadline(PATIENCE).timeZone(ZoneOffset.UTC);
+        TaskOptions.Builder options =
+                TaskOptions.builder().batchRows(batchRows).deadline(PATIENCE).timeZone(ZoneOffset.UTC);
         parameters.forEach(options::parameter);
         return options;
     }

@@ -95,11 +95,13 @@ final class Fuzzer {
     private static List<Dataset> tables(Choices choices) {
         List<Dataset> tables = new ArrayList<>();
         for (int index = 0; index < 8; index++) {
-            tables.addAll(Collections.nCopies(8, Dataset.random("t" + index, choices.between(8, index < 6 ? 30 : 100), choices)));
+            tables.addAll(Collections.nCopies(
+                    8, Dataset.random("t" + index, choices.between(8, index < 6 ? 30 : 100), choices)));
         }
         tables.add(Dataset.random("empty", 0, choices));
         tables.add(Dataset.random("single", 1, choices));
-        tables.add(Dataset.random("large", choices.oneIn(8) ? choices.between(4_000, 13_000) : choices.between(150, 400), choices));
+        tables.add(Dataset.random(
+                "large", choices.oneIn(8) ? choices.between(4_000, 13_000) : choices.between(150, 400), choices));
         return tables;
     }
 }

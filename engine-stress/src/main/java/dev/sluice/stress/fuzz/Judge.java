@@ -24,7 +24,8 @@ final class Judge implements AutoCloseable {
         }
         if (ours.failed() != theirs.failed() && !theirs.broken() && hasWitness(query, execution, theirs.failed())) {
             outcome = ours.failed() ? Outcome.ONLY_SLUICE_REACHES_ERROR : Outcome.ONLY_DUCKDB_REACHES_ERROR;
-        } else if (!ours.failed() && !compare(query, ours, duckDb.optimizedAnswer(query)).isFinding()) {
+        } else if (!ours.failed()
+                && !compare(query, ours, duckDb.optimizedAnswer(query)).isFinding()) {
             outcome = Outcome.SAME_ONCE_OPTIMIZED;
         }
         return new Ruling(outcome, ours, theirs);
@@ -66,7 +67,10 @@ final class Judge implements AutoCloseable {
     private boolean hasWitness(Step query, Execution execution, boolean guarded) {
         return query.steps()
                 .flatMap(step -> Stream.concat(
-                        step.terms().stream().flatMap(term -> term.calls(guarded)).map(step::valuesOf), Stream.of(step)))
+                        step.terms().stream()
+                                .flatMap(term -> term.calls(guarded))
+                                .map(step::valuesOf),
+                        Stream.of(step)))
                 .anyMatch(part -> {
                     Answer ours = new SluiceRun(host, execution).answer(part);
                     return ours.failed() && compare(part, ours, duckDb.answer(part)) == Outcome.BOTH_FAIL;

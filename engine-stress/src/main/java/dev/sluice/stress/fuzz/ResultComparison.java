@@ -31,13 +31,16 @@ final class ResultComparison {
             return false;
         }
         List<String> exact = Step.exactColumns(type);
-        List<String> rounded = type.names().stream().filter(name -> !exact.contains(name)).toList();
+        List<String> rounded =
+                type.names().stream().filter(name -> !exact.contains(name)).toList();
         Map<List<?>, List<List<?>>> unpaired = new HashMap<>();
         for (List<@Nullable Object> row : one) {
-            unpaired.computeIfAbsent(cells(row, type, exact), key -> new ArrayList<>()).add(cells(row, type, rounded));
+            unpaired.computeIfAbsent(cells(row, type, exact), key -> new ArrayList<>())
+                    .add(cells(row, type, rounded));
         }
         return other.stream()
-                .allMatch(row -> removeClose(unpaired.getOrDefault(cells(row, type, exact), List.of()), cells(row, type, rounded)));
+                .allMatch(row -> removeClose(
+                        unpaired.getOrDefault(cells(row, type, exact), List.of()), cells(row, type, rounded)));
     }
 
     private static boolean removeClose(List<List<?>> candidates, List<?> cells) {
@@ -55,7 +58,8 @@ final class ResultComparison {
         return Objects.equals(one, other)
                 || (one instanceof Double first
                         && other instanceof Double second
-                        && Math.abs(first - second) <= NEGLIGIBLE + TOLERANCE * Math.min(Math.abs(first), Math.abs(second))
+                        && Math.abs(first - second)
+                                <= NEGLIGIBLE + TOLERANCE * Math.min(Math.abs(first), Math.abs(second))
                         && Double.isFinite(first - second));
     }
 
@@ -64,7 +68,9 @@ final class ResultComparison {
     }
 
     private static List<?> cells(List<@Nullable Object> row, RowType type, List<String> columns) {
-        return columns.stream().map(name -> canonical(row.get(type.indexOf(name)))).toList();
+        return columns.stream()
+                .map(name -> canonical(row.get(type.indexOf(name))))
+                .toList();
     }
 
     /** A value whose {@code equals} is SQL's IS NOT DISTINCT FROM. */

@@ -55,9 +55,14 @@ final class Shrinker {
         if (below.stream().anyMatch(step -> adopt(() -> step))) {
             return true;
         }
-        List<Term> calls = root.terms().stream().flatMap(term -> term.calls(true)).toList();
-        boolean lone = root.type().size() == 1 && root.terms().size() == 1 && root.features().contains("project");
-        return calls.stream().limit(Math.max(0, calls.size() - (lone ? 1 : 0))).anyMatch(term -> adopt(() -> root.valuesOf(term)))
+        List<Term> calls =
+                root.terms().stream().flatMap(term -> term.calls(true)).toList();
+        boolean lone = root.type().size() == 1
+                && root.terms().size() == 1
+                && root.features().contains("project");
+        return calls.stream()
+                        .limit(Math.max(0, calls.size() - (lone ? 1 : 0)))
+                        .anyMatch(term -> adopt(() -> root.valuesOf(term)))
                 || root.simpler().get().stream().anyMatch(step -> adopt(() -> step.on(root.inputs())))
                 || IntStream.range(0, below.size()).anyMatch(index -> tabulate(below.get(below.size() - 1 - index)));
     }
@@ -103,7 +108,8 @@ final class Shrinker {
             return false;
         }
         Judge.Ruling verdict = judge.rule(candidate, execution);
-        if (!verdict.outcome().isFinding() || (verdict.duckDb().broken() && !ruling.duckDb().broken())) {
+        if (!verdict.outcome().isFinding()
+                || (verdict.duckDb().broken() && !ruling.duckDb().broken())) {
             return false;
         }
         query = candidate;
@@ -112,12 +118,17 @@ final class Shrinker {
     }
 
     private List<Dataset> datasets() {
-        return query.steps().flatMap(step -> Stream.ofNullable(step.data())).distinct().toList();
+        return query.steps()
+                .flatMap(step -> Stream.ofNullable(step.data()))
+                .distinct()
+                .toList();
     }
 
     private static Step replace(Step step, Predicate<Step> target, Step replacement) {
         return target.test(step)
                 ? replacement
-                : step.on(step.inputs().stream().map(input -> replace(input, target, replacement)).toList());
+                : step.on(step.inputs().stream()
+                        .map(input -> replace(input, target, replacement))
+                        .toList());
     }
 }

@@ -35,7 +35,10 @@ final class SluiceRun implements Step.Sources {
     /** What runs share. Tasks that feed a query have an engine of their own, since they may outlive it a little. */
     record Host(Engine engine, Engine feeders, Tables tables) implements AutoCloseable {
         Host() {
-            this(Engine.builder().threads(THREADS).build(), Engine.builder().threads(THREADS).build(), new Tables());
+            this(
+                    Engine.builder().threads(THREADS).build(),
+                    Engine.builder().threads(THREADS).build(),
+                    new Tables());
         }
 
         @Override
@@ -72,7 +75,9 @@ final class SluiceRun implements Step.Sources {
             if (failure == null) {
                 return Answer.of(run.rows());
             }
-            return DATA_ERRORS.contains(failure.code()) ? Answer.failure(failure.toString(), false) : Answer.broken(failure);
+            return DATA_ERRORS.contains(failure.code())
+                    ? Answer.failure(failure.toString(), false)
+                    : Answer.broken(failure);
         } catch (RuntimeException | AssertionError e) {
             return Answer.broken(e);
         }
@@ -104,14 +109,20 @@ final class SluiceRun implements Step.Sources {
         try (OutputBuffers outputs = new OutputBuffers()) {
             try {
                 for (Feeder feeder : feeders) {
-                    Task task = outputs.newTask(host.feeders, feeder.name, PlanFragment.of(feeder.plan), execution.options().build());
+                    Task task = outputs.newTask(
+                            host.feeders,
+                            feeder.name,
+                            PlanFragment.of(feeder.plan),
+                            execution.options().build());
                     started.add(task);
                     connect(task, feeder.plan, outputs);
                     task.start(execution.drivers());
                 }
                 run = CheckedRun.of(host.engine, plan, execution.options(), execution.newChecker(), task -> {
                     connect(task, plan, outputs);
-                    return execution.parallel() ? task.start(execution.drivers()).toRows() : task.toRows();
+                    return execution.parallel()
+                            ? task.start(execution.drivers()).toRows()
+                            : task.toRows();
                 });
             } finally {
                 started.forEach(Task::close);
@@ -136,8 +147,9 @@ final class SluiceRun implements Step.Sources {
     }
 
     private static String tree(PlanNode node) {
-        return node.sources().stream().map(SluiceRun::tree).collect(joining("", node.label() + "\n", "")).indent(2);
+        return node.sources().stream()
+                .map(SluiceRun::tree)
+                .collect(joining("", node.label() + "\n", ""))
+                .indent(2);
     }
-
-    
 }

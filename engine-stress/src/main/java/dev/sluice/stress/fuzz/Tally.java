@@ -27,16 +27,19 @@ final class Tally {
     }
 
     synchronized void compared(Step query) {
-            query.steps()
-                    .flatMap(step -> Stream.concat(
-                            step.features().stream(),
-                            step.terms().stream().flatMap(term -> term.calls(true)).map(call -> call.function() + "()")))
-                    .distinct()
-                    .forEach(name -> (name.endsWith("()") ? functions : operators).merge(name, 1, Integer::sum));
+        query.steps()
+                .flatMap(step -> Stream.concat(
+                        step.features().stream(),
+                        step.terms().stream().flatMap(term -> term.calls(true)).map(call -> call.function() + "()")))
+                .distinct()
+                .forEach(name -> (name.endsWith("()") ? functions : operators).merge(name, 1, Integer::sum));
     }
 
     synchronized int findings() {
-        return outcomes.entrySet().stream().filter(entry -> entry.getKey().isFinding()).mapToInt(Map.Entry::getValue).sum();
+        return outcomes.entrySet().stream()
+                .filter(entry -> entry.getKey().isFinding())
+                .mapToInt(Map.Entry::getValue)
+                .sum();
     }
 
     synchronized void print(PrintWriter out) {
@@ -52,7 +55,8 @@ final class Tally {
         List<String> cells = new ArrayList<>();
         counts.forEach((name, count) -> cells.add(String.format("%,9d %-27s", count, name)));
         for (int start = 0; start < cells.size(); start += PER_LINE) {
-            out.println(String.join("", cells.subList(start, Math.min(cells.size(), start + PER_LINE))).stripTrailing());
+            out.println(String.join("", cells.subList(start, Math.min(cells.size(), start + PER_LINE)))
+                    .stripTrailing());
         }
         out.println();
     }

@@ -41,7 +41,11 @@ class FuzzCommandTest {
 
     /** The functions that were compared. */
     private List<String> names() {
-        return Pattern.compile("[1-9]\\d* (\\w+\\(\\))").matcher(output.toString()).results().map(match -> match.group(1)).toList();
+        return Pattern.compile("[1-9]\\d* (\\w+\\(\\))")
+                .matcher(output.toString())
+                .results()
+                .map(match -> match.group(1))
+                .toList();
     }
 
     private int run(String... arguments) {

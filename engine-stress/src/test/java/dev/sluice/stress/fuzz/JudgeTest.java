@@ -42,7 +42,11 @@ class JudgeTest {
 
         assertThat(ruling.outcome()).isEqualTo(Outcome.DIFFERENT_ROWS);
         assertThat(new Shrinker(judge, EXECUTION, query, ruling).reproduction())
-                .contains("in parallel with 3 drivers, in batches of 7", "(n INTEGER);", "VALUES\n  ('17');", "WHERE n > 17")
+                .contains(
+                        "in parallel with 3 drivers, in batches of 7",
+                        "(n INTEGER);",
+                        "VALUES\n  ('17');",
+                        "WHERE n > 17")
                 .contains("Sluice:\n  ('17')\n  1 rows", "DuckDB:\n  0 rows")
                 .doesNotContain("DISTINCT", "word");
     }

@@ -22,7 +22,9 @@ public record Dataset(String name, RowType type, List<List<@Nullable Object>> ro
             columns.add(column(column, rowCount, choices));
         }
         List<List<@Nullable Object>> rows = IntStream.range(0, rowCount)
-                .mapToObj(row -> columns.stream().<@Nullable Object>map(column -> column.get(row)).toList())
+                .mapToObj(row -> columns.stream()
+                        .<@Nullable Object>map(column -> column.get(row))
+                        .toList())
                 .toList();
         return new Dataset(name, type, rows);
     }
@@ -32,9 +34,12 @@ public record Dataset(String name, RowType type, List<List<@Nullable Object>> ro
     }
 
     public Dataset without(String column) {
-        List<String> kept = type.names().stream().filter(other -> !other.equals(column)).toList();
+        List<String> kept =
+                type.names().stream().filter(other -> !other.equals(column)).toList();
         List<List<@Nullable Object>> narrower = rows.stream()
-                .map(row -> kept.stream().<@Nullable Object>map(other -> row.get(type.indexOf(other))).toList())
+                .map(row -> kept.stream()
+                        .<@Nullable Object>map(other -> row.get(type.indexOf(other)))
+                        .toList())
                 .toList();
         return new Dataset(name, type.select(kept), narrower);
     }

@@ -51,7 +51,9 @@ public final class EncodedTable implements Table, TableSnapshot {
         List<Range> ranges = new ArrayList<>();
         int start = 0;
         for (int left = choices.below(MOST_SPLITS); left >= 0; left--) {
-            int end = left == 0 ? data.rows().size() : choices.between(start, (start + data.rows().size()) / 2);
+            int end = left == 0
+                    ? data.rows().size()
+                    : choices.between(start, (start + data.rows().size()) / 2);
             ranges.add(new Range(start, end));
             start = end;
         }
@@ -82,7 +84,9 @@ public final class EncodedTable implements Table, TableSnapshot {
                 .mapToObj(index -> encode(
                         pool,
                         rowType().type(index),
-                        rows.stream().<@Nullable Object>map(row -> row.get(index)).toList(),
+                        rows.stream()
+                                .<@Nullable Object>map(row -> row.get(index))
+                                .toList(),
                         choices))
                 .toList();
         return Batch.of(rowType(), rows.size(), columns);

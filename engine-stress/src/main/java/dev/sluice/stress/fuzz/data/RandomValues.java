@@ -20,10 +20,32 @@ public final class RandomValues {
     public static final List<Type> INTEGERS = List.of(Type.TINYINT, Type.SMALLINT, Type.INTEGER, Type.BIGINT);
 
     private static final List<Type> SCALARS = List.of(
-            Type.BOOLEAN, Type.TINYINT, Type.SMALLINT, Type.INTEGER, Type.INTEGER, Type.BIGINT, Type.BIGINT, Type.REAL,
-            Type.DOUBLE, Type.DOUBLE, Type.decimal(4, 1), Type.decimal(12, 2), Type.decimal(18, 4), Type.decimal(19, 0),
-            Type.decimal(28, 6), Type.decimal(38, 10), Type.VARCHAR, Type.VARCHAR, Type.VARCHAR, Type.BINARY, Type.DATE,
-            Type.DATE, Type.TIME, Type.TIMESTAMP, Type.TIMESTAMP_TZ, Type.INTERVAL);
+            Type.BOOLEAN,
+            Type.TINYINT,
+            Type.SMALLINT,
+            Type.INTEGER,
+            Type.INTEGER,
+            Type.BIGINT,
+            Type.BIGINT,
+            Type.REAL,
+            Type.DOUBLE,
+            Type.DOUBLE,
+            Type.decimal(4, 1),
+            Type.decimal(12, 2),
+            Type.decimal(18, 4),
+            Type.decimal(19, 0),
+            Type.decimal(28, 6),
+            Type.decimal(38, 10),
+            Type.VARCHAR,
+            Type.VARCHAR,
+            Type.VARCHAR,
+            Type.BINARY,
+            Type.DATE,
+            Type.DATE,
+            Type.TIME,
+            Type.TIMESTAMP,
+            Type.TIMESTAMP_TZ,
+            Type.INTERVAL);
     private static final List<Type> NESTED = List.of(
             Type.list(Type.INTEGER),
             Type.list(Type.VARCHAR),
@@ -35,19 +57,65 @@ public final class RandomValues {
             Type.list(Type.struct(RowType.of("a", Type.SMALLINT, "b", Type.DOUBLE))),
             Type.map(Type.VARCHAR, Type.INTEGER),
             Type.map(Type.INTEGER, Type.list(Type.VARCHAR)));
-    private static final List<String> WORDS = List.of("a", "", "ab", "b", "A", "é", "a b", "ab,ab", " a ", "日本", "12", "😀");
+    private static final List<String> WORDS =
+            List.of("a", "", "ab", "b", "A", "é", "a b", "ab,ab", " a ", "日本", "12", "😀");
     private static final List<String> FRAGMENTS = List.of(
-            "a", "b", "Z", " ", ",", "%", "_", "'", "\"", "\\", "\n", "é", "Я", "日", "\uFFFD", "😀", "7", "-", "12345678",
+            "a",
+            "b",
+            "Z",
+            " ",
+            ",",
+            "%",
+            "_",
+            "'",
+            "\"",
+            "\\",
+            "\n",
+            "é",
+            "Я",
+            "日",
+            "\uFFFD",
+            "😀",
+            "7",
+            "-",
+            "12345678",
             "a long and common prefix");
     private static final List<Double> EXTREME_DOUBLES = List.of(
-            Double.NaN, -0.0, 0.0, Double.POSITIVE_INFINITY, Double.NEGATIVE_INFINITY, Double.MAX_VALUE,
-            -Double.MAX_VALUE, Double.MIN_VALUE, 0x1p53, 0x1p63, -0x1p63, 0x1p31, 0.1, 1e-30);
+            Double.NaN,
+            -0.0,
+            0.0,
+            Double.POSITIVE_INFINITY,
+            Double.NEGATIVE_INFINITY,
+            Double.MAX_VALUE,
+            -Double.MAX_VALUE,
+            Double.MIN_VALUE,
+            0x1p53,
+            0x1p63,
+            -0x1p63,
+            0x1p31,
+            0.1,
+            1e-30);
     private static final List<Float> EXTREME_REALS = List.of(
-            Float.NaN, -0f, 0f, Float.POSITIVE_INFINITY, Float.NEGATIVE_INFINITY, Float.MAX_VALUE, Float.MIN_VALUE,
-            0x1p24f, 0x1p31f, 0.1f);
+            Float.NaN,
+            -0f,
+            0f,
+            Float.POSITIVE_INFINITY,
+            Float.NEGATIVE_INFINITY,
+            Float.MAX_VALUE,
+            Float.MIN_VALUE,
+            0x1p24f,
+            0x1p31f,
+            0.1f);
     private static final List<LocalDate> EXTREME_DATES = Stream.of(
-                    "0100-01-01", "1582-10-10", "1900-02-28", "1969-12-31", "1970-01-01", "2000-02-29", "2021-01-03",
-                    "2024-12-30", "9000-12-31")
+                    "0100-01-01",
+                    "1582-10-10",
+                    "1900-02-28",
+                    "1969-12-31",
+                    "1970-01-01",
+                    "2000-02-29",
+                    "2021-01-03",
+                    "2024-12-30",
+                    "9000-12-31")
             .map(LocalDate::parse)
             .toList();
     private static final LocalDate COMMON_DATE = LocalDate.of(2024, 1, 29);
@@ -129,14 +197,14 @@ public final class RandomValues {
     private BigDecimal decimal(Type type, Spread spread) {
         BigInteger limit = BigInteger.TEN.pow(type.precision());
         BigInteger random = BigInteger.valueOf(choices.bits()).multiply(BigInteger.valueOf(choices.bits()));
-        BigInteger unscaled =
-                switch (spread) {
-                    case COMMON -> BigDecimal.valueOf(5L * small(), 1).movePointRight(type.scale()).toBigInteger();
-                    case WIDE -> random.remainder(BigInteger.TEN.pow(type.scale() + 4));
-                    case EXTREME ->
-                        choices.pick(List.of(
-                                limit.subtract(BigInteger.ONE), BigInteger.ONE, BigInteger.ONE.shiftLeft(63), random));
-                };
+        BigInteger unscaled = switch (spread) {
+            case COMMON ->
+                BigDecimal.valueOf(5L * small(), 1).movePointRight(type.scale()).toBigInteger();
+            case WIDE -> random.remainder(BigInteger.TEN.pow(type.scale() + 4));
+            case EXTREME ->
+                choices.pick(
+                        List.of(limit.subtract(BigInteger.ONE), BigInteger.ONE, BigInteger.ONE.shiftLeft(63), random));
+        };
         BigDecimal value = new BigDecimal(unscaled.remainder(limit), type.scale());
         return spread == Spread.EXTREME && choices.oneIn(2) ? value.negate() : value;
     }
@@ -144,7 +212,9 @@ public final class RandomValues {
     private String text(Spread spread) {
         return spread == Spread.COMMON
                 ? WORDS.get(choices.skewedBelow(WORDS.size()))
-                : String.join("", choices.repeat(choices.below(spread == Spread.WIDE ? 6 : 20), () -> choices.pick(FRAGMENTS)));
+                : String.join(
+                        "",
+                        choices.repeat(choices.below(spread == Spread.WIDE ? 6 : 20), () -> choices.pick(FRAGMENTS)));
     }
 
     private byte[] bytes(Spread spread) {
@@ -164,12 +234,11 @@ public final class RandomValues {
     }
 
     private LocalTime time(Spread spread) {
-        long micros =
-                switch (spread) {
-                    case COMMON -> choices.skewedBelow(2) * MICROS_PER_DAY / 2;
-                    case WIDE -> Math.floorMod(choices.bits(), MICROS_PER_DAY);
-                    case EXTREME -> choices.pick(List.of(0L, 1L, MICROS_PER_DAY - 1));
-                };
+        long micros = switch (spread) {
+            case COMMON -> choices.skewedBelow(2) * MICROS_PER_DAY / 2;
+            case WIDE -> Math.floorMod(choices.bits(), MICROS_PER_DAY);
+            case EXTREME -> choices.pick(List.of(0L, 1L, MICROS_PER_DAY - 1));
+        };
         return LocalTime.MIDNIGHT.plus(micros, ChronoUnit.MICROS);
     }
 

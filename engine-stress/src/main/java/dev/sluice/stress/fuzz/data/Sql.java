@@ -32,7 +32,9 @@ public final class Sql {
 
     /** The names and types, as a table declares them. */
     public static String columns(RowType row) {
-        return row.names().stream().map(name -> name + " " + type(row.type(name))).collect(joining(", "));
+        return row.names().stream()
+                .map(name -> name + " " + type(row.type(name)))
+                .collect(joining(", "));
     }
 
     public static String literal(@Nullable Object value, Type type) {
@@ -54,9 +56,12 @@ public final class Sql {
             case TIMESTAMP -> DateTimeFormatter.ISO_LOCAL_DATE_TIME.format((LocalDateTime) value);
             case INTERVAL -> interval((Interval) value);
             case LIST ->
-                ((List<?>) value).stream().map(element -> part(element, type.element())).collect(joining(", ", "[", "]"));
+                ((List<?>) value)
+                        .stream().map(element -> part(element, type.element())).collect(joining(", ", "[", "]"));
             case STRUCT ->
-                entries(value, (name, field) -> name + ": " + part(field, type.fields().type(String.valueOf(name))));
+                entries(
+                        value,
+                        (name, field) -> name + ": " + part(field, type.fields().type(String.valueOf(name))));
             case MAP -> {
                 RowType entry = type.element().fields();
                 yield entries(value, (key, mapped) -> part(key, entry.type(0)) + "=" + part(mapped, entry.type(1)));
@@ -70,9 +75,10 @@ public final class Sql {
     }
 
     private static String entries(Object map, BiFunction<Object, @Nullable Object, String> entryText) {
-        return ((Map<?, ?>) map).entrySet().stream()
-                .map(entry -> entryText.apply(entry.getKey(), entry.getValue()))
-                .collect(joining(", ", "{", "}"));
+        return ((Map<?, ?>) map)
+                .entrySet().stream()
+                        .map(entry -> entryText.apply(entry.getKey(), entry.getValue()))
+                        .collect(joining(", ", "{", "}"));
     }
 
     private static String part(@Nullable Object value, Type type) {

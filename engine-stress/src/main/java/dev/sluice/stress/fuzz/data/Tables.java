@@ -4,14 +4,13 @@ import dev.sluice.dsl.PlanBuilder;
 import dev.sluice.table.MemoryTable;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Makes tables of datasets, each once, and owns them. One thread. */
 public final class Tables implements AutoCloseable {
     private static final int PIECES = 3;
 
-    private final Map<Dataset, MemoryTable> stored = new IdentityHashMap<>();
+    private final IdentityHashMap<Dataset, MemoryTable> stored = new IdentityHashMap<>();
 
     /** The rows as a table or as literal values; {@code variant} picks which, and how they are encoded. */
     public PlanBuilder read(Dataset data, long variant) {

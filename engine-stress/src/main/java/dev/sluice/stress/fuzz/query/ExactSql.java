@@ -36,14 +36,16 @@ final class ExactSql {
         }
         return result.isInteger()
                 ? "(" + first + "::HUGEINT % " + second + ")"
-                : "CASE WHEN " + second + " = 0 AND " + first + " IS NOT NULL THEN error('zero') ELSE " + plain + " END";
+                : "CASE WHEN " + second + " = 0 AND " + first + " IS NOT NULL THEN error('zero') ELSE " + plain
+                        + " END";
     }
 
     /** An infinity from finite arguments is an overflow. */
     static String finite(String result, List<String> arguments) {
         return arguments.stream()
                 .map(argument -> " AND isfinite(" + argument + ")")
-                .collect(joining("", "CASE WHEN isinf(" + result + ")", " THEN error('overflow') ELSE " + result + " END"));
+                .collect(joining(
+                        "", "CASE WHEN isinf(" + result + ")", " THEN error('overflow') ELSE " + result + " END"));
     }
 
     /** A decimal quotient rounded half away from zero, where DuckDB gives a DOUBLE; null as for {@link #arithmetic}. */
@@ -62,7 +64,8 @@ final class ExactSql {
             return quotient(left.sql(), left.type(), right.sql(), right.type(), result.scale());
         }
         if (operator.equals("*")) {
-            return "(" + widest(left, left.type().scale()) + " * " + widest(right, right.type().scale()) + ")";
+            return "(" + widest(left, left.type().scale()) + " * "
+                    + widest(right, right.type().scale()) + ")";
         }
         return fitTogether(left.type(), right.type())
                 ? "(" + widest(left, result.scale()) + " " + operator + " " + widest(right, result.scale()) + ")"

@@ -49,7 +49,9 @@ record Form(String name, List<String> parameters, boolean rounded, Spelling spel
     Form finite() {
         return new Form(name, parameters, rounded, (arguments, result) -> {
             String sql = spelling.of(arguments, result);
-            return sql == null ? null : ExactSql.finite(sql, arguments.stream().map(Term::sql).toList());
+            return sql == null
+                    ? null
+                    : ExactSql.finite(sql, arguments.stream().map(Term::sql).toList());
         });
     }
 

@@ -25,7 +25,8 @@ final class GroupingSteps {
     }
 
     /** All about an aggregation but its calls. */
-    private record Grouping(Algorithm algorithm, List<String> keys, Ordering order, List<List<String>> sets, String mask) {}
+    private record Grouping(
+            Algorithm algorithm, List<String> keys, Ordering order, List<List<String>> sets, String mask) {}
 
     private final Drawing drawing;
     private final Choices choices;
@@ -57,7 +58,8 @@ final class GroupingSteps {
         }
         String by = "(" + String.join(", ", grouping.keys) + ")";
         if (grouping.algorithm == Algorithm.SETS) {
-            Aggregate mask = Expressions.grouping(grouping.keys.toArray(String[]::new)).as(grouping.mask);
+            Aggregate mask =
+                    Expressions.grouping(grouping.keys.toArray(String[]::new)).as(grouping.mask);
             aggregates.add(mask);
             items.add("grouping" + by + "::INTEGER AS " + grouping.mask);
             by = grouping.sets.stream()
@@ -65,19 +67,27 @@ final class GroupingSteps {
                     .collect(joining(", ", "GROUPING SETS (", ")"));
         }
         String sql = "SELECT " + String.join(", ", items) + " FROM @0 GROUP BY " + by;
-        return input.then(grouping.algorithm.operator, plan -> plan(plan, grouping, aggregates.toArray(Aggregate[]::new)), sql)
-                .evaluating(calls.stream().flatMap(call -> call.terms().stream()).toList())
-                .exercising(calls.stream().flatMap(call -> call.features().stream()).toList())
+        return input.then(
+                        grouping.algorithm.operator,
+                        plan -> plan(plan, grouping, aggregates.toArray(Aggregate[]::new)),
+                        sql)
+                .evaluating(
+                        calls.stream().flatMap(call -> call.terms().stream()).toList())
+                .exercising(
+                        calls.stream().flatMap(call -> call.features().stream()).toList())
                 .simplifiedBy(() -> calls.size() == 1
                         ? List.of()
-                        : calls.stream().map(call -> step(input, grouping, List.of(call))).toList());
+                        : calls.stream()
+                                .map(call -> step(input, grouping, List.of(call)))
+                                .toList());
     }
 
     private static PlanBuilder plan(PlanBuilder input, Grouping grouping, Aggregate[] aggregates) {
         List<String> keys = grouping.keys;
         return switch (grouping.algorithm) {
             case HASH -> input.aggregate(keys, aggregates);
-            case STAGED -> input.partialAggregate(keys, aggregates).repartition().finalAggregate(keys, aggregates);
+            case STAGED ->
+                input.partialAggregate(keys, aggregates).repartition().finalAggregate(keys, aggregates);
             case STREAMING -> input.orderBy(grouping.order.keys()).streamingAggregate(keys, aggregates);
             case SETS -> input.groupingSets(grouping.sets, aggregates);
         };

@@ -68,7 +68,13 @@ final class JoinSteps {
         }
     }
 
-    private record Shape(Kind kind, List<Key> keys, @Nullable Key nullAware, @Nullable Term residual, String mark, boolean merged) {
+    private record Shape(
+            Kind kind,
+            List<Key> keys,
+            @Nullable Key nullAware,
+            @Nullable Term residual,
+            String mark,
+            boolean merged) {
         PlanBuilder plan(PlanBuilder probe, PlanBuilder build) {
             if (!merged) {
                 return probe.join(describe(build));
@@ -115,7 +121,9 @@ final class JoinSteps {
 
     Step join(Step probe, Step build) {
         List<Key> pairs = pairs(probe, build);
-        List<Kind> kinds = Stream.of(Kind.values()).filter(kind -> !pairs.isEmpty() || !kind.sql.contains("<in>")).toList();
+        List<Kind> kinds = Stream.of(Kind.values())
+                .filter(kind -> !pairs.isEmpty() || !kind.sql.contains("<in>"))
+                .toList();
         Kind kind = choices.oneIn(6) ? Kind.INNER : choices.pick(kinds);
         Key nullAware = kind.sql.contains("<in>") ? choices.pick(pairs) : null;
         int keyCount = choices.pick(nullAware == null ? List.of(0, 0, 1, 1, 1, 1, 1, 1, 1, 2, 2, 3) : List.of(0, 0, 1));
@@ -149,9 +157,8 @@ final class JoinSteps {
                         shape.sql())
                 .exercising(features)
                 .evaluating(Stream.ofNullable(shape.residual).toList())
-                .simplifiedBy(() -> shape.residual == null
-                        ? List.of()
-                        : List.of(step(probe, build, shape.withoutResidual())));
+                .simplifiedBy(() ->
+                        shape.residual == null ? List.of() : List.of(step(probe, build, shape.withoutResidual())));
     }
 
     private Term residual(Step probe, Step build, List<Key> pairs) {

@@ -83,14 +83,20 @@ final class RandomAggregates {
     private List<Term> valueAndKey() {
         RowType key = input.type().select(choices.sample(input.keyColumns(), 1));
         RandomTerms ofKey = new RandomTerms(drawing, key);
-        Term value = Stream.generate(ofKey::call).filter(term -> !term.rounded()).findFirst().orElseThrow();
+        Term value = Stream.generate(ofKey::call)
+                .filter(term -> !term.rounded())
+                .findFirst()
+                .orElseThrow();
         return List.of(value, key.size() == 0 ? value : Term.column(key.name(0), key));
     }
 
     private @Nullable Call bind(Form form, List<Term> arguments, boolean grouped) {
-        Aggregate aggregate =
-                Aggregate.call(form.name(), arguments.stream().map(Term::expression).toArray(Expression[]::new));
-        Type type = Step.empty(input.type()).aggregate(List.of(), aggregate).outputType().type(0);
+        Aggregate aggregate = Aggregate.call(
+                form.name(), arguments.stream().map(Term::expression).toArray(Expression[]::new));
+        Type type = Step.empty(input.type())
+                .aggregate(List.of(), aggregate)
+                .outputType()
+                .type(0);
         String sql = form.spelling().of(arguments, type);
         if (sql == null) {
             return null;
@@ -138,7 +144,8 @@ final class RandomAggregates {
             return sum + "::DOUBLE / " + count;
         }
         Type value = arguments.get(0).type();
-        Type total = Type.decimal(Math.min(Type.MAX_PRECISION, value.precision() + MOST_DIGITS_OF_A_COUNT), value.scale());
+        Type total =
+                Type.decimal(Math.min(Type.MAX_PRECISION, value.precision() + MOST_DIGITS_OF_A_COUNT), value.scale());
         return ExactSql.quotient(sum, total, count, COUNT, result.scale());
     }
 }

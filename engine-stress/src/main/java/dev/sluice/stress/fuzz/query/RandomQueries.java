@@ -61,7 +61,7 @@ public final class RandomQueries {
     /** The name of every function that a query may call. */
     public static List<String> functions() {
         return Stream.of(ScalarForms.ALL, RandomAggregates.FORMS, WindowSteps.FORMS)
-.flatMap(List::stream)
+                .flatMap(List::stream)
                 .map(form -> form.name() + "()")
                 .distinct()
                 .toList();

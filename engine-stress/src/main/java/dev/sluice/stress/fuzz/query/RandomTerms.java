@@ -31,8 +31,16 @@ final class RandomTerms {
     private static final int LONGEST_ARGUMENT = 400;
 
     private static final Map<String, Type> TYPES = Stream.of(
-                    Type.BOOLEAN, Type.BIGINT, Type.DOUBLE, Type.VARCHAR, Type.BINARY, Type.DATE, Type.TIME,
-                    Type.TIMESTAMP, Type.INTERVAL, Type.list(Type.VARCHAR))
+                    Type.BOOLEAN,
+                    Type.BIGINT,
+                    Type.DOUBLE,
+                    Type.VARCHAR,
+                    Type.BINARY,
+                    Type.DATE,
+                    Type.TIME,
+                    Type.TIMESTAMP,
+                    Type.INTERVAL,
+                    Type.list(Type.VARCHAR))
             .collect(Collectors.toMap(Type::toString, type -> type));
 
     private final Drawing drawing;
@@ -55,10 +63,7 @@ final class RandomTerms {
         if (choices.oneIn(10)) {
             return remember(randomCast());
         }
-        return callOf(
-                choices.oneIn(4)
-                        ? ScalarForms.OPERATORS
-                        : ScalarForms.ALL);
+        return callOf(choices.oneIn(4) ? ScalarForms.OPERATORS : ScalarForms.ALL);
     }
 
     Term condition() {
@@ -149,7 +154,8 @@ final class RandomTerms {
             case "condition" -> depth > 2 || choices.oneIn(4) ? of(Type.BOOLEAN) : condition();
             case "positive" -> where(of(Type.DOUBLE), "gt", Term.literal(0, Type.INTEGER));
             case "unit" -> where(argument("positive"), "le", Term.literal(1, Type.INTEGER));
-            case "magnitude" -> where(apply(ScalarForms.ABS, of(Type.DOUBLE)), "ne", Term.literal(Double.MAX_VALUE, Type.DOUBLE));
+            case "magnitude" ->
+                where(apply(ScalarForms.ABS, of(Type.DOUBLE)), "ne", Term.literal(Double.MAX_VALUE, Type.DOUBLE));
             case "small" -> small();
             case "count" -> apply(ScalarForms.ABS, small());
             case "ordinal" -> where(argument("count"), "gt", Term.literal(0, Type.INTEGER));
@@ -162,7 +168,12 @@ final class RandomTerms {
     }
 
     private Term term(Parameter kind) {
-        return term(kind::takes, () -> Stream.generate(values::type).filter(kind::takes).findFirst().orElseThrow());
+        return term(
+                kind::takes,
+                () -> Stream.generate(values::type)
+                        .filter(kind::takes)
+                        .findFirst()
+                        .orElseThrow());
     }
 
     private Term term(Predicate<Type> test, Supplier<Type> fallback) {
@@ -175,11 +186,13 @@ final class RandomTerms {
     }
 
     private Term orConstant(Term term, Term subject) {
-        return choices.below(10) < (term == subject ? 9 : 3) ? constant(term.type()) : term;
+        return choices.below(10) < (term.equals(subject) ? 9 : 3) ? constant(term.type()) : term;
     }
 
     private Term constant(Type type) {
-        Object value = choices.oneIn(25) ? null : values.value(type, choices.oneIn(4) ? values.spread() : RandomValues.Spread.COMMON);
+        Object value = choices.oneIn(25)
+                ? null
+                : values.value(type, choices.oneIn(4) ? values.spread() : RandomValues.Spread.COMMON);
         return choices.oneIn(8) ? drawing.parameter(value, type) : Term.literal(value, type);
     }
 
@@ -204,7 +217,10 @@ final class RandomTerms {
 
     /** The term where it passes the comparison, and null elsewhere. */
     private Term where(Term term, String comparison, Term bound) {
-        Form test = ScalarForms.COMPARISONS.stream().filter(form -> form.name().equals(comparison)).findFirst().orElseThrow();
+        Form test = ScalarForms.COMPARISONS.stream()
+                .filter(form -> form.name().equals(comparison))
+                .findFirst()
+                .orElseThrow();
         return apply(ScalarForms.CASE, apply(test, term, bound), term);
     }
 
@@ -250,16 +266,21 @@ final class RandomTerms {
 
     /** Null if the types are past what one of the engines computes, such as a product with over 38 places. */
     private @Nullable Term bind(Form form, List<Term> arguments) {
-        if (form.name().equals("times") && arguments.stream().mapToInt(term -> term.type().scale()).sum() > 30) {
+        if (form.name().equals("times")
+                && arguments.stream().mapToInt(term -> term.type().scale()).sum() > 30) {
             return null;
         }
-        Expression call = Expression.call(form.name(), arguments.stream().map(Term::expression).toArray());
+        Expression call = Expression.call(
+                form.name(), arguments.stream().map(Term::expression).toArray());
         Type type = Term.typeOf(call, scope);
-        String sql = form.spelling().of(form.parameters().contains("comparable") ? floated(arguments) : arguments, type);
+        String sql =
+                form.spelling().of(form.parameters().contains("comparable") ? floated(arguments) : arguments, type);
         if (sql == null) {
             return null;
         }
-        boolean certain = type.equals(Type.BOOLEAN) || type.equals(Type.VARCHAR) || form.name().equals("case");
+        boolean certain = type.equals(Type.BOOLEAN)
+                || type.equals(Type.VARCHAR)
+                || form.name().equals("case");
         String typed = certain ? sql : "CAST(" + sql + " AS " + Sql.type(type) + ")";
         return new Term(call, typed, type, form.rounded(), form.name(), arguments);
     }

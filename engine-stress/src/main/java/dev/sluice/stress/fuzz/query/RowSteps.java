@@ -33,19 +33,23 @@ final class RowSteps {
         Map<String, Term> columns = new LinkedHashMap<>();
         choices.sample(input.type().names(), choices.between(1, 6))
                 .forEach(name -> columns.put(name, Term.column(name, input.type())));
-        choices.repeat(choices.between(1, 5), terms::call).forEach(term -> columns.put(drawing.newName(term.rounded()), term));
+        choices.repeat(choices.between(1, 5), terms::call)
+                .forEach(term -> columns.put(drawing.newName(term.rounded()), term));
         return input.project(columns);
     }
 
     /** The same rows under new names. */
     Step rename(Step input) {
         Map<String, Term> columns = new LinkedHashMap<>();
-        input.type().names().forEach(name -> columns.put(drawing.newName(Step.isRounded(name)), Term.column(name, input.type())));
+        input.type()
+                .names()
+                .forEach(name -> columns.put(drawing.newName(Step.isRounded(name)), Term.column(name, input.type())));
         return input.project(columns);
     }
 
     Step distinct(Step input) {
-        return keysOf(input, choices.between(1, 4)).then("distinct", PlanBuilder::distinct, "SELECT DISTINCT * FROM @0");
+        return keysOf(input, choices.between(1, 4))
+                .then("distinct", PlanBuilder::distinct, "SELECT DISTINCT * FROM @0");
     }
 
     /** Ties may come in any order, so only the keys are compared in order. */
@@ -56,12 +60,20 @@ final class RowSteps {
         }
         Ordering order = Ordering.random(keys, choices);
         String sql = ALL + order.sql();
-        Step sorted =
-                switch (choices.below(5)) {
-                    case 0 -> input.then("local merge", plan -> plan.partialOrderBy(order.array()).localMerge(order.array()), sql);
-                    case 1 -> Step.of("merge exchange", List.of(input), (plans, sources) -> merged(plans.get(0), order, sources), sql);
-                    default -> input.then("order by", plan -> plan.orderBy(order.keys()), sql);
-                };
+        Step sorted = switch (choices.below(5)) {
+            case 0 ->
+                input.then(
+                        "local merge",
+                        plan -> plan.partialOrderBy(order.array()).localMerge(order.array()),
+                        sql);
+            case 1 ->
+                Step.of(
+                        "merge exchange",
+                        List.of(input),
+                        (plans, sources) -> merged(plans.get(0), order, sources),
+                        sql);
+            default -> input.then("order by", plan -> plan.orderBy(order.keys()), sql);
+        };
         return sorted.orderedBy(keys);
     }
 
@@ -73,21 +85,23 @@ final class RowSteps {
         int count = choices.oneIn(30) ? 0 : choices.pick(List.of(1, 2, 5, 20, 300));
         int offset = choices.skewedBelow(6);
         String sql = ALL + order.sql();
-        Step limited =
-                switch (choices.below(4)) {
-                    case 0 -> keyed.then("top-N", plan -> plan.topN(count, order.array()), sql + " LIMIT " + count);
-                    case 1 -> keyed.then("offset", plan -> plan.orderBy(order.keys()).offset(offset), sql + " OFFSET " + offset);
-                    case 2 ->
-                        keyed.then(
-                                "limit",
-                                plan -> plan.partialOrderBy(order.array()).localMerge(order.array()).limit(count, offset),
-                                sql + " LIMIT " + count + " OFFSET " + offset);
-                    default ->
-                        keyed.then(
-                                "top-N",
-                                plan -> plan.orderBy(order.keys()).limit(count, offset),
-                                sql + " LIMIT " + count + " OFFSET " + offset);
-                };
+        Step limited = switch (choices.below(4)) {
+            case 0 -> keyed.then("top-N", plan -> plan.topN(count, order.array()), sql + " LIMIT " + count);
+            case 1 ->
+                keyed.then("offset", plan -> plan.orderBy(order.keys()).offset(offset), sql + " OFFSET " + offset);
+            case 2 ->
+                keyed.then(
+                        "limit",
+                        plan -> plan.partialOrderBy(order.array())
+                                .localMerge(order.array())
+                                .limit(count, offset),
+                        sql + " LIMIT " + count + " OFFSET " + offset);
+            default ->
+                keyed.then(
+                        "top-N",
+                        plan -> plan.orderBy(order.keys()).limit(count, offset),
+                        sql + " LIMIT " + count + " OFFSET " + offset);
+        };
         return limited.orderedBy(keys);
     }
 
@@ -102,7 +116,8 @@ final class RowSteps {
 
     Step unnest(Step input) {
         List<String> containers = Step.exactColumns(input.type()).stream()
-                .filter(name -> List.of(Type.Kind.LIST, Type.Kind.MAP).contains(input.type().type(name).kind()))
+                .filter(name -> List.of(Type.Kind.LIST, Type.Kind.MAP)
+                        .contains(input.type().type(name).kind()))
                 .toList();
         if (containers.isEmpty()) {
             return project(input);
@@ -125,9 +140,21 @@ final class RowSteps {
         int destinations = choices.between(1, 3);
         return switch (choices.below(6)) {
             case 0 -> input.then("gather", PlanBuilder::gather, ALL);
-            case 1 -> remote("partitioned output", input, keys.length == 0 ? 1 : destinations, (plan, count) -> plan.partitionedOutput(count, keys), ALL);
+            case 1 ->
+                remote(
+                        "partitioned output",
+                        input,
+                        keys.length == 0 ? 1 : destinations,
+                        (plan, count) -> plan.partitionedOutput(count, keys),
+                        ALL);
             case 2 -> remote("arbitrary output", input, destinations, PlanBuilder::arbitraryOutput, ALL);
-            case 3 -> remote("broadcast output", input, destinations, PlanBuilder::broadcastOutput, "SELECT in0.* FROM @0, range(" + destinations + ")");
+            case 3 ->
+                remote(
+                        "broadcast output",
+                        input,
+                        destinations,
+                        PlanBuilder::broadcastOutput,
+                        "SELECT in0.* FROM @0, range(" + destinations + ")");
             default -> input.then("repartition", plan -> plan.repartition(keys), ALL);
         };
     }
@@ -135,11 +162,17 @@ final class RowSteps {
     /** So many of the columns that may be keys, or a constant if there is none. */
     Step keysOf(Step input, int count) {
         List<String> keys = choices.sample(input.keyColumns(), count);
-        return keys.isEmpty() ? input.project(Map.of(drawing.newName(false), Term.literal(1, Type.INTEGER))) : input.select(keys);
+        return keys.isEmpty()
+                ? input.project(Map.of(drawing.newName(false), Term.literal(1, Type.INTEGER)))
+                : input.select(keys);
     }
 
     private static Step remote(
-            String operator, Step input, int destinations, BiFunction<PlanBuilder, Integer, PlanBuilder> output, String sql) {
+            String operator,
+            Step input,
+            int destinations,
+            BiFunction<PlanBuilder, Integer, PlanBuilder> output,
+            String sql) {
         Step.Planner planner = (plans, sources) -> sources.tasks(
                 output.apply(plans.get(0), destinations),
                 destinations,
@@ -149,7 +182,8 @@ final class RowSteps {
 
     private static PlanBuilder merged(PlanBuilder input, Ordering order, Step.Sources sources) {
         return sources.tasks(
-                input.orderBy(order.keys()).partitionedOutput(2, input.outputType().name(0)),
+                input.orderBy(order.keys())
+                        .partitionedOutput(2, input.outputType().name(0)),
                 2,
                 splits -> PlanBuilder.mergeExchange(input.outputType(), splits, order.array()));
     }

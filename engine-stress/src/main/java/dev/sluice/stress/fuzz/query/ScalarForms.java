@@ -141,7 +141,9 @@ final class ScalarForms {
             exact("append(BINARY, BINARY)", "($1 || $2)"),
             exact("encode(BINARY, hex|hex)", "lower(hex($1))"),
             exact("to_hex(BIGINT)", "lower(to_hex($1))"),
-            exact("array_to_string(LIST(VARCHAR), a|,|)", "CASE WHEN $1 IS NOT NULL THEN coalesce(array_to_string($*), '') END"),
+            exact(
+                    "array_to_string(LIST(VARCHAR), a|,|)",
+                    "CASE WHEN $1 IS NOT NULL THEN coalesce(array_to_string($*), '') END"),
             exact("sha256(VARCHAR)", "unhex(sha256($1))"),
             exact("md5(VARCHAR)"));
 
@@ -161,7 +163,9 @@ final class ScalarForms {
             exact("date_part(year|month|day|hour|microsecond, TIMESTAMP)"),
             exact("date_part(epoch|epoch, moment)").approximate(),
             exact("date_trunc(" + UNITS + ", moment)"),
-            exact("date_diff(" + UNITS + ", TIMESTAMP, TIMESTAMP)", "date_diff($1, date_trunc($1, $2), date_trunc($1, $3))"),
+            exact(
+                    "date_diff(" + UNITS + ", TIMESTAMP, TIMESTAMP)",
+                    "date_diff($1, date_trunc($1, $2), date_trunc($1, $3))"),
             exact("last_day(DATE)"),
             exact("make_date(ordinal, ordinal, ordinal)"),
             exact("make_time(count, count, unit)"),
@@ -199,12 +203,16 @@ final class ScalarForms {
             exact("map_entries(map)"),
             exact("map_values(map)"));
 
-    static final List<Form> ALL = Stream.of(COMPARISONS, LOGIC, TESTS, OPERATORS, MATHEMATICS, STRINGS, TIMES, CONTAINERS).flatMap(List::stream).toList();
+    static final List<Form> ALL = Stream.of(
+                    COMPARISONS, LOGIC, TESTS, OPERATORS, MATHEMATICS, STRINGS, TIMES, CONTAINERS)
+            .flatMap(List::stream)
+            .toList();
 
     private ScalarForms() {}
 
     private static Form periodic(String name) {
-        return exact(name + "(DOUBLE)", "CASE WHEN isinf($1) THEN error('infinite') ELSE " + name + "($1) END").approximate();
+        return exact(name + "(DOUBLE)", "CASE WHEN isinf($1) THEN error('infinite') ELSE " + name + "($1) END")
+                .approximate();
     }
 
     private static Form arithmetic(String signature, String operator) {

@@ -108,13 +108,18 @@ public record Step(
     public Step valuesOf(Term term) {
         Step rows = inputs.size() == 1
                 ? inputs.get(0)
-                : of("cross join", inputs, (plans, sources) -> plans.get(0).crossJoin(plans.get(1)), "SELECT * FROM @0, @1");
+                : of(
+                        "cross join",
+                        inputs,
+                        (plans, sources) -> plans.get(0).crossJoin(plans.get(1)),
+                        "SELECT * FROM @0, @1");
         return rows.project(Map.of(name("result", term.rounded()), term));
     }
 
     /** This step on other inputs; throws a {@code SluiceException} if they lack a column that it reads. */
     public Step on(List<Step> others) {
-        List<PlanBuilder> empty = others.stream().map(input -> empty(input.type)).toList();
+        List<PlanBuilder> empty =
+                others.stream().map(input -> empty(input.type)).toList();
         RowType output = planner.plan(empty, Sources.NONE).outputType();
         return new Step(features, others, planner, sql, terms, simpler, order, data, output);
     }
@@ -176,7 +181,9 @@ public record Step(
 
     /** The columns that may be keys. */
     List<String> keyColumns() {
-        return exactColumns(type).stream().filter(name -> Parameter.ORDERED.takes(type.type(name))).toList();
+        return exactColumns(type).stream()
+                .filter(name -> Parameter.ORDERED.takes(type.type(name)))
+                .toList();
     }
 
     static boolean isRounded(String column) {

@@ -36,7 +36,8 @@ final class WindowSteps {
             exact("first_value(any)"),
             exact("last_value(any)"),
             exact("nth_value(any, position)"));
-    static final List<Form> FORMS = Stream.concat(OF_PEERS.stream(), OF_ROWS.stream()).toList();
+    static final List<Form> FORMS =
+            Stream.concat(OF_PEERS.stream(), OF_ROWS.stream()).toList();
 
     private record Window(List<String> partition, Ordering order, String orderSql, boolean total) {
         String over(String frame) {
@@ -61,8 +62,11 @@ final class WindowSteps {
         this.choices = drawing.choices();
         boolean total = choices.oneIn(2) || source.keyColumns().isEmpty();
         this.input = total ? new RowSteps(drawing).keysOf(source, choices.between(2, 6)) : source;
-        List<String> keys = choices.sample(input.keyColumns(), total ? input.type().size() : choices.between(1, 3));
-        int cut = total ? choices.below(Math.min(3, keys.size())) : Math.max(0, keys.size() - choices.pick(List.of(0, 1, 1, 1, 2)));
+        List<String> keys =
+                choices.sample(input.keyColumns(), total ? input.type().size() : choices.between(1, 3));
+        int cut = total
+                ? choices.below(Math.min(3, keys.size()))
+                : Math.max(0, keys.size() - choices.pick(List.of(0, 1, 1, 1, 2)));
         Ordering order = Ordering.random(keys.subList(cut, keys.size()), choices);
         this.window = new Window(keys.subList(0, cut), order, widened(order, input.type()), total);
     }
@@ -82,10 +86,15 @@ final class WindowSteps {
         String rest = " FROM @0 QUALIFY " + rank + " <= " + count;
         String name = drawing.newName(false);
         return window.total && choices.oneIn(2)
-                ? input.then("top-N per group", plan -> plan.topNPerGroup(window.partition, order, count), "SELECT *" + rest)
+                ? input.then(
+                        "top-N per group", plan -> plan.topNPerGroup(window.partition, order, count), "SELECT *" + rest)
                 : input.then(
                         "top-N per group",
-                        plan -> plan.topNPerGroup(window.partition, order, count, WindowFunction.call(ranking).as(name)),
+                        plan -> plan.topNPerGroup(
+                                window.partition,
+                                order,
+                                count,
+                                WindowFunction.call(ranking).as(name)),
                         "SELECT *, " + rank + " AS " + name + rest);
     }
 
@@ -94,16 +103,23 @@ final class WindowSteps {
         String sql = calls.stream().map(Call::sql).collect(joining(", ", "SELECT *, ", " FROM @0"));
         return input.then("window", plan -> plan.window(window.partition, window.order.keys(), functions), sql)
                 .evaluating(calls.stream().flatMap(call -> call.terms.stream()).toList())
-                .exercising(calls.stream().flatMap(call -> call.features.stream()).toList())
-                .simplifiedBy(() -> calls.size() == 1 ? List.of() : calls.stream().map(call -> step(List.of(call))).toList());
+                .exercising(
+                        calls.stream().flatMap(call -> call.features.stream()).toList())
+                .simplifiedBy(() -> calls.size() == 1
+                        ? List.of()
+                        : calls.stream().map(call -> step(List.of(call))).toList());
     }
 
     private Call aggregate() {
         RandomAggregates.Call call = new RandomAggregates(drawing, input).call(false);
         Frame frame = frame();
-        List<String> features = Stream.concat(call.features().stream(), Stream.of(frame.feature)).toList();
+        List<String> features = Stream.concat(call.features().stream(), Stream.of(frame.feature))
+                .toList();
         return new Call(
-                WindowFunction.of(call.aggregate()).over(frame.frame), call.sql(window.over(frame.sql)), call.terms(), features);
+                WindowFunction.of(call.aggregate()).over(frame.frame),
+                call.sql(window.over(frame.sql)),
+                call.terms(),
+                features);
     }
 
     private Call function() {
@@ -136,7 +152,10 @@ final class WindowSteps {
             return new Frame(WindowFrame.rows(start.bound, end.bound), " ROWS" + between, "ROWS frame");
         }
         boolean offsets = hasOffset(start.bound.kind()) || hasOffset(end.bound.kind());
-        return new Frame(WindowFrame.range(start.bound, end.bound), " RANGE" + between, offsets ? "RANGE frame with offsets" : "RANGE frame");
+        return new Frame(
+                WindowFrame.range(start.bound, end.bound),
+                " RANGE" + between,
+                offsets ? "RANGE frame with offsets" : "RANGE frame");
     }
 
     /** The type of an offset from the order key, or null if it takes none. */
@@ -165,7 +184,9 @@ final class WindowSteps {
         int size = choices.pick(List.of(0, 1, 1, 2, 3, 10, 100));
         Object offset = distance.equals(Type.INTERVAL) ? new Interval(size / 10, size % 10, 0) : size;
         return new Bound(
-                kind == WindowFrame.Bound.Kind.PRECEDING ? WindowFrame.preceding(offset) : WindowFrame.following(offset),
+                kind == WindowFrame.Bound.Kind.PRECEDING
+                        ? WindowFrame.preceding(offset)
+                        : WindowFrame.following(offset),
                 Sql.literal(offset, distance) + " " + words);
     }
 
@@ -178,7 +199,9 @@ final class WindowSteps {
         if (!key.type().isNumeric()) {
             return order.sql();
         }
-        Type wide = key.type().isFloatingPoint() ? Type.DOUBLE : Type.decimal(Type.MAX_PRECISION, key.type().scale());
+        Type wide = key.type().isFloatingPoint()
+                ? Type.DOUBLE
+                : Type.decimal(Type.MAX_PRECISION, key.type().scale());
         return order.sql().replace(key.sql(), key.sqlAs(wide));
     }
 
