@@ -16,8 +16,11 @@ final class Partitioner implements AutoCloseable {
     private static final int BITS = 6;
     static final int FANOUT = 1 << BITS;
 
-    /** Small, since every partition has a block under way. */
+    /** Small at first, since every partition has a block under way. */
     private static final long BLOCK_BYTES = 64 << 10;
+
+    /** Later blocks are larger: a cancelled task takes as long to close as it has buffers. */
+    private static final int MAX_DOUBLINGS = 3;
 
     private final OperatorContext context;
     private final int[] keys;
@@ -28,6 +31,7 @@ final class Partitioner implements AutoCloseable {
     private final RowHasher hasher = new RowHasher();
     private final int[][] rows = new int[FANOUT][1];
     private final int[] counts = new int[FANOUT];
+    private final int[] doublings = new int[FANOUT];
 
     /** Each depth splits by other bits. */
     Partitioner(OperatorContext context, StateLayout layout, Thresholds thresholds, int depth) {
@@ -95,7 +99,9 @@ final class Partitioner implements AutoCloseable {
         BlockBuilder builder = builders.get(partition);
         // Ending a block before it passes a power of two spares its buffers one more doubling.
         if (builder.rowCount() > 0
-                && (builder.rowCount() + counts[partition] > blockRows || builder.bytes() > BLOCK_BYTES)) {
+                && (builder.rowCount() + counts[partition] > blockRows << doublings[partition]
+ || builder.bytes() > BLOCK_BYTES << doublings[partition])) {
+            doublings[partition] = Math.min(MAX_DOUBLINGS, doublings[partition] + 1);
             partitions.get(partition).add(builder.build());
         }
         builder.append(states, rows[partition], counts[partition]);

@@ -110,7 +110,7 @@ final class OrderStatistics implements AutoCloseable {
         for (int i = 0; i < positions.length; i++) {
             if (!values.isNull(i) && (flags == null || (!flags.isNull(i) && flags.longAt(i) != 0))) {
                 positions[count] = i;
-                rows[count++] = first + i;
+                rows[count++] = (long) first + i;
             }
             Memory.setIntAt(valuesBefore, first + i + 1, sort.rowCount() + count);
         }

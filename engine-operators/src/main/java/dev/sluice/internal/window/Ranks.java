@@ -16,7 +16,7 @@ final class Ranks {
     Vector rowNumber(Places rows) {
         long[] numbers = new long[rows.count];
         for (int i = 0; i < numbers.length; i++) {
-            numbers[i] = rows.first + i - rows.partitionStarts[i] + 1;
+            numbers[i] = 1L + rows.first + i - rows.partitionStarts[i];
         }
         return vectorOf(numbers);
     }
@@ -24,7 +24,7 @@ final class Ranks {
     Vector rank(Places rows) {
         long[] ranks = new long[rows.count];
         for (int i = 0; i < ranks.length; i++) {
-            ranks[i] = rows.peerStarts[i] - rows.partitionStarts[i] + 1;
+            ranks[i] = 1L + rows.peerStarts[i] - rows.partitionStarts[i];
         }
         return vectorOf(ranks);
     }
