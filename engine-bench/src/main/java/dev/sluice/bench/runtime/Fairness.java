@@ -23,7 +23,8 @@ import java.util.concurrent.locks.LockSupport;
 /** How long a short query takes, from {@code newTask} to its last row, while endless ones want every thread. */
 final class Fairness {
     private static final int ENDLESS_QUERIES = 8;
-    private static final int SHORT_QUERY_ROWS = 200_000;
+    /** About a millisecond's worth on two threads; the time that it takes alone is printed beside the figure. */
+    private static final int SHORT_QUERY_ROWS = 80_000;
 
     /** A pause of up to this comes before each trial, so that it meets the others' slices at any point. */
     private static final long MAX_PAUSE_NANOS = 2_000_000;
