@@ -77,11 +77,23 @@ public final class PoolScheduler implements Scheduler {
         pumpLost(new RejectedExecutionException("the pool was shut down"));
     }
 
+    /**
+     * When long tasks fill every core, the host's thread that starts or awaits a short query waits for the system to preempt
+     * one of ours, which takes several times as long as that query.
+     */
+    @SuppressWarnings("ThreadPriorityCheck") // Only latency depends on it.
+    private void giveWayBefore(Job job) {
+        if (ready.isLongAmongShort(job)) {
+            Thread.yield();
+        }
+    }
+
     /** Runs jobs for one slice; returns false if they ran out first. */
     private boolean runJobs() {
         long start = System.nanoTime();
         long clock = start;
         for (Job job = ready.poll(); job != null; job = ready.poll()) {
+            giveWayBefore(job);
             boolean readyAgain = job.runSlice();
             long now = System.nanoTime();
             ready.ran(now - clock);

@@ -26,6 +26,8 @@ final class ReadyQueues {
 
     private final AtomicLongArray lastTurns = new AtomicLongArray(LEVEL_ENDS_NANOS.length);
 
+    private volatile long lastShortTurn = -PATIENCE_NANOS[PATIENCE_NANOS.length - 1];
+
     ReadyQueues() {
         for (int level = 0; level < LEVEL_ENDS_NANOS.length; level++) {
             levels.add(new MpmcUnboundedXaddArrayQueue<>(CHUNK_SIZE));
@@ -54,6 +56,12 @@ final class ReadyQueues {
         return job;
     }
 
+    /** Whether a job is of the last level, and one of the first has run lately. */
+    boolean isLongAmongShort(Job job) {
+        int last = levels.size() - 1;
+        return job.taskNanos() > LEVEL_ENDS_NANOS[last - 1] && nanosRun.get() - lastShortTurn < PATIENCE_NANOS[last];
+    }
+
     void ran(long nanos) {
         nanosRun.addAndGet(nanos);
     }
@@ -69,6 +77,10 @@ final class ReadyQueues {
 
     private @Nullable Job turn(int level, long now) {
         lastTurns.lazySet(level, now);
-        return levels.get(level).poll();
+        Job job = levels.get(level).poll();
+        if (job != null && level == 0) {
+            lastShortTurn = now;
+        }
+        return job;
     }
 }
