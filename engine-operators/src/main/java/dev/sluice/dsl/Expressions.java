@@ -159,7 +159,8 @@ public final class Expressions {
 
     /** The value {@code offset} rows back in the partition or, if there is no such row, the fallback. */
     public static WindowFunction lag(Expression value, long offset, @Nullable Object fallback) {
-        return WindowFunction.call("lag", value, lit(offset), fallback instanceof Expression given ? given : lit(fallback));
+        return WindowFunction.call(
+                "lag", value, lit(offset), fallback instanceof Expression given ? given : lit(fallback));
     }
 
     public static WindowFunction lead(Expression value) {
@@ -168,7 +169,8 @@ public final class Expressions {
 
     /** The value {@code offset} rows on in the partition or, if there is no such row, the fallback. */
     public static WindowFunction lead(Expression value, long offset, @Nullable Object fallback) {
-        return WindowFunction.call("lead", value, lit(offset), fallback instanceof Expression given ? given : lit(fallback));
+        return WindowFunction.call(
+                "lead", value, lit(offset), fallback instanceof Expression given ? given : lit(fallback));
     }
 
     public static WindowFunction firstValue(Expression value) {

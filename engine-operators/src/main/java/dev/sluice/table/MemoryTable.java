@@ -49,7 +49,8 @@ public final class MemoryTable implements Table, AutoCloseable {
     public static MemoryTable of(VectorSchemaRoot rows, @Nullable DictionaryProvider dictionaries) {
         RowType type = ArrowImport.rowType(rows.getSchema(), dictionaries);
         Pool pool = Pool.standalone(DEFAULT_NAME);
-        return new MemoryTable(type, new Segment(pool, ArrowImport.blocks(pool, rows, dictionaries, Segment.PAGE_ROWS)));
+        return new MemoryTable(
+                type, new Segment(pool, ArrowImport.blocks(pool, rows, dictionaries, Segment.PAGE_ROWS)));
     }
 
     /** A table of literal rows, whose values are of the classes that {@link dev.sluice.type.Type.Kind} names. */

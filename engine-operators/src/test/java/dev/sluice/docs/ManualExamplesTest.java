@@ -30,12 +30,16 @@ class ManualExamplesTest {
     List<DynamicTest> examplesPrintWhatTheManualSays(@TempDir Path folder) throws IOException {
         List<DynamicTest> tests = new ArrayList<>();
         try (Stream<Path> pages = Files.list(Path.of("..", "docs"))) {
-            for (Path page : pages.filter(path -> path.toString().endsWith(".md")).sorted().toList()) {
+            for (Path page : pages.filter(path -> path.toString().endsWith(".md"))
+                    .sorted()
+                    .toList()) {
                 Matcher blocks = BLOCK.matcher(Files.readString(page).replace("\r\n", "\n"));
                 while (blocks.find()) {
                     String source = blocks.group(2);
                     if (blocks.group(1).equals("java") && source.contains("void main(")) {
-                        assertThat(blocks.find()).as("the output of an example in %s", page).isTrue();
+                        assertThat(blocks.find())
+                                .as("the output of an example in %s", page)
+                                .isTrue();
                         String expected = blocks.group(2);
                         tests.add(dynamicTest(
                                 page.getFileName().toString(),
@@ -60,8 +64,11 @@ class ManualExamplesTest {
 
         PrintStream console = System.out;
         System.setOut(new PrintStream(output, true, UTF_8));
-        try (URLClassLoader loader = new URLClassLoader(new URL[] {folder.toUri().toURL()})) {
-            loader.loadClass(declaration.group(1)).getMethod("main", String[].class).invoke(null, (Object) new String[0]);
+        try (URLClassLoader loader =
+                new URLClassLoader(new URL[] {folder.toUri().toURL()})) {
+            loader.loadClass(declaration.group(1))
+                    .getMethod("main", String[].class)
+                    .invoke(null, (Object) new String[0]);
         } finally {
             System.setOut(console);
         }

@@ -97,7 +97,8 @@ class MemoryTableTest {
                 MemoryTable table = MemoryTable.ofRows(NUMBERS, rows(2, i -> row(i)));
                 MemoryTable other = MemoryTable.ofRows(NUMBERS, List.of(row(-1)));
                 Engine engine = Engine.create();
-                Task task = engine.newTask(scan(table).build(), TaskOptions.builder().batchRows(1).build())) {
+                Task task = engine.newTask(
+                        scan(table).build(), TaskOptions.builder().batchRows(1).build())) {
             task.next().close();
 
             table.append(more);
@@ -119,7 +120,8 @@ class MemoryTableTest {
                     table.append(pair);
                 }
             });
-            PlanBuilder totals = scan(table).aggregate(List.of(), count().as("rows"), sum(col("n")).as("total"));
+            PlanBuilder totals = scan(table)
+                    .aggregate(List.of(), count().as("rows"), sum(col("n")).as("total"));
             do {
                 try (Task task = engine.newTask(totals.unionAll(totals).build())) {
                     List<List<Object>> both = task.start(2).toRows();

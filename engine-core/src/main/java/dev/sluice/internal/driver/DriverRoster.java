@@ -1,9 +1,9 @@
 package dev.sluice.internal.driver;
 
-import java.util.ArrayList;
 import dev.sluice.error.SluiceException;
 import dev.sluice.internal.scheduler.Scheduler;
 import dev.sluice.internal.wait.TaskLock;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;

@@ -1,10 +1,10 @@
 package dev.sluice.internal.wait;
 
-import org.jspecify.annotations.Nullable;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Gives outsiders their own copies of a future of the engine's, which must not fail. Thread-safe.

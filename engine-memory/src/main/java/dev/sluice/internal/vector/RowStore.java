@@ -1,6 +1,5 @@
 package dev.sluice.internal.vector;
 
-import org.jspecify.annotations.Nullable;
 import static dev.sluice.error.ErrorCode.LIMIT_EXCEEDED;
 
 import dev.sluice.error.SluiceException;
@@ -8,6 +7,7 @@ import dev.sluice.internal.memory.Pool;
 import dev.sluice.type.RowType;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Collects the rows that an operator must keep, such as a join's build side or a sort's input, in flat pages of {@link

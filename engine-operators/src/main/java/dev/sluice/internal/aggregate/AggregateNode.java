@@ -1,18 +1,17 @@
 package dev.sluice.internal.aggregate;
 
-import dev.sluice.internal.operator.UnaryNode;
 import dev.sluice.expression.Aggregate;
 import dev.sluice.internal.accumulate.AggregateFunctions;
 import dev.sluice.internal.accumulate.BoundFunction;
 import dev.sluice.internal.expression.SyntaxText;
 import dev.sluice.internal.operator.BuiltInNode;
 import dev.sluice.internal.operator.RuntimeFilter;
+import dev.sluice.internal.operator.UnaryNode;
 import dev.sluice.operator.OperatorFactory;
 import dev.sluice.operator.Shared;
 import dev.sluice.plan.Pipeline;
 import dev.sluice.plan.PipelineBuilder;
 import dev.sluice.plan.PlanNode;
-import dev.sluice.type.RowType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

@@ -42,7 +42,8 @@ final class Aggregator implements AutoCloseable {
     }
 
     boolean isFull() {
-        return size() > 1 && (size() >= thresholds.tableGroups() || parts().memory.bytes(size()) >= thresholds.tableBytes());
+        return size() > 1
+                && (size() >= thresholds.tableGroups() || parts().memory.bytes(size()) >= thresholds.tableBytes());
     }
 
     /** Adds rows of the input; returns false, having done nothing, if the memory for them must be waited for. */
@@ -72,7 +73,8 @@ final class Aggregator implements AutoCloseable {
         }
         parts().groups.set(Rows.all(count), count, 0, count);
         parts().accumulators.add(parts().groups, rows);
-        Block states = parts().accumulators.states(key -> rows.column(layout.inputKeys[key]).retain(), 0, count);
+        Block states = parts().accumulators
+                .states(key -> rows.column(layout.inputKeys[key]).retain(), 0, count);
         parts().memory.close();
         return states;
     }
@@ -102,7 +104,8 @@ final class Aggregator implements AutoCloseable {
     private boolean tryGroup(Block block, int[] keys) {
         int count = block.rowCount();
         int before = size();
-        long bytes = parts().table.bytesToAdd(block, keys) + parts().memory.bytesToGrow(keys.length == 0 ? 1 : before + count, block);
+        long bytes = parts().table.bytesToAdd(block, keys)
+                + parts().memory.bytesToGrow(keys.length == 0 ? 1 : before + count, block);
         if (bytes > 0 && !context.reserve(bytes)) {
             return false;
         }

@@ -100,7 +100,7 @@ final class Partitioner implements AutoCloseable {
         // Ending a block before it passes a power of two spares its buffers one more doubling.
         if (builder.rowCount() > 0
                 && (builder.rowCount() + counts[partition] > blockRows << doublings[partition]
- || builder.bytes() > BLOCK_BYTES << doublings[partition])) {
+                        || builder.bytes() > BLOCK_BYTES << doublings[partition])) {
             doublings[partition] = Math.min(MAX_DOUBLINGS, doublings[partition] + 1);
             partitions.get(partition).add(builder.build());
         }

@@ -41,7 +41,8 @@ public final class LocalExchange {
         for (Pipeline input : inputs) {
             input.end(
                     "ExchangeSink",
-                    context -> new ExchangeSink(context, context.shared(queues), partitioner.apply(context.driverIndex())));
+                    context -> new ExchangeSink(
+                            context, context.shared(queues), partitioner.apply(context.driverIndex())));
         }
         return builder.start(
                 consumers, "ExchangeSource", context -> new ExchangeSource(context, context.shared(queues)));

@@ -1,15 +1,14 @@
 package dev.sluice.internal.exchange;
 
-import dev.sluice.internal.operator.UnaryNode;
 import static dev.sluice.error.ErrorCode.INVALID_ARGUMENT;
 
 import dev.sluice.error.SluiceException;
 import dev.sluice.internal.operator.BuiltInNode;
 import dev.sluice.internal.operator.RuntimeFilter;
+import dev.sluice.internal.operator.UnaryNode;
 import dev.sluice.plan.Pipeline;
 import dev.sluice.plan.PipelineBuilder;
 import dev.sluice.plan.PlanNode;
-import dev.sluice.type.RowType;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;

@@ -1,17 +1,15 @@
 package dev.sluice.internal.expand;
 
-import dev.sluice.internal.operator.UnaryNode;
 import dev.sluice.internal.operator.BuiltInNode;
 import dev.sluice.internal.operator.RuntimeFilter;
+import dev.sluice.internal.operator.UnaryNode;
 import dev.sluice.internal.vector.Block;
 import dev.sluice.internal.vector.Decoded;
 import dev.sluice.operator.OperatorContext;
 import dev.sluice.plan.Pipeline;
 import dev.sluice.plan.PipelineBuilder;
 import dev.sluice.plan.PlanNode;
-import dev.sluice.type.RowType;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Set;
 
 /** Gives each row as many times as its integer column {@code times} says; never, if that is null or not positive. */
@@ -54,7 +52,8 @@ public final class RepeatNode extends UnaryNode {
 
         @Override
         long[] copiesOf(Block input) {
-            long[] copies = counts.set(input.column(outputType().indexOf(times))).longs();
+            long[] copies =
+                    counts.set(input.column(outputType().indexOf(times))).longs();
             boolean[] nulls = counts.nulls();
             for (int row = 0; nulls != null && row < input.rowCount(); row++) {
                 copies[row] = nulls[row] ? 0 : copies[row];

@@ -1,8 +1,8 @@
 package dev.sluice.internal.expand;
 
-import dev.sluice.internal.operator.UnaryNode;
 import dev.sluice.internal.operator.BuiltInNode;
 import dev.sluice.internal.operator.RuntimeFilter;
+import dev.sluice.internal.operator.UnaryNode;
 import dev.sluice.internal.vector.ArrayVector;
 import dev.sluice.internal.vector.Block;
 import dev.sluice.internal.vector.Decoded;
@@ -16,7 +16,6 @@ import dev.sluice.plan.PlanNode;
 import dev.sluice.type.RowType;
 import dev.sluice.type.Type;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -35,7 +34,8 @@ public final class UnnestNode extends UnaryNode {
 
     /** Adds the column {@code element} and, if it is named, the element's position from 1. */
     public static PlanNode of(PlanNode source, String list, String element, @Nullable String ordinal) {
-        RowType type = source.outputType().and(element, source.outputType().type(list).element());
+        RowType type =
+                source.outputType().and(element, source.outputType().type(list).element());
         return new UnnestNode(source, list, element, ordinal, ordinal == null ? type : type.and(ordinal, Type.BIGINT));
     }
 
@@ -50,7 +50,8 @@ public final class UnnestNode extends UnaryNode {
         read.remove(element);
         read.remove(ordinal);
         read.add(list);
-        RowType kept = outputType().select(outputType().names().stream().filter(needed::contains).toList());
+        RowType kept = outputType()
+                .select(outputType().names().stream().filter(needed::contains).toList());
         return new UnnestNode(BuiltInNode.prune(source, read), list, element, ordinal, kept);
     }
 

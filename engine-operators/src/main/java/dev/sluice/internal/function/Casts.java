@@ -1,13 +1,13 @@
 package dev.sluice.internal.function;
 
-import dev.sluice.internal.function.time.TemporalText;
-import dev.sluice.internal.function.kernel.TemporalCasts;
 import static dev.sluice.error.ErrorCode.TYPE_MISMATCH;
 
 import dev.sluice.error.SluiceException;
 import dev.sluice.internal.evaluate.Kernel;
 import dev.sluice.internal.evaluate.Term;
 import dev.sluice.internal.function.kernel.NumericCasts;
+import dev.sluice.internal.function.kernel.TemporalCasts;
+import dev.sluice.internal.function.time.TemporalText;
 import dev.sluice.type.Type;
 import java.util.List;
 

@@ -1,7 +1,7 @@
 package dev.sluice.internal.grouping;
 
-import dev.sluice.internal.operator.UnaryNode;
 import dev.sluice.internal.operator.BuiltInNode;
+import dev.sluice.internal.operator.UnaryNode;
 import dev.sluice.plan.Pipeline;
 import dev.sluice.plan.PipelineBuilder;
 import dev.sluice.plan.PlanNode;
@@ -39,12 +39,14 @@ final class ExpandNode extends UnaryNode {
 
     @Override
     public PlanNode prune(Set<String> needed) {
-        List<String> kept = outputType().names().stream().filter(needed::contains).toList();
+        List<String> kept =
+                outputType().names().stream().filter(needed::contains).toList();
         Set<String> read = copies.stream()
                 .flatMap(copy -> kept.stream().map(copy.columns::get))
                 .filter(Objects::nonNull)
                 .collect(Collectors.toSet());
-        return new ExpandNode(BuiltInNode.prune(source, read), copies, outputType().select(kept));
+        return new ExpandNode(
+                BuiltInNode.prune(source, read), copies, outputType().select(kept));
     }
 
     @Override

@@ -1,20 +1,18 @@
 package dev.sluice.internal.limit;
 
-import dev.sluice.internal.operator.UnaryNode;
 import static dev.sluice.error.ErrorCode.TOO_MANY_ROWS;
 
 import dev.sluice.error.SluiceException;
 import dev.sluice.internal.exchange.LocalExchange;
 import dev.sluice.internal.operator.BlockOperator;
 import dev.sluice.internal.operator.BuiltInNode;
+import dev.sluice.internal.operator.UnaryNode;
 import dev.sluice.internal.vector.Block;
 import dev.sluice.internal.vector.Vectors;
 import dev.sluice.operator.OperatorContext;
 import dev.sluice.plan.Pipeline;
 import dev.sluice.plan.PipelineBuilder;
 import dev.sluice.plan.PlanNode;
-import dev.sluice.type.RowType;
-import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -64,7 +62,10 @@ public final class SingleRowNode extends UnaryNode {
             finished = true;
             return row != null
                     ? row.share()
-                    : Block.make(outputType(), 1, column -> Vectors.constant(pool, outputType().type(column), null, 1));
+                    : Block.make(
+                            outputType(),
+                            1,
+                            column -> Vectors.constant(pool, outputType().type(column), null, 1));
         }
 
         @Override

@@ -1,6 +1,5 @@
 package dev.sluice.internal.merge;
 
-import dev.sluice.internal.operator.UnaryNode;
 import static dev.sluice.error.ErrorCode.INVALID_PLAN;
 
 import dev.sluice.error.SluiceException;
@@ -11,6 +10,7 @@ import dev.sluice.internal.exchange.LocalExchangeNode;
 import dev.sluice.internal.join.HashJoinNode;
 import dev.sluice.internal.operator.BuiltInNode;
 import dev.sluice.internal.operator.RuntimeFilter;
+import dev.sluice.internal.operator.UnaryNode;
 import dev.sluice.internal.sort.OrderByNode;
 import dev.sluice.internal.sort.PartialOrderByNode;
 import dev.sluice.internal.sort.SortOrder;
@@ -19,7 +19,6 @@ import dev.sluice.operator.Shared;
 import dev.sluice.plan.Pipeline;
 import dev.sluice.plan.PipelineBuilder;
 import dev.sluice.plan.PlanNode;
-import dev.sluice.type.RowType;
 import java.util.List;
 import java.util.Set;
 

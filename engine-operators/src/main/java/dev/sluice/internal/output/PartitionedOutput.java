@@ -18,7 +18,8 @@ final class PartitionedOutput extends BlockOperator {
 
     private boolean addedAll;
 
-    PartitionedOutput(OperatorContext context, OutputBuffer buffer, Partitioner partitioner, int lanes, boolean ofGroup) {
+    PartitionedOutput(
+            OperatorContext context, OutputBuffer buffer, Partitioner partitioner, int lanes, boolean ofGroup) {
         super(context);
         this.buffer = buffer;
         this.partitioner = partitioner;

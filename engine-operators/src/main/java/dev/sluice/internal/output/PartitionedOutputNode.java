@@ -1,6 +1,5 @@
 package dev.sluice.internal.output;
 
-import dev.sluice.internal.operator.UnaryNode;
 import static dev.sluice.error.ErrorCode.INVALID_ARGUMENT;
 import static dev.sluice.error.ErrorCode.INVALID_PLAN;
 
@@ -10,6 +9,7 @@ import dev.sluice.internal.exchange.ExchangeBudget;
 import dev.sluice.internal.exchange.HashPartitioner;
 import dev.sluice.internal.memory.Pool;
 import dev.sluice.internal.operator.BuiltInNode;
+import dev.sluice.internal.operator.UnaryNode;
 import dev.sluice.operator.OperatorFactory;
 import dev.sluice.operator.TaskContext;
 import dev.sluice.plan.Pipeline;

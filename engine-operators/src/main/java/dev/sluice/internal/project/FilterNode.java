@@ -1,6 +1,5 @@
 package dev.sluice.internal.project;
 
-import dev.sluice.internal.operator.UnaryNode;
 import dev.sluice.connector.ColumnFilter;
 import dev.sluice.expression.Expression;
 import dev.sluice.internal.evaluate.ColumnFilters;
@@ -11,6 +10,7 @@ import dev.sluice.internal.expression.SyntaxText;
 import dev.sluice.internal.function.Binder;
 import dev.sluice.internal.operator.BuiltInNode;
 import dev.sluice.internal.operator.RuntimeFilter;
+import dev.sluice.internal.operator.UnaryNode;
 import dev.sluice.internal.scan.ScanNode;
 import dev.sluice.plan.Pipeline;
 import dev.sluice.plan.PipelineBuilder;
@@ -56,8 +56,8 @@ public final class FilterNode extends UnaryNode {
 
     @Override
     public PlanNode prune(Set<String> needed) {
-        RowType kept = outputType().select(
-                outputType().names().stream().filter(needed::contains).toList());
+        RowType kept = outputType()
+                .select(outputType().names().stream().filter(needed::contains).toList());
         return new FilterNode(BuiltInNode.prune(source, columnsRead(kept, List.of(predicate))), predicate, text, kept);
     }
 

@@ -1,6 +1,5 @@
 package dev.sluice.internal.project;
 
-import dev.sluice.internal.operator.UnaryNode;
 import dev.sluice.expression.Expression;
 import dev.sluice.internal.evaluate.ConstantFolder;
 import dev.sluice.internal.evaluate.Term;
@@ -9,6 +8,7 @@ import dev.sluice.internal.expression.SyntaxText;
 import dev.sluice.internal.function.Binder;
 import dev.sluice.internal.operator.BuiltInNode;
 import dev.sluice.internal.operator.RuntimeFilter;
+import dev.sluice.internal.operator.UnaryNode;
 import dev.sluice.plan.Pipeline;
 import dev.sluice.plan.PipelineBuilder;
 import dev.sluice.plan.PlanNode;
@@ -60,7 +60,8 @@ public final class ProjectNode extends UnaryNode {
                 columns.get(i).addColumnsTo(read);
             }
         }
-        return new ProjectNode(BuiltInNode.prune(source, read), keptWritten, kept, outputType().select(names));
+        return new ProjectNode(
+                BuiltInNode.prune(source, read), keptWritten, kept, outputType().select(names));
     }
 
     @Override

@@ -58,7 +58,8 @@ public final class SetOperations {
             RowType other = input.outputType();
             if (other.size() != first.size()) {
                 throw new SluiceException(
-                        TYPE_MISMATCH, "a set operation cannot combine " + first.size() + " columns with " + other.size());
+                        TYPE_MISMATCH,
+                        "a set operation cannot combine " + first.size() + " columns with " + other.size());
             }
             for (int i = 0; i < types.size(); i++) {
                 Type common = Coercions.common(types.get(i), other.type(i));

@@ -1,14 +1,13 @@
 package dev.sluice.internal.sort;
 
-import dev.sluice.internal.operator.UnaryNode;
 import dev.sluice.expression.SortKey;
 import dev.sluice.internal.operator.BuiltInNode;
 import dev.sluice.internal.operator.RuntimeFilter;
+import dev.sluice.internal.operator.UnaryNode;
 import dev.sluice.operator.Shared;
 import dev.sluice.plan.Pipeline;
 import dev.sluice.plan.PipelineBuilder;
 import dev.sluice.plan.PlanNode;
-import dev.sluice.type.RowType;
 import java.util.List;
 import java.util.Set;
 

@@ -1,6 +1,5 @@
 package dev.sluice.internal.streaming;
 
-import dev.sluice.internal.operator.UnaryNode;
 import dev.sluice.expression.Aggregate;
 import dev.sluice.internal.aggregate.AggregateNode;
 import dev.sluice.internal.aggregate.Arguments;
@@ -8,6 +7,7 @@ import dev.sluice.internal.aggregate.Call;
 import dev.sluice.internal.aggregate.StateLayout;
 import dev.sluice.internal.operator.BuiltInNode;
 import dev.sluice.internal.operator.RuntimeFilter;
+import dev.sluice.internal.operator.UnaryNode;
 import dev.sluice.plan.Pipeline;
 import dev.sluice.plan.PipelineBuilder;
 import dev.sluice.plan.PlanNode;

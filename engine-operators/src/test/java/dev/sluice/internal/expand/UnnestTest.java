@@ -37,7 +37,8 @@ class UnnestTest {
 
     @Test
     void aListLongerThanABatchIsCut() {
-        List<String> items = IntStream.range(0, 8192).mapToObj(Integer::toString).toList();
+        List<String> items =
+                IntStream.range(0, 8192).mapToObj(Integer::toString).toList();
 
         assertPlan(values(TYPE, List.of(row(1, items))).unnest("items", "item").select("item"))
                 .onLargeInput()

@@ -59,7 +59,9 @@ class SetOperationsTest {
 
     @Test
     void aJoinFilterReachesEachInputUnderItsOwnName() {
-        assertPlan(first.unionAll(second).join(numbers("key", 3, 4), "times", "key").select("key"))
+        assertPlan(first.unionAll(second)
+                        .join(numbers("key", 3, 4), "times", "key")
+                        .select("key"))
                 .returns(row(3), row(4));
     }
 

@@ -36,7 +36,8 @@ public final class Micros {
     public static long of(LocalDateTime time) {
         Instant instant = time.toInstant(UTC);
         return Math.addExact(
-                Math.multiplyExact(instant.getEpochSecond(), PER_SECOND), (instant.getNano() + NANOS_EACH / 2) / NANOS_EACH);
+                Math.multiplyExact(instant.getEpochSecond(), PER_SECOND),
+                (instant.getNano() + NANOS_EACH / 2) / NANOS_EACH);
     }
 
     /** The nearest whole number. */

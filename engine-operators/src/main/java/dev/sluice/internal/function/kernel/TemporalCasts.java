@@ -25,7 +25,8 @@ public final class TemporalCasts {
             });
         }
         if (from.kind() == Kind.INTERVAL && to.kind() == Kind.TIME) {
-            return RowKernels.ofLongs((call, row) -> Micros.timeOfDay(call.argument(0).highAt(row)));
+            return RowKernels.ofLongs(
+                    (call, row) -> Micros.timeOfDay(call.argument(0).highAt(row)));
         }
         if (from.kind() == Kind.TIME && to.kind() == Kind.INTERVAL) {
             return RowKernels.forEach((call, row) ->

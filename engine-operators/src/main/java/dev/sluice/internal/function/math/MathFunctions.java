@@ -62,13 +62,28 @@ public final class MathFunctions {
                 .alias("pow", "power")
                 .add("ln(x)", ONE, DOUBLE, "The natural logarithm.", checked(MathFunctions::ln))
                 .add("log2(x)", ONE, DOUBLE, "The logarithm to base 2.", checked(x -> ln(x) / Math.log(2)))
-                .add("log10(x)", ONE, DOUBLE, "The logarithm to base 10.", checked(x -> x == 0 ? Double.NaN : Math.log10(x)))
+                .add(
+                        "log10(x)",
+                        ONE,
+                        DOUBLE,
+                        "The logarithm to base 10.",
+                        checked(x -> x == 0 ? Double.NaN : Math.log10(x)))
                 .alias("log", "log10")
-                .add("log(base, x)", TWO, DOUBLE, "The logarithm to a base.", checkedPair((base, x) -> ln(x) / ln(base)));
+                .add(
+                        "log(base, x)",
+                        TWO,
+                        DOUBLE,
+                        "The logarithm to a base.",
+                        checkedPair((base, x) -> ln(x) / ln(base)));
     }
 
     private static void addAngles(Family math) {
-        math.add("pi()", List.of(), DOUBLE, "3.14159...", call -> Arrays.fill(call.result().doubles(), Math.PI))
+        math.add(
+                        "pi()",
+                        List.of(),
+                        DOUBLE,
+                        "3.14159...",
+                        call -> Arrays.fill(call.result().doubles(), Math.PI))
                 .add("degrees(radians)", ONE, DOUBLE, "An angle in degrees.", checked(Math::toDegrees))
                 .add("radians(degrees)", ONE, DOUBLE, "An angle in radians.", checked(Math::toRadians))
                 .add("sin(x)", ONE, DOUBLE, "The sine.", checked(Math::sin))
@@ -89,8 +104,18 @@ public final class MathFunctions {
                 .add("bitwise_and(a, b)", INTEGERS, BIGINT, "`a & b`", integers((a, b) -> a & b))
                 .add("bitwise_or(a, b)", INTEGERS, BIGINT, "The bits set in either.", integers((a, b) -> a | b))
                 .add("bitwise_xor(a, b)", INTEGERS, BIGINT, "The bits set in one alone.", integers((a, b) -> a ^ b))
-                .add("shift_left(a, bits)", INTEGERS, BIGINT, "`a << bits`, with `bits` modulo 64.", integers((a, b) -> a << b))
-                .add("shift_right(a, bits)", INTEGERS, BIGINT, "`a >> bits`, with `bits` modulo 64.", integers((a, b) -> a >> b));
+                .add(
+                        "shift_left(a, bits)",
+                        INTEGERS,
+                        BIGINT,
+                        "`a << bits`, with `bits` modulo 64.",
+                        integers((a, b) -> a << b))
+                .add(
+                        "shift_right(a, bits)",
+                        INTEGERS,
+                        BIGINT,
+                        "`a >> bits`, with `bits` modulo 64.",
+                        integers((a, b) -> a >> b));
     }
 
     private static double ln(double x) {

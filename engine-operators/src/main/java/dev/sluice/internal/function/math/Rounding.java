@@ -32,7 +32,9 @@ enum Rounding implements Definition {
     @Override
     public Term bind(String name, List<Term> arguments) {
         int most = this == FLOOR || this == CEILING ? 1 : 2;
-        if (arguments.isEmpty() || arguments.size() > most || !arguments.get(0).type().isNumeric()) {
+        if (arguments.isEmpty()
+                || arguments.size() > most
+                || !arguments.get(0).type().isNumeric()) {
             throw Definition.mismatch(name, arguments);
         }
         Type type = arguments.get(0).type();
@@ -60,7 +62,8 @@ enum Rounding implements Definition {
         Register source = call.argument(0);
         int dropped = source.type().scale() - places;
         if (source.isWide() || places < 0 || dropped > Layout.SHORT_DECIMAL_DIGITS) {
-            RowKernels.forEach((same, row) -> Decimals.store(call, row, Decimals.get(source, row).setScale(places, mode())))
+            RowKernels.forEach((same, row) ->
+                            Decimals.store(call, row, Decimals.get(source, row).setScale(places, mode())))
                     .apply(call);
             return;
         }

@@ -43,7 +43,9 @@ final class Signs {
             negative |= out[row];
         }
         if (source.isWide() || negative < 0 || !Decimals.inRange(call.result(), call.count())) {
-            RowKernels.forEach((same, row) -> Decimals.store(call, row, Decimals.get(source, row).abs())).apply(call);
+            RowKernels.forEach((same, row) ->
+                            Decimals.store(call, row, Decimals.get(source, row).abs()))
+                    .apply(call);
         }
     }
 

@@ -35,7 +35,11 @@ public final class ListFunctions {
     public static Family family() {
         return new Family("Lists")
                 .add("list(value T, ...)", LIST, "A list of the values.", ListFunctions::construct)
-                .add("cardinality(list LIST(T))", "BIGINT", "The number of elements.", ofList(list -> Type.BIGINT, cardinality()))
+                .add(
+                        "cardinality(list LIST(T))",
+                        "BIGINT",
+                        "The number of elements.",
+                        ofList(list -> Type.BIGINT, cardinality()))
                 .add(
                         "element_at(list LIST(T), position BIGINT)",
                         "T",
@@ -56,15 +60,41 @@ public final class ListFunctions {
                         LIST,
                         "The elements between two positions, both included.",
                         form(list -> List.of(Type.BIGINT, Type.BIGINT), SAME, building(ListFunctions::slice)))
-                .add("list_append(list LIST(T), value T)", LIST, "One more element; a null list counts as empty.", withElement(SAME, ValueKernels.of(1, ListFunctions::append)))
-                .add("list_concat(a LIST(T), b LIST(T))", LIST, "The elements of both; null only if both are.", form(List::of, SAME, ValueKernels.of(2, ListFunctions::concat)))
-                .add("list_reverse(list LIST(T))", LIST, "The elements backward.", rearranged(list -> list.positions().map(at -> list.end() - 1 - at + list.start())))
-                .add("list_sort(list LIST(T))", LIST, "The elements in order, nulls last.", rearranged(list -> list.positions().boxed().sorted(list.order()).mapToInt(Integer::intValue)))
-                .add("list_distinct(list LIST(T))", LIST, "Each element where it first appears.", rearranged(list -> IntStream.of(list.distinct())))
+                .add(
+                        "list_append(list LIST(T), value T)",
+                        LIST,
+                        "One more element; a null list counts as empty.",
+                        withElement(SAME, ValueKernels.of(1, ListFunctions::append)))
+                .add(
+                        "list_concat(a LIST(T), b LIST(T))",
+                        LIST,
+                        "The elements of both; null only if both are.",
+                        form(List::of, SAME, ValueKernels.of(2, ListFunctions::concat)))
+                .add(
+                        "list_reverse(list LIST(T))",
+                        LIST,
+                        "The elements backward.",
+                        rearranged(list -> list.positions().map(at -> list.end() - 1 - at + list.start())))
+                .add(
+                        "list_sort(list LIST(T))",
+                        LIST,
+                        "The elements in order, nulls last.",
+                        rearranged(list ->
+                                list.positions().boxed().sorted(list.order()).mapToInt(Integer::intValue)))
+                .add(
+                        "list_distinct(list LIST(T))",
+                        LIST,
+                        "Each element where it first appears.",
+                        rearranged(list -> IntStream.of(list.distinct())))
                 .add("list_min(list LIST(T))", "T", "The least element that is not null.", extreme(false))
                 .add("list_max(list LIST(T))", "T", "The greatest element that is not null.", extreme(true))
                 .add("flatten(lists LIST(LIST(T)))", LIST, "The elements of each list in turn.", ListFunctions::flatten)
-                .add("array_to_string(list, separator)", List.of(Type.list(Type.VARCHAR), Type.VARCHAR), Type.VARCHAR, "The elements that are not null, joined.", building(ListFunctions::join));
+                .add(
+                        "array_to_string(list, separator)",
+                        List.of(Type.list(Type.VARCHAR), Type.VARCHAR),
+                        Type.VARCHAR,
+                        "The elements that are not null, joined.",
+                        building(ListFunctions::join));
     }
 
     static Kernel cardinality() {
@@ -88,7 +118,8 @@ public final class ListFunctions {
             throw Definition.mismatch(name, arguments);
         }
         Type element = Coercions.common(arguments);
-        List<Term> values = arguments.stream().map(value -> Coercions.to(element, value)).toList();
+        List<Term> values =
+                arguments.stream().map(value -> Coercions.to(element, value)).toList();
         return Term.call(name, Type.list(element), values, ValueKernels.of(0, (call, row, columns, out) -> {
             columns.forEach(column -> ((ArrayBuilder) out).elements().append(column, row));
             ((ArrayBuilder) out).endList();
@@ -171,7 +202,9 @@ public final class ListFunctions {
     private static Term flatten(String name, List<Term> arguments) {
         Term flat = ofList(Type::element, building((call, row, out) -> {
                     Span lists = Span.of(call, 0, row);
-                    lists.positions().forEach(at -> Span.of((ArrayVector) lists.values(), at).addTo(out));
+                    lists.positions()
+                            .forEach(at ->
+                                    Span.of((ArrayVector) lists.values(), at).addTo(out));
                     ((ArrayBuilder) out).endList();
                 }))
                 .bind(name, arguments);
@@ -186,7 +219,9 @@ public final class ListFunctions {
         BytesVector strings = (BytesVector) list.values();
         int[] present = list.positions().filter(at -> !strings.isNull(at)).toArray();
         int gap = call.argument(1).ints()[row];
-        long length = IntStream.of(present).mapToLong(at -> (long) strings.lengthAt(at) + gap).sum();
+        long length = IntStream.of(present)
+                .mapToLong(at -> (long) strings.lengthAt(at) + gap)
+                .sum();
         long target = ((BytesBuilder) out).appendUnwritten(Offsets.checked(Math.max(0, length - gap)));
         for (int i = 0; i < present.length; i++) {
             if (i > 0) {

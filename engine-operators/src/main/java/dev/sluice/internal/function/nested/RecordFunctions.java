@@ -30,28 +30,62 @@ public final class RecordFunctions {
 
     public static Family family() {
         return new Family("Structs and maps")
-                .add("struct(name string literal, value, ...)", "STRUCT", "A struct of the named values.", RecordFunctions::struct)
-                .add("field(struct STRUCT, name string literal)", "the field's type", "One field.", RecordFunctions::field)
-                .add("map(keys LIST(K), values LIST(V))", "MAP(K, V)", "Pairs two lists of one length. Keys are distinct and not null.", RecordFunctions::map)
-                .add("element_at(map MAP(K, V), key K)", "V", "The key's value, or null.", lookup(map -> part(map, VALUE), ValueKernels.of(1, (call, row, keys, out) -> {
-                    if (call.argument(0).isNull(row)) {
-                        out.appendNull();
-                    } else {
-                        Span entries = Span.of(call, 0, row);
-                        entries.field(VALUE).appendElement(out, entries.field(KEY).find(keys.get(0), row));
-                    }
-                })))
-                .add("map_contains(map MAP(K, V), key K)", "BOOLEAN", "Whether it has the key.", lookup(map -> Type.BOOLEAN, ValueKernels.of(1, (call, row, keys, out) -> {
-                    if (call.argument(0).isNull(row) || call.argument(1).isNull(row)) {
-                        out.appendNull();
-                    } else {
-                        ((FixedBuilder) out).appendLong(Span.of(call, 0, row).field(KEY).find(keys.get(0), row) >= 0 ? 1 : 0);
-                    }
-                })))
-                .add("cardinality(map MAP(K, V))", "BIGINT", "The number of entries.", whole(map -> Type.BIGINT, ListFunctions.cardinality()))
+                .add(
+                        "struct(name string literal, value, ...)",
+                        "STRUCT",
+                        "A struct of the named values.",
+                        RecordFunctions::struct)
+                .add(
+                        "field(struct STRUCT, name string literal)",
+                        "the field's type",
+                        "One field.",
+                        RecordFunctions::field)
+                .add(
+                        "map(keys LIST(K), values LIST(V))",
+                        "MAP(K, V)",
+                        "Pairs two lists of one length. Keys are distinct and not null.",
+                        RecordFunctions::map)
+                .add(
+                        "element_at(map MAP(K, V), key K)",
+                        "V",
+                        "The key's value, or null.",
+                        lookup(map -> part(map, VALUE), ValueKernels.of(1, (call, row, keys, out) -> {
+                            if (call.argument(0).isNull(row)) {
+                                out.appendNull();
+                            } else {
+                                Span entries = Span.of(call, 0, row);
+                                entries.field(VALUE)
+                                        .appendElement(out, entries.field(KEY).find(keys.get(0), row));
+                            }
+                        })))
+                .add(
+                        "map_contains(map MAP(K, V), key K)",
+                        "BOOLEAN",
+                        "Whether it has the key.",
+                        lookup(map -> Type.BOOLEAN, ValueKernels.of(1, (call, row, keys, out) -> {
+                            if (call.argument(0).isNull(row) || call.argument(1).isNull(row)) {
+                                out.appendNull();
+                            } else {
+                                ((FixedBuilder) out)
+                                        .appendLong(
+                                                Span.of(call, 0, row).field(KEY).find(keys.get(0), row) >= 0 ? 1 : 0);
+                            }
+                        })))
+                .add(
+                        "cardinality(map MAP(K, V))",
+                        "BIGINT",
+                        "The number of entries.",
+                        whole(map -> Type.BIGINT, ListFunctions.cardinality()))
                 .add("map_keys(map MAP(K, V))", "LIST(K)", "The keys.", listed(KEY))
                 .add("map_values(map MAP(K, V))", "LIST(V)", "The values.", listed(VALUE))
-                .add("map_entries(map MAP(K, V))", "LIST(STRUCT)", "Each `key` with its `value`.", whole(map -> Type.list(map.element()), building((call, row, out) -> Span.of(call, 0, row).appendTo(out))));
+                .add(
+                        "map_entries(map MAP(K, V))",
+                        "LIST(STRUCT)",
+                        "Each `key` with its `value`.",
+                        whole(
+                                map -> Type.list(map.element()),
+                                building((call, row, out) ->
+                                        Span.of(call, 0, row).appendTo(out))));
     }
 
     private static Term struct(String name, List<Term> arguments) {
@@ -64,7 +98,8 @@ public final class RecordFunctions {
             names.add(fieldName(arguments.get(i)));
             values.add(arguments.get(i + 1));
         }
-        Type type = Type.struct(RowType.of(names, values.stream().map(Term::type).toList()));
+        Type type =
+                Type.struct(RowType.of(names, values.stream().map(Term::type).toList()));
         return Term.call(name, type, values, ValueKernels.of(0, (call, row, fields, out) -> {
             for (int i = 0; i < fields.size(); i++) {
                 ((RowBuilder) out).field(i).append(fields.get(i), row);
@@ -91,10 +126,12 @@ public final class RecordFunctions {
     }
 
     private static Term map(String name, List<Term> arguments) {
-        if (arguments.size() != 2 || !arguments.stream().allMatch(list -> list.type().kind() == Type.Kind.LIST)) {
+        if (arguments.size() != 2
+                || !arguments.stream().allMatch(list -> list.type().kind() == Type.Kind.LIST)) {
             throw Definition.mismatch(name, arguments);
         }
-        Type type = Type.map(arguments.get(0).type().element(), arguments.get(1).type().element());
+        Type type = Type.map(
+                arguments.get(0).type().element(), arguments.get(1).type().element());
         return Term.call(name, type, arguments, building(RecordFunctions::pair));
     }
 
@@ -117,7 +154,9 @@ public final class RecordFunctions {
     }
 
     private static Definition listed(int part) {
-        return whole(map -> Type.list(part(map, part)), building((call, row, out) -> Span.of(call, 0, row).field(part).appendTo(out)));
+        return whole(
+                map -> Type.list(part(map, part)),
+                building((call, row, out) -> Span.of(call, 0, row).field(part).appendTo(out)));
     }
 
     private static Definition whole(UnaryOperator<Type> result, Kernel kernel) {

@@ -53,7 +53,8 @@ record Span(FlatVector values, int start, int end) {
 
     /** The position of each distinct element where it first appears. */
     int[] distinct() {
-        int[] sorted = positions().boxed().sorted(order()).mapToInt(Integer::intValue).toArray();
+        int[] sorted =
+                positions().boxed().sorted(order()).mapToInt(Integer::intValue).toArray();
         return IntStream.range(0, sorted.length)
                 .filter(i -> i == 0 || order().compare(sorted[i - 1], sorted[i]) != 0)
                 .map(i -> sorted[i])

@@ -27,7 +27,8 @@ final class ValueKernels {
                     values.add(call.argument(i).toVector(call.pool(), call.count()));
                 }
                 call.result().clearNulls();
-                RowKernels.building((same, row, out) -> writer.append(call, row, values, out)).apply(call);
+                RowKernels.building((same, row, out) -> writer.append(call, row, values, out))
+                        .apply(call);
             } finally {
                 values.forEach(FlatVector::close);
             }

@@ -109,7 +109,8 @@ enum DatePart {
     long truncate(long local) {
         long count = count(local);
         return switch (this) {
-            case YEAR, QUARTER, MONTH -> Micros.ofDays(LocalDate.of(0, 1, 1).plusMonths(count * months()).toEpochDay());
+            case YEAR, QUARTER, MONTH ->
+                Micros.ofDays(LocalDate.of(0, 1, 1).plusMonths(count * months()).toEpochDay());
             case WEEK -> Micros.ofDays(count * 7 - EPOCH_WEEKDAY);
             default -> Math.multiplyExact(count, micros());
         };

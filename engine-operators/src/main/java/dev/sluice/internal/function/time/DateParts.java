@@ -25,7 +25,8 @@ final class DateParts {
         return (name, arguments) -> {
             Definition.requireCount(name, arguments, 1);
             requireField(part, name, arguments);
-            return Term.call(name, Type.BIGINT, arguments, RowKernels.ofLongs((call, row) -> whole(part, call, 0, row)));
+            return Term.call(
+                    name, Type.BIGINT, arguments, RowKernels.ofLongs((call, row) -> whole(part, call, 0, row)));
         };
     }
 
@@ -33,8 +34,12 @@ final class DateParts {
         Definition.requireCount(name, arguments, 2);
         DatePart part = DatePart.named(literal(name, arguments), false);
         requireField(part, name, arguments);
-        return Term.call(name, Type.DOUBLE, arguments, RowKernels.forEach((call, row) ->
-                call.result().doubles()[row] = (double) whole(part, call, 1, row) + part.fraction(time(call.argument(1), row))));
+        return Term.call(
+                name,
+                Type.DOUBLE,
+                arguments,
+                RowKernels.forEach((call, row) -> call.result().doubles()[row] =
+                        (double) whole(part, call, 1, row) + part.fraction(time(call.argument(1), row))));
     }
 
     static Term truncate(String name, List<Term> arguments) {
@@ -73,7 +78,10 @@ final class DateParts {
             case DATE -> part.of(value, 0);
             case INTERVAL -> part.of(Micros.intervalAt(values, row));
             default -> {
-                long local = part == DatePart.EPOCH ? value : TemporalCasts.toLocal(values.type(), value, call.task().timeZone());
+                long local = part == DatePart.EPOCH
+                        ? value
+                        : TemporalCasts.toLocal(
+                                values.type(), value, call.task().timeZone());
                 yield part.of(Micros.toDays(local), Micros.timeOfDay(local));
             }
         };

@@ -53,7 +53,10 @@ final class IntervalText {
         boolean afterNegative = false;
         for (int i = 0; i < amounts.length; i++) {
             if (amounts[i] != 0) {
-                text.add((afterNegative && amounts[i] > 0 ? "+" : "") + amounts[i] + units[i] + (amounts[i] == 1 ? "" : "s"));
+                text.add((afterNegative && amounts[i] > 0 ? "+" : "")
+                        + amounts[i]
+                        + units[i]
+                        + (amounts[i] == 1 ? "" : "s"));
                 afterNegative = amounts[i] < 0;
             }
         }

@@ -33,7 +33,8 @@ final class Intervals {
 
     /** Multiplies by a fraction. What is left of a month goes to the days, and what is left of a day to the time. */
     static Interval scaled(Interval interval, BigDecimal numerator, BigDecimal denominator) {
-        BigDecimal[] months = BigDecimal.valueOf(interval.months()).multiply(numerator).divideAndRemainder(denominator);
+        BigDecimal[] months =
+                BigDecimal.valueOf(interval.months()).multiply(numerator).divideAndRemainder(denominator);
         BigDecimal[] days = BigDecimal.valueOf(interval.days())
                 .multiply(numerator)
                 .add(months[1].multiply(BigDecimal.valueOf(DAYS_PER_MONTH)))

@@ -2,12 +2,6 @@ package dev.sluice.internal.function.time;
 
 import static dev.sluice.error.ErrorCode.INVALID_CAST;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.sluice.internal.evaluate.Invocation;
-import dev.sluice.internal.evaluate.Kernel;
-import dev.sluice.internal.function.kernel.RowKernels;
-import dev.sluice.internal.memory.Bytes;
-import dev.sluice.internal.vector.JavaValues;
-import org.jspecify.annotations.Nullable;
 import static java.time.temporal.ChronoField.DAY_OF_MONTH;
 import static java.time.temporal.ChronoField.HOUR_OF_DAY;
 import static java.time.temporal.ChronoField.MINUTE_OF_HOUR;
@@ -16,9 +10,14 @@ import static java.time.temporal.ChronoField.NANO_OF_SECOND;
 import static java.time.temporal.ChronoField.SECOND_OF_MINUTE;
 import static java.time.temporal.ChronoField.YEAR;
 
+import dev.sluice.internal.evaluate.Invocation;
+import dev.sluice.internal.evaluate.Kernel;
 import dev.sluice.internal.evaluate.Register;
 import dev.sluice.internal.function.kernel.Micros;
+import dev.sluice.internal.function.kernel.RowKernels;
 import dev.sluice.internal.function.kernel.TemporalCasts;
+import dev.sluice.internal.memory.Bytes;
+import dev.sluice.internal.vector.JavaValues;
 import dev.sluice.type.Type;
 import dev.sluice.type.Type.Kind;
 import java.time.DateTimeException;
@@ -33,6 +32,7 @@ import java.time.temporal.TemporalAccessor;
 import java.time.temporal.TemporalQueries;
 import java.util.Locale;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Dates, times and intervals as text: ISO 8601 with a space for the T, as PostgreSQL prints them. */
 public final class TemporalText {
@@ -75,17 +75,24 @@ public final class TemporalText {
         if (handles(from)) {
             return RowKernels.building((call, row, out) -> {
                 try {
-                    JavaValues.append(out, format(call.argument(0), row, call.task().timeZone()));
+                    JavaValues.append(
+                            out, format(call.argument(0), row, call.task().timeZone()));
                 } catch (ArithmeticException e) {
                     throw call.overflow(row);
                 }
             });
         }
-        return !handles(to) ? null : RowKernels.forEach((call, row) -> {
-            if (!parse(textAt(call, 0, row), call.result(), row, call.task().timeZone())) {
-                call.refuse(INVALID_CAST, "is not a " + to, row);
-            }
-        });
+        return !handles(to)
+                ? null
+                : RowKernels.forEach((call, row) -> {
+                    if (!parse(
+                            textAt(call, 0, row),
+                            call.result(),
+                            row,
+                            call.task().timeZone())) {
+                        call.refuse(INVALID_CAST, "is not a " + to, row);
+                    }
+                });
     }
 
     static String textAt(Invocation call, int argument, int row) {
@@ -103,7 +110,8 @@ public final class TemporalText {
             case DATE -> WRITE_DATE.format(LocalDate.ofEpochDay(value));
             case TIME -> IntervalText.clock(value);
             case TIMESTAMP -> timestamp(value);
-            case TIMESTAMP_TZ -> timestamp(Micros.toLocal(value, zone)) + WRITE_OFFSET.format(Micros.offsetAt(value, zone));
+            case TIMESTAMP_TZ ->
+                timestamp(Micros.toLocal(value, zone)) + WRITE_OFFSET.format(Micros.offsetAt(value, zone));
             default -> IntervalText.format(Micros.intervalAt(values, row));
         };
     }

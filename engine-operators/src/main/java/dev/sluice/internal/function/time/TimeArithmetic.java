@@ -40,21 +40,56 @@ public final class TimeArithmetic {
                 .add("plus(date, days)", List.of(DATE, BIGINT), DATE, "A later date.", days(1))
                 .add("minus(date, days)", List.of(DATE, BIGINT), DATE, "An earlier date.", days(-1))
                 .add("minus(end, start)", List.of(DATE, DATE), INTEGER, "The days between.", days(-1))
-                .add("plus(date, time)", List.of(DATE, TIME), TIMESTAMP, "That time on that day.", RowKernels.ofLongs(TimeArithmetic::atTime));
+                .add(
+                        "plus(date, time)",
+                        List.of(DATE, TIME),
+                        TIMESTAMP,
+                        "That time on that day.",
+                        RowKernels.ofLongs(TimeArithmetic::atTime));
         for (Type type : List.of(TIMESTAMP, TIMESTAMP_TZ, TIME)) {
             String shift = type.equals(TIME) ? "Moves by the interval's time, around the clock." : SHIFT;
             family.add("plus(t, by)", List.of(type, INTERVAL), type, shift, shifted(0, 1, false))
                     .add("plus(by, t)", List.of(INTERVAL, type), type, "The same.", shifted(1, 0, false))
                     .add("minus(t, by)", List.of(type, INTERVAL), type, "The same, backward.", shifted(0, 1, true))
-                    .add("minus(end, start)", List.of(type, type), INTERVAL, "Days of 24 hours, and the rest.", intervals(TimeArithmetic::elapsed));
+                    .add(
+                            "minus(end, start)",
+                            List.of(type, type),
+                            INTERVAL,
+                            "Days of 24 hours, and the rest.",
+                            intervals(TimeArithmetic::elapsed));
         }
         List<Type> two = List.of(INTERVAL, INTERVAL);
-        return family.add("plus(a, b)", two, INTERVAL, "The sum of each part.", intervals((call, row) -> Intervals.plus(at(call, 0, row), at(call, 1, row))))
-                .add("minus(a, b)", two, INTERVAL, "The difference of each part.", intervals(TimeArithmetic::difference))
-                .add("negate(a)", List.of(INTERVAL), INTERVAL, "Each part negated.", intervals((call, row) -> Intervals.negated(at(call, 0, row))))
-                .add("times(a, factor)", List.of(INTERVAL, DOUBLE), INTERVAL, "Fractions pass down as months of 30 days and days of 24 hours.", multiplied(0, 1))
+        return family.add(
+                        "plus(a, b)",
+                        two,
+                        INTERVAL,
+                        "The sum of each part.",
+                        intervals((call, row) -> Intervals.plus(at(call, 0, row), at(call, 1, row))))
+                .add(
+                        "minus(a, b)",
+                        two,
+                        INTERVAL,
+                        "The difference of each part.",
+                        intervals(TimeArithmetic::difference))
+                .add(
+                        "negate(a)",
+                        List.of(INTERVAL),
+                        INTERVAL,
+                        "Each part negated.",
+                        intervals((call, row) -> Intervals.negated(at(call, 0, row))))
+                .add(
+                        "times(a, factor)",
+                        List.of(INTERVAL, DOUBLE),
+                        INTERVAL,
+                        "Fractions pass down as months of 30 days and days of 24 hours.",
+                        multiplied(0, 1))
                 .add("times(factor, a)", List.of(DOUBLE, INTERVAL), INTERVAL, "The same.", multiplied(1, 0))
-                .add("divide(a, divisor)", List.of(INTERVAL, DOUBLE), INTERVAL, "The same.", intervals(TimeArithmetic::divided));
+                .add(
+                        "divide(a, divisor)",
+                        List.of(INTERVAL, DOUBLE),
+                        INTERVAL,
+                        "The same.",
+                        intervals(TimeArithmetic::divided));
     }
 
     private static Kernel days(int sign) {
@@ -69,7 +104,11 @@ public final class TimeArithmetic {
     private static Kernel shifted(int time, int interval, boolean backward) {
         return RowKernels.ofLongs((call, row) -> {
             Interval by = at(call, interval, row);
-            return shift(call.result().type(), longAt(call, time, row), backward ? Intervals.negated(by) : by, call.task().timeZone());
+            return shift(
+                    call.result().type(),
+                    longAt(call, time, row),
+                    backward ? Intervals.negated(by) : by,
+                    call.task().timeZone());
         });
     }
 
@@ -81,7 +120,10 @@ public final class TimeArithmetic {
         long moved = value;
         if (by.months() != 0 || by.days() != 0) {
             long local = TemporalCasts.toLocal(type, value, zone);
-            long day = LocalDate.ofEpochDay(Micros.toDays(local)).plusMonths(by.months()).toEpochDay() + by.days();
+            long day = LocalDate.ofEpochDay(Micros.toDays(local))
+                            .plusMonths(by.months())
+                            .toEpochDay()
+                    + by.days();
             moved = TemporalCasts.fromLocal(type, Math.addExact(Micros.ofDays(day), Micros.timeOfDay(local)), zone);
         }
         return Math.addExact(moved, by.micros());
@@ -96,7 +138,8 @@ public final class TimeArithmetic {
     }
 
     private static Kernel multiplied(int interval, int factor) {
-        return intervals((call, row) -> Intervals.scaled(at(call, interval, row), finite(call, factor, row), BigDecimal.ONE));
+        return intervals(
+                (call, row) -> Intervals.scaled(at(call, interval, row), finite(call, factor, row), BigDecimal.ONE));
     }
 
     private static Interval divided(Invocation call, int row) {

@@ -1,11 +1,11 @@
 package dev.sluice.internal.function.time;
 
-import static dev.sluice.internal.function.time.TemporalText.textAt;
 import static dev.sluice.error.ErrorCode.INVALID_ARGUMENT;
 import static dev.sluice.error.ErrorCode.INVALID_CAST;
 import static dev.sluice.internal.function.kernel.RowKernels.doubleAt;
 import static dev.sluice.internal.function.kernel.RowKernels.longAt;
 import static dev.sluice.internal.function.kernel.RowKernels.ofLongs;
+import static dev.sluice.internal.function.time.TemporalText.textAt;
 import static dev.sluice.type.Type.BIGINT;
 import static dev.sluice.type.Type.DATE;
 import static dev.sluice.type.Type.DOUBLE;
@@ -14,14 +14,11 @@ import static dev.sluice.type.Type.TIME;
 import static dev.sluice.type.Type.TIMESTAMP;
 import static dev.sluice.type.Type.TIMESTAMP_TZ;
 import static dev.sluice.type.Type.VARCHAR;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.internal.evaluate.Invocation;
-import dev.sluice.internal.evaluate.Register;
 import dev.sluice.internal.function.kernel.Family;
 import dev.sluice.internal.function.kernel.Micros;
 import dev.sluice.internal.function.kernel.RowKernels;
-import dev.sluice.internal.memory.Bytes;
 import dev.sluice.internal.vector.JavaValues;
 import dev.sluice.internal.vector.VectorBuilder;
 import dev.sluice.type.Interval;
@@ -61,22 +58,75 @@ public final class TimeFunctions {
                         "BIGINT",
                         "How many of those units begin after `start` and by `end`.",
                         DateParts::difference)
-                .add("date_bin(stride, t, origin)", List.of(INTERVAL, TIMESTAMP, TIMESTAMP), TIMESTAMP, "The start of the bucket; `stride` has no months.", ofLongs(TimeFunctions::bin))
-                .add("date_bin(stride, t, origin)", List.of(INTERVAL, TIMESTAMP_TZ, TIMESTAMP_TZ), TIMESTAMP_TZ, "The same.", ofLongs(TimeFunctions::bin))
-                .add("last_day(date)", List.of(DATE), DATE, "The last day of the month.", ofLongs(TimeFunctions::lastDay))
-                .add("make_date(year, month, day)", List.of(BIGINT, BIGINT, BIGINT), DATE, "A date.", ofLongs(TimeFunctions::makeDate))
-                .add("make_time(hour, minute, second)", List.of(BIGINT, BIGINT, DOUBLE), TIME, "A time.", ofLongs((call, row) -> makeTime(call, 0, row)))
+                .add(
+                        "date_bin(stride, t, origin)",
+                        List.of(INTERVAL, TIMESTAMP, TIMESTAMP),
+                        TIMESTAMP,
+                        "The start of the bucket; `stride` has no months.",
+                        ofLongs(TimeFunctions::bin))
+                .add(
+                        "date_bin(stride, t, origin)",
+                        List.of(INTERVAL, TIMESTAMP_TZ, TIMESTAMP_TZ),
+                        TIMESTAMP_TZ,
+                        "The same.",
+                        ofLongs(TimeFunctions::bin))
+                .add(
+                        "last_day(date)",
+                        List.of(DATE),
+                        DATE,
+                        "The last day of the month.",
+                        ofLongs(TimeFunctions::lastDay))
+                .add(
+                        "make_date(year, month, day)",
+                        List.of(BIGINT, BIGINT, BIGINT),
+                        DATE,
+                        "A date.",
+                        ofLongs(TimeFunctions::makeDate))
+                .add(
+                        "make_time(hour, minute, second)",
+                        List.of(BIGINT, BIGINT, DOUBLE),
+                        TIME,
+                        "A time.",
+                        ofLongs((call, row) -> makeTime(call, 0, row)))
                 .add(
                         "make_timestamp(year, month, day, hour, minute, second)",
                         List.of(BIGINT, BIGINT, BIGINT, BIGINT, BIGINT, DOUBLE),
                         TIMESTAMP,
                         "A timestamp.",
-                        ofLongs((call, row) -> Math.addExact(Micros.ofDays(makeDate(call, row)), makeTime(call, 3, row))))
-                .add("to_timestamp(seconds)", List.of(DOUBLE), TIMESTAMP_TZ, "The instant so long after 1970 began.", ofLongs((call, row) -> Micros.nearest(doubleAt(call, 0, row) * Micros.PER_SECOND)))
-                .add("at_time_zone(t, zone)", List.of(TIMESTAMP, VARCHAR), TIMESTAMP_TZ, "When the zone's clocks show `t`.", ofLongs((call, row) -> Micros.toInstant(longAt(call, 0, row), second(call, row, ZoneId.class, ZoneId::of))))
-                .add("at_time_zone(t, zone)", List.of(TIMESTAMP_TZ, VARCHAR), TIMESTAMP, "What the zone's clocks show at `t`.", ofLongs((call, row) -> Micros.toLocal(longAt(call, 0, row), second(call, row, ZoneId.class, ZoneId::of))))
-                .add("format_timestamp(t, pattern)", List.of(TIMESTAMP, VARCHAR), VARCHAR, "Text, by a `DateTimeFormatter` pattern, in English.", RowKernels.building(TimeFunctions::format))
-                .add("parse_timestamp(text, pattern)", List.of(VARCHAR, VARCHAR), TIMESTAMP, "The reverse.", ofLongs(TimeFunctions::parse));
+                        ofLongs((call, row) ->
+                                Math.addExact(Micros.ofDays(makeDate(call, row)), makeTime(call, 3, row))))
+                .add(
+                        "to_timestamp(seconds)",
+                        List.of(DOUBLE),
+                        TIMESTAMP_TZ,
+                        "The instant so long after 1970 began.",
+                        ofLongs((call, row) -> Micros.nearest(doubleAt(call, 0, row) * Micros.PER_SECOND)))
+                .add(
+                        "at_time_zone(t, zone)",
+                        List.of(TIMESTAMP, VARCHAR),
+                        TIMESTAMP_TZ,
+                        "When the zone's clocks show `t`.",
+                        ofLongs((call, row) ->
+                                Micros.toInstant(longAt(call, 0, row), second(call, row, ZoneId.class, ZoneId::of))))
+                .add(
+                        "at_time_zone(t, zone)",
+                        List.of(TIMESTAMP_TZ, VARCHAR),
+                        TIMESTAMP,
+                        "What the zone's clocks show at `t`.",
+                        ofLongs((call, row) ->
+                                Micros.toLocal(longAt(call, 0, row), second(call, row, ZoneId.class, ZoneId::of))))
+                .add(
+                        "format_timestamp(t, pattern)",
+                        List.of(TIMESTAMP, VARCHAR),
+                        VARCHAR,
+                        "Text, by a `DateTimeFormatter` pattern, in English.",
+                        RowKernels.building(TimeFunctions::format))
+                .add(
+                        "parse_timestamp(text, pattern)",
+                        List.of(VARCHAR, VARCHAR),
+                        TIMESTAMP,
+                        "The reverse.",
+                        ofLongs(TimeFunctions::parse));
     }
 
     private static void addFields(Family family) {
@@ -114,7 +164,8 @@ public final class TimeFunctions {
     }
 
     private static long makeDate(Invocation call, int row) {
-        return Math.toIntExact(LocalDate.of(intAt(call, 0, row), intAt(call, 1, row), intAt(call, 2, row)).toEpochDay());
+        return Math.toIntExact(LocalDate.of(intAt(call, 0, row), intAt(call, 1, row), intAt(call, 2, row))
+                .toEpochDay());
     }
 
     private static long makeTime(Invocation call, int first, int row) {
@@ -122,7 +173,10 @@ public final class TimeFunctions {
         if (micros < 0 || micros >= Micros.PER_MINUTE) {
             throw call.overflow(row);
         }
-        return LocalTime.of(intAt(call, first, row), intAt(call, first + 1, row)).toSecondOfDay() * Micros.PER_SECOND + micros;
+        return LocalTime.of(intAt(call, first, row), intAt(call, first + 1, row))
+                                .toSecondOfDay()
+                        * Micros.PER_SECOND
+                + micros;
     }
 
     private static void format(Invocation call, int row, VectorBuilder out) {
@@ -137,7 +191,8 @@ public final class TimeFunctions {
     private static long parse(Invocation call, int row) {
         DateTimeFormatter pattern = second(call, row, DateTimeFormatter.class, TimeFunctions::pattern);
         try {
-            return TemporalText.toValue(pattern.parse(textAt(call, 0, row)), TIMESTAMP, call.task().timeZone());
+            return TemporalText.toValue(
+                    pattern.parse(textAt(call, 0, row)), TIMESTAMP, call.task().timeZone());
         } catch (DateTimeException e) {
             throw call.failure(INVALID_CAST, "finds no timestamp of that pattern", row);
         }

@@ -33,8 +33,15 @@ class MathFunctionsTest {
 
     @Test
     void decimalsRoundHalfAwayFromZero() {
-        on(new BigDecimal("-2.50")).gives(-3, "round").gives(-3, "floor").gives(-2, "ceil").gives(-2, "trunc");
-        on(new BigDecimal("99.95")).gives(100, "round", 1).gives(new BigDecimal("99.9"), "trunc", 1).gives(100, "ceiling");
+        on(new BigDecimal("-2.50"))
+                .gives(-3, "round")
+                .gives(-3, "floor")
+                .gives(-2, "ceil")
+                .gives(-2, "trunc");
+        on(new BigDecimal("99.95"))
+                .gives(100, "round", 1)
+                .gives(new BigDecimal("99.9"), "trunc", 1)
+                .gives(100, "ceiling");
         on(new BigDecimal("149.5")).gives(100, "round", -2).gives(new BigDecimal("149.5"), "round", 5);
         on(WIDE).gives(new BigDecimal("-12345678901234567890123.46"), "round", 2);
         on(1250).gives(1300, "round", -2).gives(1250, "floor").gives(0, "round", Long.MIN_VALUE);
@@ -64,17 +71,26 @@ class MathFunctionsTest {
 
     @Test
     void anglesAreInRadians() {
-        on(30).gives(0.5, x -> call("sin", call("radians", x))).gives(30.0, x -> call("degrees", call("pi").dividedBy(x).times(5)));
-        on(1).gives(Math.PI / 4, "atan").gives(Math.PI / 2, "asin").gives(0.0, "acos").gives(3 * Math.PI / 4, "atan2", -1);
+        on(30).gives(0.5, x -> call("sin", call("radians", x)))
+                .gives(30.0, x -> call("degrees", call("pi").dividedBy(x).times(5)));
+        on(1).gives(Math.PI / 4, "atan")
+                .gives(Math.PI / 2, "asin")
+                .gives(0.0, "acos")
+                .gives(3 * Math.PI / 4, "atan2", -1);
         on(1).gives(0.5403023058681398, "cos").gives(1.5574077246549023, "tan");
-        on(1).gives(1.1752011936438014, "sinh").gives(1.5430806348152437, "cosh").gives(0.7615941559557649, "tanh");
+        on(1).gives(1.1752011936438014, "sinh")
+                .gives(1.5430806348152437, "cosh")
+                .gives(0.7615941559557649, "tanh");
         on(2).fails(INVALID_ARGUMENT, "asin");
     }
 
     @Test
     void integersHaveDivisorsAndBits() {
         on(-12).gives(6, "gcd", 18).gives(36, "lcm", 18).gives(0, "lcm", 0).gives(-3, "shift_right", 2);
-        on(12).gives(8, "bitwise_and", 10).gives(14, "bitwise_or", 10).gives(6, "bitwise_xor", 10).gives(48, "shift_left", 2);
+        on(12).gives(8, "bitwise_and", 10)
+                .gives(14, "bitwise_or", 10)
+                .gives(6, "bitwise_xor", 10)
+                .gives(48, "shift_left", 2);
         on(Long.MIN_VALUE).fails(NUMERIC_OVERFLOW, "gcd", 0);
     }
 
@@ -82,9 +98,10 @@ class MathFunctionsTest {
     void randomDiffersByRowAndByUse() {
         assertPlan(PlanBuilder.values(RowType.EMPTY, Collections.nCopies(5, List.of()))
                         .project(call("random").as("a"), call("random").as("b")))
-                .satisfies(rows -> assertThat(rows.stream().flatMap(List::stream).map(Double.class::cast))
-                        .hasSize(10)
-                        .doesNotHaveDuplicates()
-                        .allMatch(value -> value >= 0 && value < 1));
+                .satisfies(
+                        rows -> assertThat(rows.stream().flatMap(List::stream).map(Double.class::cast))
+                                .hasSize(10)
+                                .doesNotHaveDuplicates()
+                                .allMatch(value -> value >= 0 && value < 1));
     }
 }

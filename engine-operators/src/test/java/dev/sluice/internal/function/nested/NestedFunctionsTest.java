@@ -33,8 +33,12 @@ class NestedFunctionsTest {
 
     @Test
     void aListIsSearchedByValue() {
-        letters.gives(true, "list_contains", "a").gives(false, "list_contains", "z").gives(null, "list_contains", NO_STRING);
-        letters.gives(3, "list_position", "a").gives(2, "list_position", NO_STRING).gives(null, "list_position", "z");
+        letters.gives(true, "list_contains", "a")
+                .gives(false, "list_contains", "z")
+                .gives(null, "list_contains", NO_STRING);
+        letters.gives(3, "list_position", "a")
+                .gives(2, "list_position", NO_STRING)
+                .gives(null, "list_position", "z");
         letters.gives("a", "list_min").gives("b", "list_max").fails(TYPE_MISMATCH, "list_contains", 1);
         on(Type.list(INTEGER), List.of()).gives(null, "list_max");
     }
@@ -63,7 +67,9 @@ class NestedFunctionsTest {
     @Test
     void aMapIsReadByKey() {
         ages.gives(9, "element_at", "bob").gives(null, "element_at", "eve").gives(null, "element_at", NO_STRING);
-        ages.gives(true, "map_contains", "ann").gives(false, "map_contains", "eve").gives(2, "cardinality");
+        ages.gives(true, "map_contains", "ann")
+                .gives(false, "map_contains", "eve")
+                .gives(2, "cardinality");
         ages.gives(row("ann", "bob"), "map_keys")
                 .gives(row(7, 9), "map_values")
                 .gives(7, map -> call("map_entries", map).element(1).field("value"));
