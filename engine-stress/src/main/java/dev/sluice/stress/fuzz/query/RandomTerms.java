@@ -270,6 +270,10 @@ final class RandomTerms {
                 && arguments.stream().mapToInt(term -> term.type().scale()).sum() > 30) {
             return null;
         }
+        if (form.name().equals("field") && !arguments.get(0).type().fields().contains("a")) {
+            // An entry of a map, whose fields have other names.
+            return null;
+        }
         Expression call = Expression.call(
                 form.name(), arguments.stream().map(Term::expression).toArray());
         Type type = Term.typeOf(call, scope);
