@@ -1,6 +1,7 @@
 package dev.sluice.stress.fuzz;
 
 import dev.sluice.stress.fuzz.query.Step;
+import java.util.List;
 import java.util.stream.Stream;
 
 /**
@@ -10,6 +11,10 @@ import java.util.stream.Stream;
  * excused only by a witness: a part of the query on which both fail, once made to compute all of it. One thread.
  */
 final class Judge implements AutoCloseable {
+    /** Where DuckDB gives up on a query that PostgreSQL answers. The manual has an example of each. */
+    private static final List<String> DUCKDB_LIMITS =
+            List.of("Unimplemented type for mark join", "Overflow in HUGEINT addition");
+
     private final DuckDb duckDb = new DuckDb();
     private final SluiceRun.Host host = new SluiceRun.Host();
 
@@ -27,6 +32,8 @@ final class Judge implements AutoCloseable {
         } else if (!ours.failed()
                 && !compare(query, ours, duckDb.optimizedAnswer(query)).isFinding()) {
             outcome = Outcome.SAME_ONCE_OPTIMIZED;
+        } else if (!ours.failed() && DUCKDB_LIMITS.stream().anyMatch(String.valueOf(theirs.error())::contains)) {
+            outcome = Outcome.BEYOND_DUCKDB;
         }
         return new Ruling(outcome, ours, theirs);
     }

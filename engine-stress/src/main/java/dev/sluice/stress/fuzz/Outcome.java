@@ -8,6 +8,7 @@ enum Outcome {
     ONLY_SLUICE_REACHES_ERROR("an error that DuckDB did not need to reach"),
     ONLY_DUCKDB_REACHES_ERROR("an error that Sluice did not need to reach"),
     SAME_ONCE_OPTIMIZED("the same rows only with DuckDB's optimizer on"),
+    BEYOND_DUCKDB("an error that only DuckDB has, and PostgreSQL does not"),
     DIFFERENT_ROWS("different rows"),
     SLUICE_FAILS("an error from Sluice alone"),
     DUCKDB_FAILS("an error from DuckDB alone"),

@@ -12,6 +12,7 @@ import dev.sluice.memory.MemoryPool;
 import dev.sluice.type.RowType;
 import dev.sluice.type.Type;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -92,26 +93,31 @@ public final class EncodedTable implements Table, TableSnapshot {
         return Batch.of(rowType(), rows.size(), columns);
     }
 
+    /** Java calls two maps equal whatever the order of their entries; as values they differ. */
+    private static Object identity(@Nullable Object value) {
+        return Arrays.asList(value, String.valueOf(value));
+    }
+
     private static Column encode(MemoryPool pool, Type type, List<@Nullable Object> values, Choices choices) {
         if (choices.oneIn(2)) {
             return Column.of(pool, type, values);
         }
-        if (values.stream().distinct().count() == 1) {
+        if (values.stream().map(EncodedTable::identity).distinct().count() == 1) {
             return Column.constant(pool, type, values.get(0), values.size());
         }
         List<@Nullable Object> entries = new ArrayList<>();
         entries.add(new RandomValues(choices).value(type, RandomValues.Spread.EXTREME));
-        Map<@Nullable Object, Integer> known = new HashMap<>();
+        Map<Object, Integer> known = new HashMap<>();
         boolean nullIsEntry = choices.oneIn(2);
         int[] codes = new int[values.size()];
         boolean[] nulls = new boolean[values.size()];
         for (int row = 0; row < codes.length; row++) {
             Object value = values.get(row);
-            if (known.putIfAbsent(value, entries.size()) == null) {
+            if (known.putIfAbsent(identity(value), entries.size()) == null) {
                 entries.add(value);
             }
             nulls[row] = value == null && !nullIsEntry;
-            codes[row] = nulls[row] ? 0 : known.getOrDefault(value, 0);
+            codes[row] = nulls[row] ? 0 : known.getOrDefault(identity(value), 0);
         }
         try (Column dictionary = Column.of(pool, type, entries)) {
             return Column.dictionary(pool, dictionary, codes, nulls, codes.length);
