@@ -50,6 +50,26 @@ public interface Operator extends AutoCloseable {
     /** Whether there will be no more output. If that is so before the input ends, all that is upstream is stopped. */
     boolean isFinished();
 
+    /**
+     * About how many bytes {@link #spill} would free now. Unlike the other methods it is called from any thread at any time,
+     * so return a volatile field. A stale answer is harmless.
+     */
+    default long spillableBytes() {
+        return 0;
+    }
+
+    /**
+     * Does a bounded step of moving state to {@linkplain OperatorContext#newSpillFile disk}, and returns whether there is
+     * more to do. Once it has returned true, nothing but this and {@link #close} is called until it returns false.
+     *
+     * <p>It may come between any two calls after {@link #initialize}: while the operator is blocked, in the middle of its
+     * output, and when there is nothing to spill. It cannot wait for memory or for another driver, so it works in about
+     * a batch's worth beside what it frees.
+     */
+    default boolean spill() {
+        return false;
+    }
+
     /** Frees what the operator holds. Called exactly once, however the task ends, even if it was never initialized. */
     @Override
     default void close() {}

@@ -22,10 +22,13 @@ public interface OperatorContext {
      * Sets memory aside before the operator's state grows; allocations from {@link #memory} then draw on it.
      *
      * @return true if at least {@code bytes} are now reserved. If false, the operator leaves its state as it is and
-     *     returns; the driver waits for the memory, and calls again.
-     * @throws dev.sluice.error.SluiceException with {@code MEMORY_LIMIT}, if the memory cannot be had
+     *     returns. The driver waits while the engine makes room, perhaps by having this operator spill, and then calls
+     *     again; if there is no room to be made, the task fails with {@code MEMORY_LIMIT}.
      */
     boolean reserve(long bytes);
+
+    /** Like {@link #reserve}, for memory that the operator can do without: nobody spills for it and the driver does not wait. */
+    boolean tryReserve(long bytes);
 
     /** Says that this call did work though it gave no output, so that the driver calls again before it waits. */
     void reportProgress();

@@ -23,6 +23,9 @@ public interface TaskContext {
     /** About the most bytes that an operator should put in one batch of more than one row. */
     long batchBytes();
 
+    /** The least of the limits of the task's query, group and engine. Other tasks may be using much of it. */
+    long memoryLimit();
+
     /** The engine's bounded executor for calls that block, which must never be made on a driver's thread. */
     Executor blockingExecutor();
 

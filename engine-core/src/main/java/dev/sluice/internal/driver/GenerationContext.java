@@ -51,6 +51,11 @@ final class GenerationContext implements TaskContext {
     }
 
     @Override
+    public long memoryLimit() {
+        return task.memoryLimit();
+    }
+
+    @Override
     public Executor blockingExecutor() {
         return task.blockingExecutor();
     }

@@ -82,6 +82,12 @@ final class OperatorSlot implements OperatorContext {
     }
 
     @Override
+    public boolean tryReserve(long bytes) {
+        reserved = true;
+        return pool.tryReserve(bytes);
+    }
+
+    @Override
     public void reportProgress() {
         progressed = true;
     }

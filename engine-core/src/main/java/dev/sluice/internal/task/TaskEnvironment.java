@@ -86,6 +86,11 @@ final class TaskEnvironment implements TaskContext {
     }
 
     @Override
+    public long memoryLimit() {
+        return memoryLimit;
+    }
+
+    @Override
     public Executor blockingExecutor() {
         return blockingExecutor;
     }

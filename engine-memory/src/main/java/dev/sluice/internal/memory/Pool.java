@@ -181,6 +181,15 @@ public final class Pool implements MemoryPool, AutoCloseable {
         }
     }
 
+    public boolean tryReserve(long bytes) {
+        try {
+            reserve(bytes);
+            return true;
+        } catch (SluiceException full) {
+            return false;
+        }
+    }
+
     /** The bytes reserved and not yet allocated. */
     public synchronized long reservedBytes() {
         return reserved;

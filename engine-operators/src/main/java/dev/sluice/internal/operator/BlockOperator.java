@@ -19,6 +19,7 @@ public abstract class BlockOperator implements Operator {
 
     private @Nullable Block input;
     private boolean noMoreInput;
+    private volatile long spillableBytes;
 
     protected BlockOperator(OperatorContext context) {
         this.context = context;
@@ -30,6 +31,16 @@ public abstract class BlockOperator implements Operator {
 
     /** Frees what the subclass holds. */
     protected abstract void release();
+
+    /** What spilling would free. It is asked after every call that does work, so it must be cheap. */
+    protected long bytesToSpill() {
+        return 0;
+    }
+
+    /** See {@link Operator#spill}. */
+    protected boolean spillStep() {
+        return false;
+    }
 
     /** The waiting input, borrowed. */
     protected final @Nullable Block input() {
@@ -66,7 +77,20 @@ public abstract class BlockOperator implements Operator {
     @Override
     public final @Nullable Batch getOutput() {
         Block output = nextOutput();
+        publishSpillableBytes();
         return output == null ? null : Batches.wrap(output);
+    }
+
+    @Override
+    public long spillableBytes() {
+        return spillableBytes;
+    }
+
+    @Override
+    public final boolean spill() {
+        boolean more = spillStep();
+        publishSpillableBytes();
+        return more;
     }
 
     @Override
@@ -75,5 +99,12 @@ public abstract class BlockOperator implements Operator {
             takeInput().close();
         }
         release();
+    }
+
+    private void publishSpillableBytes() {
+        long bytes = bytesToSpill();
+        if (bytes != spillableBytes) {
+            spillableBytes = bytes;
+        }
     }
 }

@@ -18,6 +18,7 @@ final class CheckedOperator implements Operator {
     private boolean askedForInput;
     private boolean inputEnded;
     private boolean finished;
+    private boolean spilling;
 
     CheckedOperator(String name, Operator operator, int maxRows, ProtocolChecker checker) {
         this.name = name;
@@ -45,6 +46,7 @@ final class CheckedOperator implements Operator {
 
     @Override
     public @Nullable Blocked isBlocked() {
+        spillIfForced();
         try (Call ignored = enter("isBlocked")) {
             return operator.isBlocked();
         }
@@ -86,6 +88,7 @@ final class CheckedOperator implements Operator {
 
     @Override
     public @Nullable Batch getOutput() {
+        spillIfForced();
         try (Call ignored = enter("getOutput")) {
             Batch output = operator.getOutput();
             if (output != null) {
@@ -108,11 +111,31 @@ final class CheckedOperator implements Operator {
     }
 
     @Override
+    public long spillableBytes() {
+        return operator.spillableBytes();
+    }
+
+    @Override
+    public boolean spill() {
+        try (Call ignored = enter("spill")) {
+            spilling = operator.spill();
+            return spilling;
+        }
+    }
+
+    @Override
     public void close() {
         check(!closed, "was closed twice");
         check(!inCall.get(), "was closed during another call");
         closed = true;
         operator.close();
+    }
+
+    private void spillIfForced() {
+        boolean more = operator.spillableBytes() > 0 && checker.forcesSpill();
+        while (more) {
+            more = spill();
+        }
     }
 
     private interface Call extends AutoCloseable {
@@ -123,6 +146,7 @@ final class CheckedOperator implements Operator {
     private Call enter(String method) {
         check(initialized, "was called before initialize");
         check(!closed, "was called after close");
+        check(!spilling || method.equals("spill"), "was called in the middle of a spill");
         checker.beforeCall(name, method);
         check(inCall.compareAndSet(false, true), "was called from two threads at once");
         return () -> inCall.set(false);

@@ -55,6 +55,11 @@ public class ProtocolChecker implements TaskHooks {
     /** Runs on the driver's thread before each operator call but {@code close}. */
     protected void beforeCall(String operator, String method) {}
 
+    /** Asked before each {@code isBlocked} and {@code getOutput} of an operator that has something to spill. */
+    protected boolean forcesSpill() {
+        return false;
+    }
+
     void report(String violation) {
         violations.add(violation);
     }

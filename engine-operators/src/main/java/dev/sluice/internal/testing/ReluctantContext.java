@@ -26,6 +26,11 @@ final class ReluctantContext implements OperatorContext {
     }
 
     @Override
+    public boolean tryReserve(long bytes) {
+        return random.nextInt(4) != 0 && context.tryReserve(bytes);
+    }
+
+    @Override
     public TaskContext task() {
         return context.task();
     }
