@@ -3,6 +3,7 @@ package dev.sluice.internal.testing;
 import dev.sluice.batch.Batch;
 import dev.sluice.operator.Blocked;
 import dev.sluice.operator.Operator;
+import dev.sluice.operator.OperatorContext;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
@@ -10,20 +11,21 @@ import org.jspecify.annotations.Nullable;
 final class CheckedOperator implements Operator {
     private final String name;
     private final Operator operator;
-    private final int maxRows;
+    private final OperatorContext context;
     private final ProtocolChecker checker;
     private final AtomicBoolean inCall = new AtomicBoolean();
     private volatile boolean closed;
+    private volatile boolean spilled;
     private boolean initialized;
     private boolean askedForInput;
     private boolean inputEnded;
     private boolean finished;
     private boolean spilling;
 
-    CheckedOperator(String name, Operator operator, int maxRows, ProtocolChecker checker) {
+    CheckedOperator(String name, Operator operator, OperatorContext context, ProtocolChecker checker) {
         this.name = name;
         this.operator = operator;
-        this.maxRows = maxRows;
+        this.context = context;
         this.checker = checker;
     }
 
@@ -33,6 +35,10 @@ final class CheckedOperator implements Operator {
 
     boolean isClosed() {
         return closed;
+    }
+
+    boolean spilled() {
+        return spilled;
     }
 
     @Override
@@ -47,9 +53,7 @@ final class CheckedOperator implements Operator {
     @Override
     public @Nullable Blocked isBlocked() {
         spillIfForced();
-        try (Call ignored = enter("isBlocked")) {
-            return operator.isBlocked();
-        }
+        return askIfBlocked();
     }
 
     @Override
@@ -88,13 +92,17 @@ final class CheckedOperator implements Operator {
 
     @Override
     public @Nullable Batch getOutput() {
-        spillIfForced();
+        // A driver asks again after a spill, which may have given the operator something to wait for.
+        if (spillIfForced() && askIfBlocked() != null) {
+            context.reportProgress();
+            return null;
+        }
         try (Call ignored = enter("getOutput")) {
             Batch output = operator.getOutput();
             if (output != null) {
                 check(!finished, "gave output after it finished");
                 check(output.rowCount() > 0, "gave an empty batch");
-                check(output.rowCount() <= maxRows, "gave more rows than a batch may have");
+                check(output.rowCount() <= context.task().batchRows(), "gave more rows than a batch may have");
             }
             return output;
         }
@@ -118,7 +126,11 @@ final class CheckedOperator implements Operator {
     @Override
     public boolean spill() {
         try (Call ignored = enter("spill")) {
+            long before = operator.spillableBytes();
             spilling = operator.spill();
+            if (operator.spillableBytes() < before) {
+                spilled = true;
+            }
             return spilling;
         }
     }
@@ -131,11 +143,19 @@ final class CheckedOperator implements Operator {
         operator.close();
     }
 
-    private void spillIfForced() {
-        boolean more = operator.spillableBytes() > 0 && checker.forcesSpill();
+    private @Nullable Blocked askIfBlocked() {
+        try (Call ignored = enter("isBlocked")) {
+            return operator.isBlocked();
+        }
+    }
+
+    private boolean spillIfForced() {
+        boolean forced = operator.spillableBytes() > 0 && checker.forcesSpill();
+        boolean more = forced;
         while (more) {
             more = spill();
         }
+        return forced;
     }
 
     private interface Call extends AutoCloseable {

@@ -52,4 +52,12 @@ public record CheckedRun(
         }
         return new CheckedRun(rows, failure, stats);
     }
+
+    /** The rows of a task that is expected not to have failed. */
+    public List<List<@Nullable Object>> rowsOrThrow() {
+        if (failure != null) {
+            throw new AssertionError("the task failed: " + failure.getMessage(), failure);
+        }
+        return rows;
+    }
 }

@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Asserts what a plan gives in every mode: serial and parallel; with 1, 2 and 7 drivers; on one thread and on several;
- * in batches of 1, 3 and the default size. Each run is a {@link CheckedRun}, and some have reservations refused.
+ * in batches of 1, 3 and the default size. Each run is a {@link CheckedRun}, some have reservations refused, and
+ * some have spills forced.
  *
  * <pre>{@code
  * assertPlan(scan(sales).aggregate(List.of("region"), count().as("n"))).returns(row("east", 2), row("west", 2));
@@ -24,27 +25,37 @@ public final class PlanAssert {
     private static final int DEFAULT_BATCH = 0;
     private static final int THREADS = 3;
     private static final List<Mode> MODES = List.of(
-            new Mode(0, 1),
-            new Mode(0, 2),
-            new Mode(0, 7),
-            new Mode(THREADS, 1),
-            new Mode(THREADS, 2),
-            new Mode(THREADS, 7),
-            new Mode(1, 7));
+            new Mode(0, 1, Spills.NONE),
+            new Mode(0, 2, Spills.AT_EVERY_CHANCE),
+            new Mode(0, 7, Spills.NONE),
+            new Mode(THREADS, 1, Spills.AT_RANDOM),
+            new Mode(THREADS, 2, Spills.NONE),
+            new Mode(THREADS, 7, Spills.AT_RANDOM),
+            new Mode(1, 7, Spills.NONE));
 
     private final PlanNode plan;
     private final UnaryOperator<TaskOptions.Builder> options;
     private final List<Integer> batchSizes;
+    private final boolean forcesSpills;
+
+    private enum Spills {
+        NONE,
+        AT_RANDOM,
+        AT_EVERY_CHANCE
+    }
 
     /** Without threads, the task runs serially. */
-    private record Mode(int threads, int drivers) {
+    private record Mode(int threads, int drivers, Spills spills) {
         @Override
         public String toString() {
-            return (threads == 0 ? "serial" : "on " + threads + " threads") + " with " + drivers + " drivers";
+            return (threads == 0 ? "serial" : "on " + threads + " threads") + " with " + drivers
+                    + " drivers, forced spills " + spills;
         }
     }
 
-    private PlanAssert(PlanNode plan, UnaryOperator<TaskOptions.Builder> options, List<Integer> batchSizes) {
+    private PlanAssert(
+            PlanNode plan, UnaryOperator<TaskOptions.Builder> options, List<Integer> batchSizes, boolean forcesSpills) {
+        this.forcesSpills = forcesSpills;
         this.plan = plan;
         this.options = options;
         this.batchSizes = batchSizes;
@@ -55,7 +66,7 @@ public final class PlanAssert {
     }
 
     public static PlanAssert assertPlan(PlanNode plan) {
-        return new PlanAssert(plan, UnaryOperator.identity(), List.of(DEFAULT_BATCH, 3, 1));
+        return new PlanAssert(plan, UnaryOperator.identity(), List.of(DEFAULT_BATCH, 3, 1), true);
     }
 
     /** A row that may hold nulls. A row of one null is {@code row((Object) null)}. */
@@ -65,12 +76,17 @@ public final class PlanAssert {
 
     /** Adds parameters, a memory limit or the like to every run. */
     public PlanAssert withOptions(UnaryOperator<TaskOptions.Builder> change) {
-        return new PlanAssert(plan, builder -> change.apply(options.apply(builder)), batchSizes);
+        return new PlanAssert(plan, builder -> change.apply(options.apply(builder)), batchSizes, forcesSpills);
     }
 
     /** Leaves out the tiny batches, for inputs that would take too long in them. */
     public PlanAssert onLargeInput() {
-        return new PlanAssert(plan, options, List.of(DEFAULT_BATCH));
+        return new PlanAssert(plan, options, List.of(DEFAULT_BATCH), forcesSpills);
+    }
+
+    /** For a test of what only the path in memory does, as its stats show. */
+    public PlanAssert withoutForcedSpills() {
+        return new PlanAssert(plan, options, batchSizes, false);
     }
 
     /** These rows, in any order. Numbers compare by value. */
@@ -79,7 +95,7 @@ public final class PlanAssert {
     }
 
     public void returnsRows(List<? extends List<?>> rows) {
-        satisfies(actual -> compare(rows, actual, false));
+        satisfies(actual -> RowComparison.assertSame(rows, actual, false));
     }
 
     public void returnsInOrder(List<?>... rows) {
@@ -87,17 +103,12 @@ public final class PlanAssert {
     }
 
     public void returnsRowsInOrder(List<? extends List<?>> rows) {
-        satisfies(actual -> compare(rows, actual, true));
+        satisfies(actual -> RowComparison.assertSame(rows, actual, true));
     }
 
     /** Checks the rows of each run, where more than one answer is right. */
     public void satisfies(Consumer<List<List<@Nullable Object>>> check) {
-        eachRun(run -> {
-            if (run.failure() != null) {
-                throw new AssertionError("the task failed: " + run.failure().getMessage(), run.failure());
-            }
-            check.accept(run.rows());
-        });
+        eachRun(run -> check.accept(run.rowsOrThrow()));
     }
 
     /** An error with this code, whose message has each of these parts. */
@@ -142,15 +153,17 @@ public final class PlanAssert {
                 engine,
                 plan,
                 options.apply(builder),
-                new ProtocolChecker(mode.drivers, mode.drivers == 2 || batchRows == 3),
+                new ProtocolChecker(mode.drivers, mode.drivers == 2 || batchRows == 3, spills(mode, batchRows)),
                 task -> mode.threads == 0
                         ? task.toRows()
                         : task.start(mode.drivers).toRows());
     }
 
-    private static void compare(List<? extends List<?>> expected, List<? extends List<?>> actual, boolean ordered) {
-        RowComparison.difference(expected, actual, ordered).ifPresent(difference -> {
-            throw new AssertionError(difference);
-        });
+    private ForcedSpills spills(Mode mode, int batchRows) {
+        return switch (forcesSpills ? mode.spills : Spills.NONE) {
+            case NONE -> ForcedSpills.NEVER;
+            case AT_RANDOM -> ForcedSpills.atRandom(mode.drivers + 10L * batchRows);
+            case AT_EVERY_CHANCE -> ForcedSpills.AT_EVERY_CHANCE;
+        };
     }
 }

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * Watches every operator of one task, as its {@link TaskHooks} attribute, and records each breach of the protocol by
@@ -16,6 +17,8 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 public class ProtocolChecker implements TaskHooks {
     private final int serialDrivers;
     private final boolean refusesReservations;
+    private final ForcedSpills spills;
+    private final AtomicLong chances = new AtomicLong();
     private final Queue<CheckedOperator> operators = new ConcurrentLinkedQueue<>();
     private final Queue<String> violations = new ConcurrentLinkedQueue<>();
 
@@ -25,7 +28,12 @@ public class ProtocolChecker implements TaskHooks {
 
     /** With {@code refusesReservations}, some reservations are refused at first, as they are when memory is short. */
     public ProtocolChecker(int serialDrivers, boolean refusesReservations) {
+        this(serialDrivers, refusesReservations, ForcedSpills.NEVER);
+    }
+
+    public ProtocolChecker(int serialDrivers, boolean refusesReservations, ForcedSpills spills) {
         this.serialDrivers = serialDrivers;
+        this.spills = spills;
         this.refusesReservations = refusesReservations;
     }
 
@@ -37,8 +45,7 @@ public class ProtocolChecker implements TaskHooks {
     @Override
     public Operator createOperator(String name, OperatorFactory factory, OperatorContext context) {
         Operator operator = factory.create(refusesReservations ? new ReluctantContext(context) : context);
-        CheckedOperator checked =
-                new CheckedOperator(name, operator, context.task().batchRows(), this);
+        CheckedOperator checked = new CheckedOperator(name, operator, context, this);
         operators.add(checked);
         return checked;
     }
@@ -52,12 +59,17 @@ public class ProtocolChecker implements TaskHooks {
         return all;
     }
 
+    /** Whether a spill has lowered what some operator holds. */
+    public boolean spilled() {
+        return operators.stream().anyMatch(CheckedOperator::spilled);
+    }
+
     /** Runs on the driver's thread before each operator call but {@code close}. */
     protected void beforeCall(String operator, String method) {}
 
     /** Asked before each {@code isBlocked} and {@code getOutput} of an operator that has something to spill. */
     protected boolean forcesSpill() {
-        return false;
+        return spills.takes(chances.incrementAndGet());
     }
 
     void report(String violation) {

@@ -35,6 +35,12 @@ public final class RowComparison {
         return Optional.empty();
     }
 
+    static void assertSame(List<? extends List<?>> expected, List<? extends List<?>> actual, boolean ordered) {
+        difference(expected, actual, ordered).ifPresent(difference -> {
+            throw new AssertionError(difference);
+        });
+    }
+
     private static List<List<?>> sorted(List<? extends List<?>> rows) {
         List<List<?>> copy = new ArrayList<>(rows);
         copy.sort((left, right) -> compare(left, right, false));
