@@ -1,5 +1,6 @@
 package dev.sluice.internal.scheduler;
 
+import dev.sluice.internal.scheduler.Shares.Share;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.ForkJoinPool;
@@ -20,22 +21,57 @@ public final class PoolScheduler implements Scheduler {
     /** A pump must return at times even if nobody waits: it may be running inside another job's {@code join}. */
     private static final int MAX_SLICES_UNCONTENDED = 32;
 
+    /** For how long after a short task's turn more of them are expected. */
+    private static final long SHORT_TASKS_ABOUT_NANOS = 4 * Job.SLICE_NANOS;
+
+    /** The time for which jobs have been suspended on this thread. No share pays for it. */
+    private static final ThreadLocal<long[]> SUSPENDED_NANOS = ThreadLocal.withInitial(() -> new long[1]);
+
     private final ForkJoinPool pool;
-    private final ReadyQueues ready = new ReadyQueues();
+    private final Shares shares = new Shares();
+    private final Share ownShare = shares.create(1);
     private final AtomicInteger pumps = new AtomicInteger();
+    private volatile long lastShortTurn = System.nanoTime() - SHORT_TASKS_ABOUT_NANOS;
 
     public PoolScheduler(ForkJoinPool pool) {
         this.pool = pool;
     }
 
+    /**
+     * A scheduler whose jobs together get thread time in proportion to {@code weight} while other shares want it too. It needs
+     * no closing: an idle share is not referred to.
+     */
+    public Scheduler share(int weight) {
+        Share share = shares.create(weight);
+        return new Scheduler() {
+            @Override
+            public void submit(Job job) {
+                share.add(job);
+                startPump();
+            }
+
+            @Override
+            public void jobWaits() {
+                PoolScheduler.this.jobWaits();
+            }
+
+            @Override
+            public void jobGoesOn() {
+                PoolScheduler.this.jobGoesOn();
+            }
+        };
+    }
+
+    /** Queues a job in a share of weight 1. */
     @Override
     public void submit(Job job) {
-        ready.add(job);
+        ownShare.add(job);
         startPump();
     }
 
     @Override
     public void jobWaits() {
+        SUSPENDED_NANOS.get()[0] -= System.nanoTime();
         uncountPump();
     }
 
@@ -43,12 +79,13 @@ public final class PoolScheduler implements Scheduler {
     @Override
     public void jobGoesOn() {
         pumps.incrementAndGet();
+        SUSPENDED_NANOS.get()[0] += System.nanoTime();
     }
 
     private void uncountPump() {
         pumps.decrementAndGet();
         // A submitter that saw this pump still counted has started no other.
-        if (!ready.isEmpty()) {
+        if (!shares.isEmpty()) {
             startPump();
         }
     }
@@ -68,8 +105,11 @@ public final class PoolScheduler implements Scheduler {
 
     private void pumpLost(Throwable cause) {
         pumps.decrementAndGet();
-        for (Job job = ready.poll(); job != null; job = ready.poll()) {
-            job.reject(cause);
+        for (Share share = shares.next(); share != null; share = shares.next()) {
+            Job job = share.poll();
+            if (job != null) {
+                job.reject(cause);
+            }
         }
     }
 
@@ -82,8 +122,11 @@ public final class PoolScheduler implements Scheduler {
      * one of ours, which takes several times as long as that query.
      */
     @SuppressWarnings("ThreadPriorityCheck") // Only latency depends on it.
-    private void giveWayBefore(Job job) {
-        if (ready.isLongAmongShort(job)) {
+    private void giveWayBefore(Job job, long now) {
+        long taskNanos = job.taskNanos();
+        if (ReadyQueues.isShort(taskNanos)) {
+            lastShortTurn = now;
+        } else if (ReadyQueues.isLong(taskNanos) && now - lastShortTurn < SHORT_TASKS_ABOUT_NANOS) {
             Thread.yield();
         }
     }
@@ -92,15 +135,18 @@ public final class PoolScheduler implements Scheduler {
     private boolean runJobs() {
         long start = System.nanoTime();
         long clock = start;
-        for (Job job = ready.poll(); job != null; job = ready.poll()) {
-            giveWayBefore(job);
+        long[] suspendedNanos = SUSPENDED_NANOS.get();
+        for (Share share = shares.next(); share != null; share = shares.next()) {
+            Job job = share.poll();
+            if (job == null) {
+                continue;
+            }
+            giveWayBefore(job, clock);
+            long suspendedBefore = suspendedNanos[0];
             boolean readyAgain = job.runSlice();
             long now = System.nanoTime();
-            ready.ran(now - clock);
+            share.ran(job, now - clock - (suspendedNanos[0] - suspendedBefore), readyAgain);
             clock = now;
-            if (readyAgain) {
-                ready.add(job);
-            }
             if (readyAgain || now - start >= Job.SLICE_NANOS) {
                 return true;
             }

@@ -9,7 +9,7 @@ import org.jctools.queues.MpmcUnboundedXaddArrayQueue;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The jobs that could run now, in levels by how much time their tasks have had. Lock-free.
+ * The jobs of one share that could run now, in levels by how much time their tasks have had. Lock-free.
  *
  * <p>The first level goes first. A later one gets a turn out of order once the others have run for a few slices since its
  * last, so long tasks keep a share of the threads under any load, and yet a short query seldom meets such a turn at all.
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class ReadyQueues {
     private static final long[] LEVEL_ENDS_NANOS = {5_000_000, 200_000_000, Long.MAX_VALUE};
     private static final long[] PATIENCE_NANOS = {0, 4 * Job.SLICE_NANOS, 8 * Job.SLICE_NANOS};
-    private static final int CHUNK_SIZE = 256;
+    private static final int CHUNK_SIZE = 64;
 
     private final List<Queue<Job>> levels = new ArrayList<>();
 
@@ -25,8 +25,6 @@ final class ReadyQueues {
     private final AtomicLong nanosRun = new AtomicLong();
 
     private final AtomicLongArray lastTurns = new AtomicLongArray(LEVEL_ENDS_NANOS.length);
-
-    private volatile long lastShortTurn = -PATIENCE_NANOS[PATIENCE_NANOS.length - 1];
 
     ReadyQueues() {
         for (int level = 0; level < LEVEL_ENDS_NANOS.length; level++) {
@@ -56,10 +54,16 @@ final class ReadyQueues {
         return job;
     }
 
-    /** Whether a job is of the last level, and one of the first has run lately. */
-    boolean isLongAmongShort(Job job) {
-        int last = levels.size() - 1;
-        return job.taskNanos() > LEVEL_ENDS_NANOS[last - 1] && nanosRun.get() - lastShortTurn < PATIENCE_NANOS[last];
+    static boolean isShort(long taskNanos) {
+        return taskNanos <= LEVEL_ENDS_NANOS[0];
+    }
+
+    static boolean isLong(long taskNanos) {
+        return taskNanos > LEVEL_ENDS_NANOS[LEVEL_ENDS_NANOS.length - 2];
+    }
+
+    long nanosRun() {
+        return nanosRun.get();
     }
 
     void ran(long nanos) {
@@ -77,10 +81,6 @@ final class ReadyQueues {
 
     private @Nullable Job turn(int level, long now) {
         lastTurns.lazySet(level, now);
-        Job job = levels.get(level).poll();
-        if (job != null && level == 0) {
-            lastShortTurn = now;
-        }
-        return job;
+        return levels.get(level).poll();
     }
 }
