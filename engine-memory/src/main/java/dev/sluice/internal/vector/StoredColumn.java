@@ -23,13 +23,19 @@ public final class StoredColumn {
     private final long[] addresses;
 
     StoredColumn(Type type, List<Block> blocks, int channel) {
+        this(
+                type,
+                blocks.stream().map(block -> (FlatVector) block.column(channel)).toArray(FlatVector[]::new));
+    }
+
+    /** A view of borrowed pages. */
+    public StoredColumn(Type type, FlatVector[] pages) {
         this.type = type;
-        this.pages = new FlatVector[blocks.size()];
+        this.pages = pages;
         this.addresses = new long[pages.length];
         boolean nulls = false;
         boolean narrow = Layout.of(type).isFixed();
         for (int i = 0; i < pages.length; i++) {
-            pages[i] = (FlatVector) blocks.get(i).column(channel);
             nulls |= pages[i].mayHaveNulls();
             if (pages[i] instanceof FixedVector fixed) {
                 addresses[i] = fixed.address();

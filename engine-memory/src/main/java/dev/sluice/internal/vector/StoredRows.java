@@ -17,7 +17,7 @@ public final class StoredRows implements AutoCloseable {
     public static final int PAGE_ROWS = 1 << PAGE_SHIFT;
     public static final int PAGE_MASK = PAGE_ROWS - 1;
 
-    static final int MAX_ROWS = Integer.MAX_VALUE - PAGE_MASK;
+    public static final int MAX_ROWS = Integer.MAX_VALUE - PAGE_MASK;
 
     private final RowType type;
     private final List<Block> pages;

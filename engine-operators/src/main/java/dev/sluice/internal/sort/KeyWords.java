@@ -23,7 +23,7 @@ import java.util.Arrays;
  * words are only ever made for ties. A string gives seven bytes to a word. A number gives itself, clamped to 64 bits;
  * a null takes the lowest or highest word, and only a tie there asks which is null and what was clamped.
  */
-final class KeyWords {
+public final class KeyWords {
     /** The depth after a value's last word. */
     static final int END = -1;
 
@@ -42,7 +42,7 @@ final class KeyWords {
     private final long direction;
     private final long nullWord;
 
-    KeyWords(Type type, SortKey key) {
+    public KeyWords(Type type, SortKey key) {
         this.layout = Layout.of(type);
         this.direction = key.isDescending() ? -1 : 0;
         this.nullWord = key.isNullsFirst() ? Long.MIN_VALUE : Long.MAX_VALUE;
@@ -83,7 +83,7 @@ final class KeyWords {
     }
 
     /** Sets {@code words} to the first word of each value. Lists and structs all get the same one. */
-    void firstWords(Decoded values, long[] words) {
+    public void firstWords(Decoded values, long[] words) {
         FlatVector base = values.base();
         int[] positions = values.positions();
         int count = values.count();
