@@ -3,6 +3,7 @@ package dev.sluice;
 import dev.sluice.internal.check.Arguments;
 import dev.sluice.internal.memory.Pool;
 import dev.sluice.internal.scheduler.PoolScheduler;
+import dev.sluice.internal.spill.SpillStore;
 import dev.sluice.internal.task.Defaults;
 import dev.sluice.internal.task.TaskRegistry;
 import dev.sluice.internal.wait.EngineWork;
@@ -11,9 +12,11 @@ import dev.sluice.plan.PlanFragment;
 import dev.sluice.plan.PlanNode;
 import dev.sluice.task.Task;
 import dev.sluice.task.TaskOptions;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
@@ -39,6 +42,7 @@ public final class Engine implements AutoCloseable {
     private static final int BLOCKING_CALL_GRACE_SECONDS = 5;
 
     private final Pool memory;
+    private final SpillStore disk;
     private final TaskRegistry tasks;
     private final List<ExecutorService> ownExecutors = new ArrayList<>();
     private final AtomicBoolean closed = new AtomicBoolean();
@@ -54,7 +58,8 @@ public final class Engine implements AutoCloseable {
         if (builder.allocator == null) {
             memory.freePagesOn(own(Defaults.pageFreer()));
         }
-        this.tasks = new TaskRegistry(memory, new PoolScheduler(pool), blocking, timer);
+        this.disk = new SpillStore(builder.spillDirectory, builder.spillLimit);
+        this.tasks = new TaskRegistry(memory, disk, new PoolScheduler(pool), blocking, timer);
     }
 
     /** An engine with every default. */
@@ -88,6 +93,11 @@ public final class Engine implements AutoCloseable {
         return memory;
     }
 
+    /** The disk that the spill files of all its tasks take now. */
+    public long spillFileBytes() {
+        return disk.usedBytes();
+    }
+
     /** How many drivers of all its tasks are waiting for a future. */
     public int blockedDrivers() {
         return tasks.blockedDrivers();
@@ -113,6 +123,7 @@ public final class Engine implements AutoCloseable {
             return;
         }
         tasks.close();
+        disk.close();
         ownExecutors.forEach(ExecutorService::shutdown);
         if (EngineWork.isOnThisThread()) {
             memory.close();
@@ -145,6 +156,8 @@ public final class Engine implements AutoCloseable {
     public static final class Builder {
         private int threads = Runtime.getRuntime().availableProcessors();
         private long memoryLimit;
+        private Path spillDirectory = Path.of(System.getProperty("java.io.tmpdir"));
+        private OptionalLong spillLimit = OptionalLong.empty();
         private @Nullable ForkJoinPool pool;
         private @Nullable BufferAllocator allocator;
         private @Nullable Executor blockingExecutor;
@@ -176,6 +189,23 @@ public final class Engine implements AutoCloseable {
          */
         public Builder memoryLimit(long bytes) {
             memoryLimit = Arguments.positive("memoryLimit", bytes);
+            return this;
+        }
+
+        /** Where the engine makes its private directory when it first spills; by default {@code java.io.tmpdir}. */
+        public Builder spillDirectory(Path directory) {
+            // Refuses a path that is not of the default file system.
+            spillDirectory =
+                    Objects.requireNonNull(directory, "directory").toFile().toPath();
+            return this;
+        }
+
+        /**
+         * The most disk that the spill files of all tasks may take together; 0 turns spilling off. By default, three quarters
+         * of the disk's free space.
+         */
+        public Builder spillLimit(long bytes) {
+            spillLimit = OptionalLong.of(Arguments.notNegative("spillLimit", bytes));
             return this;
         }
 

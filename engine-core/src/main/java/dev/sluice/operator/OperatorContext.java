@@ -1,6 +1,8 @@
 package dev.sluice.operator;
 
 import dev.sluice.memory.MemoryPool;
+import dev.sluice.spill.SpillFile;
+import dev.sluice.type.RowType;
 
 /** One operator's link to its driver and task. For use inside that operator's calls; implemented by the engine. */
 public interface OperatorContext {
@@ -29,6 +31,9 @@ public interface OperatorContext {
 
     /** Like {@link #reserve}, for memory that the operator can do without: nobody spills for it and the driver does not wait. */
     boolean tryReserve(long bytes);
+
+    /** An empty file for batches of one type. What is written to it counts in this operator's stats. */
+    SpillFile newSpillFile(RowType type);
 
     /** Says that this call did work though it gave no output, so that the driver calls again before it waits. */
     void reportProgress();

@@ -21,6 +21,7 @@ public final class TaskOptions {
     private final Map<String, @Nullable Object> parameters;
     private final Map<Class<?>, Object> attributes;
     private final long memoryLimit;
+    private final long spillLimit;
     private final @Nullable Duration deadline;
     private final String label;
     private final ZoneId timeZone;
@@ -32,6 +33,7 @@ public final class TaskOptions {
         this.parameters = Collections.unmodifiableMap(new LinkedHashMap<>(builder.parameters));
         this.attributes = Map.copyOf(builder.attributes);
         this.memoryLimit = builder.memoryLimit;
+        this.spillLimit = builder.spillLimit;
         this.deadline = builder.deadline;
         this.label = builder.label;
         this.timeZone = builder.timeZone;
@@ -51,6 +53,7 @@ public final class TaskOptions {
     public Builder toBuilder() {
         Builder builder = new Builder()
                 .memoryLimit(memoryLimit)
+                .spillLimit(spillLimit)
                 .label(label)
                 .timeZone(timeZone)
                 .batchRows(batchRows)
@@ -72,6 +75,10 @@ public final class TaskOptions {
 
     public long memoryLimit() {
         return memoryLimit;
+    }
+
+    public long spillLimit() {
+        return spillLimit;
     }
 
     public Optional<Duration> deadline() {
@@ -103,6 +110,7 @@ public final class TaskOptions {
         private final Map<String, @Nullable Object> parameters = new LinkedHashMap<>();
         private final Map<Class<?>, Object> attributes = new HashMap<>();
         private long memoryLimit = Long.MAX_VALUE;
+        private long spillLimit = Long.MAX_VALUE;
         private @Nullable Duration deadline;
         private String label = "";
         private ZoneId timeZone = ZoneOffset.UTC;
@@ -127,6 +135,12 @@ public final class TaskOptions {
         /** The most pool memory that the task may hold. By default only the engine's limit applies. */
         public Builder memoryLimit(long bytes) {
             memoryLimit = Arguments.positive("memoryLimit", bytes);
+            return this;
+        }
+
+        /** The most disk that the task's spill files may take; 0 turns spilling off. By default only the engine's limit applies. */
+        public Builder spillLimit(long bytes) {
+            spillLimit = Arguments.notNegative("spillLimit", bytes);
             return this;
         }
 

@@ -16,6 +16,9 @@ public interface TaskStats {
     /** The most pool memory that the task has held at once. */
     long peakBytes();
 
+    /** The bytes that all its nodes have written to spill files. */
+    long spilledBytes();
+
     /** How many drivers are waiting for a future. */
     int blockedDrivers();
 

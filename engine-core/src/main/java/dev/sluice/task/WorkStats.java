@@ -22,6 +22,9 @@ public interface WorkStats {
     /** For a node, the most that it held at once; for an operator, the sum of its drivers' peaks. */
     long peakBytes();
 
+    /** The bytes written to spill files. Rows that are spilled twice count twice. */
+    long spilledBytes();
+
     /** How many drivers ran it; for a node, the most that ran any of its operators. */
     int drivers();
 

@@ -44,6 +44,14 @@ public enum ErrorCode {
     FUNCTION_FAILED(USER),
     /** More memory was needed than a limit allows. */
     MEMORY_LIMIT(RESOURCE),
+    /** Spill files needed more disk than a limit allows. */
+    SPILL_LIMIT(RESOURCE),
+    /** The disk had no room for a spill file. */
+    DISK_FULL(RESOURCE),
+    /** A spill file could not be made, written or read; the cause says why. */
+    SPILL_FAILED(RESOURCE),
+    /** A spill file no longer held what was written to it. */
+    SPILL_DAMAGED(RESOURCE),
     /** The thread pool or an executor refused work. */
     REJECTED(RESOURCE),
     /** The task was cancelled or closed before it finished. */

@@ -15,6 +15,13 @@ public final class Arguments {
         return value;
     }
 
+    public static long notNegative(String name, long value) {
+        if (value < 0) {
+            throw new SluiceException(INVALID_ARGUMENT, name + " must not be negative, but is " + value);
+        }
+        return value;
+    }
+
     public static int upTo(String name, int value, int max) {
         if (value < 1 || value > max) {
             throw new SluiceException(INVALID_ARGUMENT, name + " must be from 1 to " + max + ", not " + value);

@@ -8,6 +8,7 @@ import dev.sluice.batch.Batch;
 import dev.sluice.error.SluiceException;
 import dev.sluice.internal.check.Failures;
 import dev.sluice.internal.memory.Pool;
+import dev.sluice.internal.spill.SpillSpace;
 import dev.sluice.memory.MemoryPool;
 import dev.sluice.operator.Blocked;
 import dev.sluice.operator.BlockingReason;
@@ -15,6 +16,8 @@ import dev.sluice.operator.Operator;
 import dev.sluice.operator.OperatorContext;
 import dev.sluice.operator.Shared;
 import dev.sluice.operator.TaskContext;
+import dev.sluice.spill.SpillFile;
+import dev.sluice.type.RowType;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
@@ -85,6 +88,11 @@ final class OperatorSlot implements OperatorContext {
     public boolean tryReserve(long bytes) {
         reserved = true;
         return pool.tryReserve(bytes);
+    }
+
+    @Override
+    public SpillFile newSpillFile(RowType type) {
+        return Objects.requireNonNull(task.attribute(SpillSpace.class)).newFile(type, pool, tally::addSpilled);
     }
 
     @Override

@@ -22,6 +22,9 @@ public final class Tally {
 
     private final LongSupplier peakBytes;
 
+    /** Added to by any thread that writes to one of the operator's spill files. */
+    private volatile long spilledBytes;
+
     /** Made by the first count. */
     private volatile Map<String, AtomicLong> counters = Map.of();
 
@@ -55,6 +58,7 @@ public final class Tally {
         outputBatches += other.outputBatches;
         nanos += other.nanos;
         blockedNanos += other.blockedNanos;
+        addSpilled(other.spilledBytes);
         other.counters.forEach((name, value) -> count(name, value.get()));
     }
 
@@ -63,6 +67,14 @@ public final class Tally {
             counters = new ConcurrentHashMap<>(2);
         }
         counters.computeIfAbsent(counter, name -> new AtomicLong()).addAndGet(amount);
+    }
+
+    synchronized void addSpilled(long bytes) {
+        spilledBytes += bytes;
+    }
+
+    public long spilledBytes() {
+        return spilledBytes;
     }
 
     public long peakBytes() {

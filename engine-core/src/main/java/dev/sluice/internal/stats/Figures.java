@@ -17,6 +17,7 @@ abstract class Figures implements WorkStats {
     long peakBytes;
     private long nanos;
     private long blockedNanos;
+    private long spilledBytes;
     private int drivers;
     private final Map<String, Long> counters = new TreeMap<>();
 
@@ -26,6 +27,7 @@ abstract class Figures implements WorkStats {
         for (Tally tally : stage.tallies()) {
             nanos += tally.nanos;
             blockedNanos += tally.blockedNanos;
+            spilledBytes += tally.spilledBytes();
             tally.addCountersTo(counters);
         }
     }
@@ -70,6 +72,11 @@ abstract class Figures implements WorkStats {
     @Override
     public final long peakBytes() {
         return peakBytes;
+    }
+
+    @Override
+    public final long spilledBytes() {
+        return spilledBytes;
     }
 
     @Override

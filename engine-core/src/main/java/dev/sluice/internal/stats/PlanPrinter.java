@@ -19,6 +19,7 @@ final class PlanPrinter {
     static String print(TaskStats task) {
         StringBuilder text = new StringBuilder();
         text.append(task.state() + " after " + millis(task.wallTime()) + ", peak " + Sizes.format(task.peakBytes()));
+        appendSpilled(text, task.spilledBytes());
         if (task.blockedDrivers() > 0) {
             text.append(", " + count(task.blockedDrivers(), "driver", "drivers") + " blocked");
         }
@@ -53,10 +54,17 @@ final class PlanPrinter {
         if (work.peakBytes() > 0) {
             text.append(", peak " + Sizes.format(work.peakBytes()));
         }
+        appendSpilled(text, work.spilledBytes());
         if (work.drivers() > 1) {
             text.append(", " + work.drivers() + " drivers");
         }
         work.counters().forEach((name, value) -> text.append(String.format(Locale.ROOT, ", %s %,d", name, value)));
+    }
+
+    private static void appendSpilled(StringBuilder text, long bytes) {
+        if (bytes > 0) {
+            text.append(", spilled " + Sizes.format(bytes));
+        }
     }
 
     private static String rows(long rows, long batches) {

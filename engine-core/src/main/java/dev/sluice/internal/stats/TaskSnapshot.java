@@ -31,6 +31,11 @@ public record TaskSnapshot(
     }
 
     @Override
+    public long spilledBytes() {
+        return nodes.stream().mapToLong(NodeStats::spilledBytes).sum();
+    }
+
+    @Override
     public int blockedDrivers() {
         return (int) drivers.stream()
                 .filter(driver -> driver.state() == DriverState.BLOCKED)

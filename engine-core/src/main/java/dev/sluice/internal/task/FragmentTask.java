@@ -318,6 +318,7 @@ public final class FragmentTask implements Task {
     }
 
     private void returnMemory() {
+        environment.spillSpace().close();
         environment.pool().close();
         if (LOG.isDebugEnabled()) {
             LOG.debug(

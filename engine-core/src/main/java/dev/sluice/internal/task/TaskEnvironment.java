@@ -4,6 +4,7 @@ import static dev.sluice.error.ErrorCode.MISSING_PARAMETER;
 
 import dev.sluice.error.SluiceException;
 import dev.sluice.internal.memory.Pool;
+import dev.sluice.internal.spill.SpillSpace;
 import dev.sluice.internal.text.Names;
 import dev.sluice.internal.wait.Signals;
 import dev.sluice.operator.Signal;
@@ -28,6 +29,7 @@ final class TaskEnvironment implements TaskContext {
     private final TaskOptions options;
     private final Pool pool;
     private final long memoryLimit;
+    private final SpillSpace spillSpace;
     private final Executor blockingExecutor;
     private final ScheduledExecutorService timer;
     private final TaskControl control;
@@ -38,12 +40,14 @@ final class TaskEnvironment implements TaskContext {
             TaskOptions options,
             Pool pool,
             long memoryLimit,
+            SpillSpace spillSpace,
             Executor blockingExecutor,
             ScheduledExecutorService timer,
             TaskControl control) {
         this.options = options;
         this.pool = pool;
         this.memoryLimit = memoryLimit;
+        this.spillSpace = spillSpace;
         this.blockingExecutor = control.inRequestContext(blockingExecutor);
         this.timer = timer;
         this.control = control;
@@ -66,7 +70,7 @@ final class TaskEnvironment implements TaskContext {
 
     @Override
     public <T> @Nullable T attribute(Class<T> key) {
-        return options.attribute(key);
+        return key == SpillSpace.class ? key.cast(spillSpace) : options.attribute(key);
     }
 
     @Override
@@ -130,6 +134,14 @@ final class TaskEnvironment implements TaskContext {
     /** The engine's timer. What it runs must be brief, and whoever schedules an entry cancels it when the task ends. */
     ScheduledExecutorService timer() {
         return timer;
+    }
+
+    boolean canSpill() {
+        return spillSpace.isEnabled();
+    }
+
+    SpillSpace spillSpace() {
+        return spillSpace;
     }
 
     TaskHooks hooks() {

@@ -9,6 +9,7 @@ import dev.sluice.internal.batch.Batches;
 import dev.sluice.internal.memory.Pool;
 import dev.sluice.internal.scheduler.Errand;
 import dev.sluice.internal.scheduler.Scheduler;
+import dev.sluice.internal.spill.SpillStore;
 import dev.sluice.internal.vector.Block;
 import dev.sluice.internal.wait.WaitingRoom;
 import dev.sluice.plan.PlanFragment;
@@ -28,6 +29,7 @@ import java.util.concurrent.atomic.AtomicLong;
 /** What an engine's tasks have in common, and which of them are incomplete or have batches out. Thread-safe. */
 public final class TaskRegistry {
     private final Pool memory;
+    private final SpillStore disk;
     private final Scheduler scheduler;
     private final Executor blockingExecutor;
     private final ScheduledExecutorService timer;
@@ -37,8 +39,14 @@ public final class TaskRegistry {
     private final Map<String, Integer> openBatchesByTask = new ConcurrentHashMap<>();
     private volatile boolean closed;
 
-    public TaskRegistry(Pool memory, Scheduler scheduler, Executor blockingExecutor, ScheduledExecutorService timer) {
+    public TaskRegistry(
+            Pool memory,
+            SpillStore disk,
+            Scheduler scheduler,
+            Executor blockingExecutor,
+            ScheduledExecutorService timer) {
         this.memory = memory;
+        this.disk = disk;
         this.scheduler = scheduler;
         this.blockingExecutor = blockingExecutor;
         this.timer = timer;
@@ -53,7 +61,16 @@ public final class TaskRegistry {
         FragmentTask task;
         try {
             task = new FragmentTask(
-                    this, fragment, new TaskEnvironment(options, pool, limit, blockingExecutor, timer, control));
+                    this,
+                    fragment,
+                    new TaskEnvironment(
+                            options,
+                            pool,
+                            limit,
+                            disk.newSpace(options.spillLimit()),
+                            blockingExecutor,
+                            timer,
+                            control));
         } catch (RuntimeException | Error e) {
             pool.close();
             throw e;

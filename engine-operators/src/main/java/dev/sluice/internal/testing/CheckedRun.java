@@ -44,6 +44,9 @@ public record CheckedRun(
         if (engine.memory().usedBytes() != 0) {
             findings.add(engine.memory().usedBytes() + " bytes are still held");
         }
+        if (engine.spillFileBytes() != 0) {
+            findings.add(engine.spillFileBytes() + " bytes of spill files are left");
+        }
         if (stats.blockedDrivers() != 0) {
             findings.add(stats.blockedDrivers() + " drivers are still blocked");
         }

@@ -4,6 +4,8 @@ import dev.sluice.memory.MemoryPool;
 import dev.sluice.operator.OperatorContext;
 import dev.sluice.operator.Shared;
 import dev.sluice.operator.TaskContext;
+import dev.sluice.spill.SpillFile;
+import dev.sluice.type.RowType;
 import java.util.SplittableRandom;
 
 /** A context that refuses about one reservation in four, and lets the driver call again at once. */
@@ -53,6 +55,11 @@ final class ReluctantContext implements OperatorContext {
     @Override
     public <T> T shared(Shared<T> handle) {
         return context.shared(handle);
+    }
+
+    @Override
+    public SpillFile newSpillFile(RowType type) {
+        return context.newSpillFile(type);
     }
 
     @Override

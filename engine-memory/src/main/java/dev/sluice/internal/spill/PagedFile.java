@@ -1,0 +1,72 @@
+package dev.sluice.internal.spill;
+
+import static dev.sluice.error.ErrorCode.SPILL_DAMAGED;
+
+import dev.sluice.error.SluiceException;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/**
+ * One task's real file, whose failures come out as coded errors. Thread-safe: transfers take turns.
+ *
+ * <p>It is not a {@code FileChannel}, because an interrupt of any one thread would close that for all, and because a channel
+ * keeps a direct buffer, outside every limit, for each thread that has used it.
+ */
+final class PagedFile {
+    static final int PAGE_BYTES = 64 << 10;
+
+    private final Path path;
+    private final RandomAccessFile file;
+    private boolean closed;
+
+    PagedFile(Path path) throws IOException {
+        this.path = path;
+        this.file = new RandomAccessFile(path.toFile(), "rw");
+    }
+
+    synchronized void write(long offset, byte[] bytes, int length) {
+        try {
+            seek(offset);
+            file.write(bytes, 0, length);
+        } catch (IOException e) {
+            throw DiskErrors.writing(path, e);
+        }
+    }
+
+    synchronized void read(long offset, byte[] bytes, int length) {
+        try {
+            seek(offset);
+            file.readFully(bytes, 0, length);
+        } catch (EOFException e) {
+            throw damaged();
+        } catch (IOException e) {
+            throw DiskErrors.reading(path, e);
+        }
+    }
+
+    SluiceException damaged() {
+        return new SluiceException(
+                SPILL_DAMAGED,
+                "the spill file " + path + " no longer holds what was written to it."
+                        + " Check the disk and what else writes there, then run the query again.");
+    }
+
+    synchronized void delete() throws IOException {
+        closed = true;
+        try {
+            file.close();
+        } finally {
+            Files.deleteIfExists(path);
+        }
+    }
+
+    private void seek(long offset) throws IOException {
+        if (closed) {
+            throw BlockFile.closedError();
+        }
+        file.seek(offset);
+    }
+}
