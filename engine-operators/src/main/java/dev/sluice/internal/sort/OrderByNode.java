@@ -58,6 +58,6 @@ public final class OrderByNode extends UnaryNode {
         return builder.start(
                 1,
                 "SortedRows",
-                context -> new SortSource(context, context.shared(shared).output()));
+                context -> new SortSource(context, order, context.shared(shared)));
     }
 }

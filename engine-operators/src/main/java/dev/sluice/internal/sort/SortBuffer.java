@@ -35,6 +35,10 @@ final class SortBuffer implements AutoCloseable {
         return rows.rowCount();
     }
 
+    long bytes() {
+        return rows.rowCount() == 0 ? 0 : rows.bytes();
+    }
+
     /** Copies a borrowed block; returns false, having done nothing, if the driver must first wait for memory. */
     boolean tryAppend(Block block) {
         int own = block.type().size();

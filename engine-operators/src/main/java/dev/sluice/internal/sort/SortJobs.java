@@ -16,9 +16,17 @@ final class SortJobs {
     /** Queued and running jobs. Setting the sort up counts as the first, so workers wait for that as for any other. */
     private int unfinished = 1;
 
+    private volatile boolean hasQueued;
+
     synchronized void add(int position, Consumer<SortWorker> work) {
         queued.add(new Job(position, work));
         unfinished++;
+        hasQueued = true;
+    }
+
+    /** Whether a job waits for a worker. It takes no lock. */
+    boolean hasQueued() {
+        return hasQueued;
     }
 
     /** Runs the first job, if there is one. A job that throws is never finished, so neither is the sort. */
@@ -44,7 +52,9 @@ final class SortJobs {
     }
 
     private synchronized @Nullable Job take() {
-        return queued.poll();
+        Job job = queued.poll();
+        hasQueued = !queued.isEmpty();
+        return job;
     }
 
     private record Job(int position, Consumer<SortWorker> work) {}

@@ -1,18 +1,19 @@
 package dev.sluice.internal.sort;
 
 import dev.sluice.internal.operator.BlockOperator;
-import dev.sluice.internal.vector.Block;
-import dev.sluice.operator.Blocked;
-import dev.sluice.operator.OperatorContext;
 import org.jspecify.annotations.Nullable;
-
-/** The one driver that passes on, in order, the blocks that the drivers of an order by have made. */
+import dev.sluice.internal.vector.Block;
+import dev.sluice.operator.OperatorContext;
+import dev.sluice.operator.Blocked;
+/** The one driver that gives the rows of an order by: the blocks that its drivers sort in memory, or else their runs, merged. */
 final class SortSource extends BlockOperator {
     private final SortedBlocks blocks;
+    private final RunMerge merge;
 
-    SortSource(OperatorContext context, SortedBlocks blocks) {
+    SortSource(OperatorContext context, SortOrder order, SharedSort shared) {
         super(context);
-        this.blocks = blocks;
+        this.blocks = shared.output();
+        this.merge = new RunMerge(context, order, shared.runs());
     }
 
     @Override
@@ -27,14 +28,39 @@ final class SortSource extends BlockOperator {
 
     @Override
     protected @Nullable Block nextOutput() {
-        return blocks.take();
+        if (!blocks.isDrained()) {
+            return blocks.take(pool);
+        }
+        return merge.isFinished() ? null : merge.step(Long.MAX_VALUE);
     }
 
     @Override
     public boolean isFinished() {
-        return blocks.isDrained();
+        return blocks.isDrained() && merge.isFinished();
     }
 
     @Override
-    protected void release() {}
+    public long spillableBytes() {
+        return super.spillableBytes() + blocks.queuedBytes();
+    }
+
+    @Override
+    protected long bytesToSpill() {
+        return merge.bytes();
+    }
+
+    @Override
+    protected boolean spillStep() {
+        merge.dropBlocks();
+        if (blocks.queuedBytes() == 0) {
+            return false;
+        }
+        blocks.overflowToDisk(context);
+        return blocks.spillOne(pool);
+    }
+
+    @Override
+    protected void release() {
+        merge.close();
+    }
 }

@@ -43,10 +43,10 @@ final class SortWorker {
         }
     }
 
-    /** Copies out the next batch of sorted rows, of at most {@code maxRows}. */
-    Block nextBlock(Pool pool, long maxRows) {
+    /** Copies out the next batch of sorted rows, within both caps. */
+    Block nextBlock(Pool pool, long maxRows, long maxBytes) {
         Sorter source = Objects.requireNonNull(sorter);
-        int count = (int) Math.min(maxRows, Math.min(source.batchRows(), leafSize - given));
+        int count = source.rowsPerBlock(scratch.ids(), given, Math.min(maxRows, leafSize - given), maxBytes);
         Block block = source.gather(pool, Arrays.copyOfRange(scratch.ids(), given, given + count));
         given += count;
         return block;
@@ -55,6 +55,7 @@ final class SortWorker {
     /** Forgets the sorted rows that it has not given out, to be ready for another sort. */
     void dropLeaf() {
         given = leafSize;
+        sorter = null;
     }
 
     void takeLeaf(Sorter owner, Range leaf) {

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,6 +49,11 @@ public final class SortedMerge implements AutoCloseable {
 
     public boolean needsInput() {
         return !hungry.isEmpty();
+    }
+
+    /** How many streams must be given a block, or ended, before {@link #next}. */
+    int neededStreams() {
+        return hungry.size();
     }
 
     /** The stream that {@link #add} and {@link #endStream} now speak for. */
@@ -112,6 +118,22 @@ public final class SortedMerge implements AutoCloseable {
             siftDown();
         }
         return output;
+    }
+
+    /** About what closing it would free. */
+    long bytesHeld() {
+        long bytes = 0;
+        for (int i = 0; i < heapSize; i++) {
+            bytes += heap[i].rowBytes * heap[i].rowCount;
+        }
+        return bytes;
+    }
+
+    /** Names each stream whose block it holds, with how many of that block's rows it has yet to give. */
+    void forEachHeld(BiConsumer<Integer, Integer> action) {
+        for (int i = 0; i < heapSize; i++) {
+            action.accept(heap[i].stream, heap[i].rowCount - heap[i].row);
+        }
     }
 
     @Override

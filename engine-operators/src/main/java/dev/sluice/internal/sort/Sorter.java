@@ -21,7 +21,7 @@ final class Sorter implements AutoCloseable {
     private static final int BATCHES_PER_LEAF = 16;
 
     /** Two arrays of ids, which partitionings write in turn, and one of bucket numbers. */
-    private static final int BYTES_PER_ROW = 2 * Integer.BYTES + Short.BYTES;
+    static final int BYTES_PER_ROW = 2 * Integer.BYTES + Short.BYTES;
 
     private final RowType outputType;
     private final StoredRows rows;
@@ -29,7 +29,9 @@ final class Sorter implements AutoCloseable {
     private final SortJobs jobs;
     private final int leafRows;
     private final int batchRows;
+    private final RowSizes sizes;
     private @Nullable Buffer memory;
+    private volatile long bytes;
     private long address;
 
     /** Takes over rows that came from {@link SortBuffer}s. Nothing happens until {@link #start}. */
@@ -38,8 +40,10 @@ final class Sorter implements AutoCloseable {
         this.rows = rows;
         this.words = new RowWords(order, rows);
         this.jobs = jobs;
-        this.leafRows = Math.min(MAX_LEAF_ROWS, BATCHES_PER_LEAF * task.batchRows());
-        this.batchRows = rows.rowsPerBatch(task.batchRows(), task.batchBytes());
+        this.leafRows = leafRows(task);
+        this.batchRows = task.batchRows();
+        this.sizes = new RowSizes(rows, outputType.size());
+        this.bytes = rows.bytes();
     }
 
     int rowCount() {
@@ -47,16 +51,27 @@ final class Sorter implements AutoCloseable {
     }
 
     /** What to reserve before {@link #start}, which allocates all that the sort needs. */
-    long bytesToStart() {
-        return rowCount() > leafRows ? (long) BYTES_PER_ROW * rowCount() : 0;
+    static long bytesToStart(TaskContext task, long rowCount) {
+        return rowCount > leafRows(task) ? BYTES_PER_ROW * rowCount : 0;
+    }
+
+    /** What closing it would free. */
+    long bytes() {
+        return bytes;
     }
 
     /** Queues the first job. */
     void start(Pool pool) {
-        if (bytesToStart() > 0) {
-            memory = pool.allocate(bytesToStart());
-            address = memory.address();
+        if (rowCount() > leafRows) {
+            memory = pool.allocate((long) BYTES_PER_ROW * rowCount());
+            bytes = rows.bytes() + memory.capacity();
         }
+        startIn(memory == null ? 0 : memory.address());
+    }
+
+    /** Like {@link #start}, in scratch of {@link #bytesToStart} that the caller keeps until it has closed this. */
+    void startIn(long scratch) {
+        address = scratch;
         schedule(new Range(0, rowCount(), new RowIds.Arrived(rows), RowWords.FIRST_LEVEL));
         jobs.finishOne();
     }
@@ -86,8 +101,9 @@ final class Sorter implements AutoCloseable {
         return leafRows;
     }
 
-    int batchRows() {
-        return batchRows;
+    /** How many rows from {@code ids[from]} on make the next block; at least one. */
+    int rowsPerBlock(int[] ids, int from, long maxRows, long maxBytes) {
+        return sizes.rowsPerBlock(ids, from, (int) Math.min(batchRows, maxRows), maxBytes);
     }
 
     /** The array of ids that is free at the positions where {@code current} is in use. */
@@ -113,5 +129,10 @@ final class Sorter implements AutoCloseable {
             memory = null;
         }
         rows.close();
+        bytes = 0;
+    }
+
+    private static int leafRows(TaskContext task) {
+        return Math.min(MAX_LEAF_ROWS, BATCHES_PER_LEAF * task.batchRows());
     }
 }

@@ -62,6 +62,16 @@ final class TopN extends BlockOperator {
     }
 
     @Override
+    protected long bytesToSpill() {
+        return candidates.bytesToSpill();
+    }
+
+    @Override
+    protected boolean spillStep() {
+        return candidates.spillStep();
+    }
+
+    @Override
     protected void release() {
         if (unstored != null) {
             unstored.close();
