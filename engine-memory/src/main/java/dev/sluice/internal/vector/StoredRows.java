@@ -46,6 +46,20 @@ public final class StoredRows implements AutoCloseable {
         return new StoredRows(type, all);
     }
 
+    /**
+     * Hands its pages over, in order, in parts of at most {@code maxRows} rows or else one page. Closing this afterwards
+     * does nothing.
+     */
+    public List<StoredRows> split(long maxRows) {
+        int pagesPerPart = (int) Math.max(1, Math.min(pages.size(), maxRows >>> PAGE_SHIFT));
+        List<StoredRows> parts = new ArrayList<>();
+        for (int from = 0; from < pages.size(); from += pagesPerPart) {
+            parts.add(new StoredRows(type, pages.subList(from, Math.min(pages.size(), from + pagesPerPart))));
+        }
+        pages.clear();
+        return parts;
+    }
+
     public RowType type() {
         return type;
     }

@@ -1,11 +1,12 @@
 package dev.sluice.internal.sort;
 
 import dev.sluice.internal.memory.Pool;
-import org.jspecify.annotations.Nullable;
 import dev.sluice.internal.vector.Block;
 import dev.sluice.internal.vector.StoredRows;
 import dev.sluice.operator.OperatorContext;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Sorts one driver's rows in bounded steps, as often as it is asked to. Rows that are appended during a sort wait for
  * the next. It can spill between any two calls, both the rows that wait and the sort under way. One thread.
@@ -22,7 +23,8 @@ public final class DriverSort implements AutoCloseable {
     private Runs waitingRuns = new Runs();
     private long waitingRows;
 
-    // The sort under way. Its rows are unstarted, then in memory; or else with the writer and in runs, then in the merge.
+    // The sort under way. Its rows are unstarted, then in memory; or else with the writer and in runs, then in the
+    // merge.
     private @Nullable StoredRows unstarted;
     private @Nullable LocalSort inMemory;
     private Runs runs = new Runs();

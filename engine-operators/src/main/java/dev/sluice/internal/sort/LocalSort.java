@@ -1,10 +1,11 @@
 package dev.sluice.internal.sort;
 
 import dev.sluice.internal.memory.Pool;
-import org.jspecify.annotations.Nullable;
 import dev.sluice.internal.vector.Block;
 import dev.sluice.internal.vector.StoredRows;
 import dev.sluice.operator.TaskContext;
+import org.jspecify.annotations.Nullable;
+
 /** One sort of stored rows by a single worker, in bounded steps, as far as the rows that are wanted. One thread. */
 final class LocalSort implements AutoCloseable {
     private final SortJobs jobs = new SortJobs();

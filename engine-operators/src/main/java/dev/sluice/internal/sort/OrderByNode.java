@@ -55,9 +55,6 @@ public final class OrderByNode extends UnaryNode {
         int drivers = input.drivers();
         Shared<SharedSort> shared = builder.share(input, node -> new SharedSort(node.task(), order, drivers));
         input.end("Sort", context -> new SortSink(context, order, context.shared(shared)));
-        return builder.start(
-                1,
-                "SortedRows",
-                context -> new SortSource(context, order, context.shared(shared)));
+        return builder.start(1, "SortedRows", context -> new SortSource(context, order, context.shared(shared)));
     }
 }

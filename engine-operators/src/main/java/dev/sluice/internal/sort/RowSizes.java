@@ -1,14 +1,15 @@
 package dev.sluice.internal.sort;
 
-import dev.sluice.internal.vector.StoredRows;
-import dev.sluice.internal.vector.StoredColumn;
-import dev.sluice.internal.vector.FlatVector;
-import dev.sluice.internal.vector.BytesVector;
 import dev.sluice.internal.vector.ArrayVector;
-import dev.sluice.internal.vector.RowVector;
+import dev.sluice.internal.vector.BytesVector;
 import dev.sluice.internal.vector.FixedVector;
+import dev.sluice.internal.vector.FlatVector;
 import dev.sluice.internal.vector.Layout;
+import dev.sluice.internal.vector.RowVector;
+import dev.sluice.internal.vector.StoredColumn;
+import dev.sluice.internal.vector.StoredRows;
 import java.util.Arrays;
+
 /** Measures the strings and lists of stored rows, of which a few may be far larger than the average. Thread-safe. */
 final class RowSizes {
     private final StoredRows rows;

@@ -5,6 +5,7 @@ import dev.sluice.internal.spill.BlockFile;
 import dev.sluice.internal.vector.Block;
 import dev.sluice.operator.OperatorContext;
 import dev.sluice.operator.TaskContext;
+
 /** Sorted rows on disk, and how far they have been read. One thread at a time. */
 final class Run implements AutoCloseable {
     private static final long MIN_BLOCK_BYTES = 4 << 10;

@@ -1,11 +1,12 @@
 package dev.sluice.internal.sort;
 
 import dev.sluice.internal.memory.Pool;
-import org.jspecify.annotations.Nullable;
 import dev.sluice.internal.vector.Block;
 import dev.sluice.operator.OperatorContext;
 import dev.sluice.operator.TaskContext;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Gives the rows of some runs in order, in bounded steps. While there are more runs than memory lets it read at once, it
  * merges the smallest into one. One thread.

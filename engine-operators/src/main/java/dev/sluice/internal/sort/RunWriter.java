@@ -1,12 +1,13 @@
 package dev.sluice.internal.sort;
 
-import dev.sluice.internal.memory.Pool;
 import dev.sluice.internal.memory.Buffer;
-import org.jspecify.annotations.Nullable;
+import dev.sluice.internal.memory.Pool;
 import dev.sluice.internal.vector.Block;
 import dev.sluice.internal.vector.StoredRows;
 import dev.sluice.operator.OperatorContext;
 import java.util.ArrayDeque;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Sorts stored rows and writes them as runs, in bounded steps that never wait for memory. One thread.
  *

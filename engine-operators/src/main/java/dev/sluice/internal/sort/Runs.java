@@ -1,9 +1,10 @@
 package dev.sluice.internal.sort;
 
-import java.util.List;
 import java.util.ArrayList;
-import java.util.PriorityQueue;
 import java.util.Comparator;
+import java.util.List;
+import java.util.PriorityQueue;
+
 /** The runs of one sort that wait to be merged, and their owner. Thread-safe. */
 final class Runs implements AutoCloseable {
     private final PriorityQueue<Run> bySize = new PriorityQueue<>(1, Comparator.comparingLong(Run::bytes));

@@ -1,17 +1,18 @@
 package dev.sluice.internal.sort;
 
 import dev.sluice.internal.memory.Pool;
-import org.jspecify.annotations.Nullable;
 import dev.sluice.internal.vector.Block;
 import dev.sluice.internal.vector.StoredRows;
-import dev.sluice.operator.TaskContext;
 import dev.sluice.operator.Blocked;
 import dev.sluice.operator.BlockingReason;
 import dev.sluice.operator.Signal;
-import java.util.List;
+import dev.sluice.operator.TaskContext;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What the drivers of one order by share, and its owner: their rows, the sort of those, and its output. Thread-safe.
  *

@@ -1,11 +1,12 @@
 package dev.sluice.internal.sort;
 
 import dev.sluice.internal.operator.BlockOperator;
-import org.jspecify.annotations.Nullable;
 import dev.sluice.internal.vector.Block;
 import dev.sluice.internal.vector.StoredRows;
-import dev.sluice.operator.OperatorContext;
 import dev.sluice.operator.Blocked;
+import dev.sluice.operator.OperatorContext;
+import org.jspecify.annotations.Nullable;
+
 /**
  * One driver of an order by. It stores its own input, and then works with its peers on the sort of all of theirs or, if
  * the sort has become external, writes its own as runs.
@@ -130,7 +131,10 @@ final class SortSink extends BlockOperator {
         writer.dropScratch();
         if (worker.hasSortedRows()) {
             int position = worker.position();
-            shared.addOutput(position, worker.nextBlock(pool, Long.MAX_VALUE, context.task().batchBytes()), pool);
+            shared.addOutput(
+                    position,
+                    worker.nextBlock(pool, Long.MAX_VALUE, context.task().batchBytes()),
+                    pool);
         } else {
             worker.step(shared.jobs());
             shared.wakePeers();

@@ -1,10 +1,11 @@
 package dev.sluice.internal.sort;
 
 import dev.sluice.internal.operator.BlockOperator;
-import org.jspecify.annotations.Nullable;
 import dev.sluice.internal.vector.Block;
-import dev.sluice.operator.OperatorContext;
 import dev.sluice.operator.Blocked;
+import dev.sluice.operator.OperatorContext;
+import org.jspecify.annotations.Nullable;
+
 /** The one driver that gives the rows of an order by: the blocks that its drivers sort in memory, or else their runs, merged. */
 final class SortSource extends BlockOperator {
     private final SortedBlocks blocks;

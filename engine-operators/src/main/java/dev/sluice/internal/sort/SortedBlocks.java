@@ -1,19 +1,20 @@
 package dev.sluice.internal.sort;
 
+import dev.sluice.internal.exchange.ExchangeBudget;
 import dev.sluice.internal.memory.Pool;
 import dev.sluice.internal.spill.BlockFile;
-import dev.sluice.internal.exchange.ExchangeBudget;
-import org.jspecify.annotations.Nullable;
-import dev.sluice.type.RowType;
 import dev.sluice.internal.vector.Block;
-import dev.sluice.operator.OperatorContext;
-import dev.sluice.operator.TaskContext;
 import dev.sluice.operator.Blocked;
 import dev.sluice.operator.BlockingReason;
+import dev.sluice.operator.OperatorContext;
 import dev.sluice.operator.Signal;
-import java.util.Objects;
-import java.util.Map;
+import dev.sluice.operator.TaskContext;
+import dev.sluice.type.RowType;
 import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Puts the blocks that several drivers have sorted in line for one reader, by the position of their first rows.
  * Thread-safe.

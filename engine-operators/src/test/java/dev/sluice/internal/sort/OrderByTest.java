@@ -111,9 +111,9 @@ class OrderByTest {
     }
 
     @Test
-    void moreRowsThanTheMemoryLimitHoldsFailCleanly() {
+    void withoutSpillingMoreRowsThanTheMemoryLimitHoldsFailCleanly() {
         assertPlan(Numbers.endless().orderBy(asc("n")))
-                .withOptions(options -> options.memoryLimit(1 << 20))
+                .withOptions(options -> options.memoryLimit(1 << 20).spillLimit(0))
                 .onLargeInput()
                 .fails(MEMORY_LIMIT);
     }
