@@ -24,8 +24,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class OrderStatistics implements AutoCloseable {
     private final Segment segment;
-    private final int channel;
-    private final @Nullable StoredColumn mask;
+    private final PagedColumn column;
+    private final @Nullable PagedColumn mask;
     private final RowType sortedType;
     private final DriverSort sort;
 
@@ -35,16 +35,16 @@ final class OrderStatistics implements AutoCloseable {
     private long valuesBefore;
     private long rowOfRank;
     private long ranks;
-    private int pagesRead;
+    private boolean isPinned;
+    private int rowsRead;
     private int valuesRanked;
     private @Nullable WaveletMatrix matrix;
 
     OrderStatistics(Segment segment, String column, @Nullable String mask) {
-        RowType type = segment.rows().type();
         this.segment = segment;
-        this.channel = type.indexOf(column);
+        this.column = segment.column(column);
         this.mask = mask == null ? null : segment.column(mask);
-        this.sortedType = RowType.of("value", type.type(channel), "row", Type.INTEGER);
+        this.sortedType = RowType.of("value", this.column.type(), "row", Type.INTEGER);
         this.sort = new DriverSort(segment.context(), new SortOrder(sortedType, List.of(SortKey.ascending("value"))));
     }
 
@@ -56,7 +56,9 @@ final class OrderStatistics implements AutoCloseable {
     void build() {
         if (memory == null) {
             allocate();
-        } else if (pagesRead < segment.rows().pageCount()) {
+        } else if (!isPinned) {
+            isPinned = column.pin();
+        } else if (rowsRead < segment.rowCount()) {
             readPage();
         } else if (matrix == null) {
             matrix = new WaveletMatrix(ranks, sort.rowCount());
@@ -101,9 +103,9 @@ final class OrderStatistics implements AutoCloseable {
     }
 
     private void readPage() {
-        FlatVector values = segment.rows().page(pagesRead).column(channel).base();
-        int first = pagesRead << StoredRows.PAGE_SHIFT;
-        FixedVector flags = mask == null ? null : (FixedVector) mask.pageOf(first);
+        int first = rowsRead;
+        FlatVector values = column.pageOf(first).values();
+        FixedVector flags = mask == null ? null : (FixedVector) mask.pageOf(first).values();
         int[] positions = new int[values.size()];
         long[] rows = new long[values.size()];
         int count = 0;
@@ -114,14 +116,14 @@ final class OrderStatistics implements AutoCloseable {
             }
             Memory.setIntAt(valuesBefore, first + i + 1, sort.rowCount() + count);
         }
-        pagesRead += count == 0 || tryAppend(values, positions, rows, count) ? 1 : 0;
+        rowsRead += count == 0 || tryAppend(values, positions, rows, count) ? positions.length : 0;
     }
 
     private boolean tryAppend(Vector values, int[] positions, long[] rows, int count) {
         try (Block chosen = Block.make(
                 sortedType,
                 count,
-                column -> column == 0
+                channel -> channel == 0
                         ? new Selection(positions, count).applyTo(values)
                         : FixedVector.ofLongs(segment.pool(), Type.INTEGER, rows, null, count))) {
             return sort.tryAppend(chosen);

@@ -15,7 +15,7 @@ final class OtherRows {
 
     /** The value that many rows on in the partition. Where there is no such row, the current row's fallback or null. */
     static WindowColumn shifted(Segment segment, String column, int distance, @Nullable String fallback) {
-        StoredColumn values = segment.column(column);
+        PagedColumn values = segment.column(column);
         return rows -> {
             int[] ids = new int[rows.count];
             for (int i = 0; i < ids.length; i++) {
@@ -23,14 +23,14 @@ final class OtherRows {
                 ids[i] = row >= rows.partitionStarts[i] && row < rows.partitionEnds[i] ? (int) row : NONE;
             }
             return fallback == null
-                    ? values.gatherOrNull(segment.pool(), ids, ids.length)
+                    ? values.gatherOrNull(ids, ids.length)
                     : gatherOr(segment.pool(), values, ids, segment.column(fallback), rows.first);
         };
     }
 
     /** The value of the frame's row with this index, from 0; a negative index counts from the end, where -1 is last. */
     static WindowColumn inFrame(Segment segment, String column, Frames frames, int index) {
-        StoredColumn values = segment.column(column);
+        PagedColumn values = segment.column(column);
         return rows -> {
             frames.find(rows);
             int[] ids = new int[rows.count];
@@ -38,16 +38,17 @@ final class OtherRows {
                 long row = (long) (index < 0 ? frames.ends[i] : frames.starts[i]) + index;
                 ids[i] = row >= frames.starts[i] && row < frames.ends[i] ? (int) row : NONE;
             }
-            return values.gatherOrNull(segment.pool(), ids, ids.length);
+            return values.gatherOrNull(ids, ids.length);
         };
     }
 
-    private static Vector gatherOr(Pool pool, StoredColumn values, int[] ids, StoredColumn fallbacks, int first) {
-        try (VectorBuilder builder = VectorBuilder.of(pool, values.pageOf(first).type())) {
+    private static Vector gatherOr(Pool pool, PagedColumn values, int[] ids, PagedColumn fallbacks, int first) {
+        try (VectorBuilder builder = VectorBuilder.of(pool, values.type())) {
             builder.expect(ids.length);
             for (int i = 0; i < ids.length; i++) {
                 int row = ids[i] == NONE ? first + i : ids[i];
-                builder.append((ids[i] == NONE ? fallbacks : values).pageOf(row), row & StoredRows.PAGE_MASK);
+                Page page = (ids[i] == NONE ? fallbacks : values).pageOf(row);
+                builder.append(page.values(), row - page.first);
             }
             return builder.build();
         }

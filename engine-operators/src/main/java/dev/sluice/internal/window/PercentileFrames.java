@@ -35,8 +35,9 @@ final class PercentileFrames implements WindowColumn {
 
     private final Segment segment;
     private final Frames frames;
-    private final StoredColumn values;
-    private final FixedVector fraction;
+    private final PagedColumn values;
+    private final boolean hasFraction;
+    private final double fraction;
     private final OrderStatistics statistics;
 
     /** Null for the discrete percentile. */
@@ -46,7 +47,9 @@ final class PercentileFrames implements WindowColumn {
         this.segment = segment;
         this.frames = new Frames(segment, framing);
         this.values = segment.column(call.inputs().get(0));
-        this.fraction = (FixedVector) segment.column(fraction).pageOf(0);
+        FixedVector fractions = (FixedVector) segment.column(fraction).pageOf(0).values();
+        this.hasFraction = !fractions.isNull(0);
+        this.fraction = fractions.doubleAt(0);
         this.statistics = new OrderStatistics(segment, call.inputs().get(0), call.mask());
         this.pairs = pairs;
     }
@@ -99,10 +102,10 @@ final class PercentileFrames implements WindowColumn {
         int[] rows = new int[spans.count];
         for (int i = 0; i < rows.length; i++) {
             int count = valuesIn(spans, i);
-            int smaller = (int) Math.max(0, Math.ceil(fraction.doubleAt(0) * count) - 1);
+            int smaller = (int) Math.max(0, Math.ceil(fraction * count) - 1);
             rows[i] = count == 0 ? -1 : statistics.row(spans.starts[i], spans.ends[i], smaller);
         }
-        return values.gatherOrNull(segment.pool(), rows, rows.length);
+        return values.gatherOrNull(rows, rows.length);
     }
 
     private Vector interpolate(Spans spans, Folder folder) {
@@ -112,7 +115,7 @@ final class PercentileFrames implements WindowColumn {
         for (int i = 0; i < rows.length; i++) {
             int span = i / 2;
             int count = valuesIn(spans, span);
-            double place = count == 0 ? 0 : fraction.doubleAt(0) * (count - 1);
+            double place = count == 0 ? 0 : fraction * (count - 1);
             groups[i] = span;
             shares[i] = place - (int) place;
             boolean isSecond = i % 2 == 1;
@@ -125,7 +128,7 @@ final class PercentileFrames implements WindowColumn {
                 folder.inputType(),
                 rows.length,
                 column -> column == 0
-                        ? values.gatherOrNull(pool, rows, rows.length)
+                        ? values.gatherOrNull(rows, rows.length)
                         : FixedVector.ofDoubles(pool, Type.DOUBLE, shares, null, rows.length))) {
             folder.add(neighbours, groups, spans.count);
         }
@@ -137,13 +140,12 @@ final class PercentileFrames implements WindowColumn {
 
     /** None count under a null fraction. */
     private int valuesIn(Spans spans, int span) {
-        if (fraction.isNull(0)) {
+        if (!hasFraction) {
             return 0;
         }
-        double share = fraction.doubleAt(0);
-        if (!(share >= 0 && share <= 1)) {
+        if (!(fraction >= 0 && fraction <= 1)) {
             throw SluiceException.withData(
-                    INVALID_ARGUMENT, "the fraction of a percentile is from 0 to 1", Double.toString(share));
+                    INVALID_ARGUMENT, "the fraction of a percentile is from 0 to 1", Double.toString(fraction));
         }
         return statistics.count(spans.starts[span], spans.ends[span]);
     }

@@ -42,16 +42,19 @@ final class RangeEdge implements Edge {
 
     @Override
     public void find(Segment segment, Places rows, int[] edges) {
-        StoredColumn keys = segment.column(key.column());
+        PagedColumn keys = segment.column(key.column());
         KeyTarget target = targets.get();
         for (int i = 0; i < rows.count; i++) {
             int row = rows.first + i;
             if (i > 0 && rows.peerStarts[i] < row) {
                 edges[i] = edges[i - 1];
-            } else if (keys.isNull(row)) {
+                continue;
+            }
+            Page page = keys.pageOf(row);
+            if (page.values().isNull(row - page.first)) {
                 edges[i] = isEnd ? rows.peerEnds[i] : rows.peerStarts[i];
             } else {
-                target.aimFrom((FixedVector) keys.pageOf(row), row & StoredRows.PAGE_MASK);
+                target.aimFrom((FixedVector) page.values(), row - page.first);
                 int start = rows.partitionStarts[i];
                 edges[i] =
                         search(keys, target, start, rows.partitionEnds[i], i > 0 && start < row ? edges[i - 1] : row);
@@ -60,7 +63,7 @@ final class RangeEdge implements Edge {
     }
 
     /** The first row from {@code start} that is past the edge, or {@code end} if none is. */
-    private int search(StoredColumn keys, KeyTarget target, int start, int end, int guess) {
+    private int search(PagedColumn keys, KeyTarget target, int start, int end, int guess) {
         int before = guess - 1;
         int past = guess;
         for (long step = 1; past < end && !isPast(keys, target, past); step *= 2) {
@@ -82,11 +85,13 @@ final class RangeEdge implements Edge {
         return past;
     }
 
-    private boolean isPast(StoredColumn keys, KeyTarget target, int row) {
-        if (keys.isNull(row)) {
+    private boolean isPast(PagedColumn keys, KeyTarget target, int row) {
+        Page page = keys.pageOf(row);
+        FixedVector values = (FixedVector) page.values();
+        if (values.isNull(row - page.first)) {
             return !key.isNullsFirst();
         }
-        int sign = target.compareKey((FixedVector) keys.pageOf(row), row & StoredRows.PAGE_MASK);
+        int sign = target.compareKey(values, row - page.first);
         return sign == 0 ? !isEnd : (sign > 0) != key.isDescending();
     }
 }

@@ -16,22 +16,22 @@ final class SegmentBuffer implements AutoCloseable {
     private static final int BATCHES_PER_SEGMENT = 4;
 
     private final OperatorContext context;
-    private final RowStore rows;
-    private final Starts partitions;
-    private final Starts peers;
+    private final Pager pager;
+    private final RowType type;
     private final Boundaries partitionBoundaries;
     private final @Nullable Boundaries peerBoundaries;
-    private @Nullable Segment segment;
+    private Segment segment;
+    private boolean isComplete;
 
     /** The first row that is not yet stored of a block whose boundaries are known; -1 between blocks. */
     private int nextRow = -1;
 
-    SegmentBuffer(OperatorContext context, RowType type, Window window, boolean findsPeers) {
-        Pool pool = Pool.of(context.memory());
-        this.context = context;
-        this.rows = new RowStore(pool, type);
-        this.partitions = new Starts(pool);
-        this.peers = new Starts(pool);
+    SegmentBuffer(Pager pager, RowType type, Window window, boolean findsPeers) {
+        Pool pool = pager.pool();
+        this.context = pager.context();
+        this.pager = pager;
+        this.type = type;
+        this.segment = Segment.empty(pager, type);
         this.partitionBoundaries = new Boundaries(pool, type, window.partitionKeys());
         this.peerBoundaries = findsPeers ? new Boundaries(pool, type, window.columns()) : null;
     }
@@ -39,18 +39,18 @@ final class SegmentBuffer implements AutoCloseable {
     /** The segment that is complete, if one is. No rows may be offered until it is dropped. */
     @Nullable
     Segment segment() {
-        return segment;
+        return isComplete ? segment : null;
     }
 
     boolean isEmpty() {
-        return segment == null && rows.rowCount() == 0;
+        return segment.rowCount() == 0;
     }
 
     /** Stores rows of a borrowed block. False if it must be offered again, after a segment or a wait for memory. */
     boolean offer(Block block) {
         int size = block.rowCount();
-        long peerBytes = peerBoundaries == null ? 0 : peers.bytesToAdd(size);
-        if (!context.reserve(rows.bytesToAppend(block) + partitions.bytesToAdd(size) + peerBytes)) {
+        long peerBytes = peerBoundaries == null ? 0 : segment.peers().bytesToAdd(size);
+        if (!context.reserve(segment.rows().bytesToAppend(block.bytes()) + segment.partitions().bytesToAdd(size) + peerBytes)) {
             return false;
         }
         context.reportProgress();
@@ -65,7 +65,7 @@ final class SegmentBuffer implements AutoCloseable {
         }
         Runs runs = partitionBoundaries.runs();
         if (runs.startCount() == 0
-                || rows.rowCount() < BATCHES_PER_SEGMENT * context.task().batchRows()) {
+                || segment.rowCount() < BATCHES_PER_SEGMENT * context.task().batchRows()) {
             store(block, 0, size);
             return true;
         }
@@ -77,22 +77,19 @@ final class SegmentBuffer implements AutoCloseable {
 
     /** Makes a segment of the rows that are stored, whose last partition must be whole. */
     void endSegment() {
-        segment = new Segment(context, rows.finish(), partitions, peers);
+        segment.finish();
+        isComplete = true;
     }
 
     void dropSegment() {
-        if (segment != null) {
-            segment.rows().close();
-            segment = null;
-        }
-        partitions.close();
-        peers.close();
+        segment.close();
+        segment = Segment.empty(pager, type);
+        isComplete = false;
     }
 
     @Override
     public void close() {
-        dropSegment();
-        rows.close();
+        segment.close();
         partitionBoundaries.close();
         if (peerBoundaries != null) {
             peerBoundaries.close();
@@ -100,13 +97,11 @@ final class SegmentBuffer implements AutoCloseable {
     }
 
     private void store(Block block, int from, int to) {
-        int first = rows.rowCount();
-        try (Block piece = block.slice(from, to - from)) {
-            rows.append(piece);
-        }
-        partitions.add(partitionBoundaries.runs(), from, to, first);
+        int first = segment.rowCount();
+        segment.rows().append(block, from, to);
+        segment.partitions().add(partitionBoundaries.runs(), from, to, first);
         if (peerBoundaries != null) {
-            peers.add(peerBoundaries.runs(), from, to, first);
+            segment.peers().add(peerBoundaries.runs(), from, to, first);
         }
     }
 }

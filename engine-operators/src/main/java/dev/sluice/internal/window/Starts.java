@@ -1,37 +1,58 @@
 package dev.sluice.internal.window;
 
-import dev.sluice.internal.memory.GrowingBuffer;
 import dev.sluice.internal.memory.Memory;
-import dev.sluice.internal.memory.Pool;
 import dev.sluice.internal.streaming.Runs;
+import dev.sluice.internal.vector.Block;
+import dev.sluice.internal.vector.FixedVector;
+import dev.sluice.type.RowType;
+import dev.sluice.type.Type;
 
-/** The rows of a segment at which runs start, such as its partitions, in pool memory. Row 0 starts one. One thread. */
+/** The rows of a segment at which runs start, such as its partitions. Row 0 starts one. One thread. */
 final class Starts implements AutoCloseable {
-    private final GrowingBuffer rows;
+    private static final RowType TYPE = RowType.of("row", Type.INTEGER);
+
+    private final Pager pager;
+    private final PagedRows rows;
+    private final PagedColumn column;
     private int count;
 
-    Starts(Pool pool) {
-        this.rows = new GrowingBuffer(pool);
+    // The first row that was last located, and its run.
+    private int locatedRow;
+    private int located;
+
+    Starts(Pager pager) {
+        this.pager = pager;
+        this.rows = new PagedRows(pager, TYPE);
+        this.column = rows.column(0);
     }
 
     long bytesToAdd(int more) {
-        return rows.bytesToEnsure(Integer.BYTES * (count + more + 2L));
+        return rows.bytesToAppend(Integer.BYTES * (more + 1L));
     }
 
     /** Adds those of a block's starts that lie from {@code from} to before {@code to}; {@code from} becomes {@code row}. */
     void add(Runs runs, int from, int to, int row) {
-        long address = rows.ensure(Integer.BYTES * (count + runs.startCount() + 2L));
-        if (row == 0) {
-            Memory.setIntAt(address, count++, 0);
-        }
+        int[] added = new int[runs.startCount() + 1];
+        int size = row == 0 ? 1 : 0;
         int[] starts = runs.starts();
-        int least = row == 0 ? from + 1 : from;
+        int least = from + size;
         for (int i = 0; i < runs.startCount() && starts[i] < to; i++) {
             if (starts[i] >= least) {
-                Memory.setIntAt(address, count++, starts[i] - from + row);
+                added[size++] = starts[i] - from + row;
             }
         }
-        Memory.setIntAt(address, count, row + to - from);
+        if (size > 0) {
+            append(added, size);
+            count += size;
+        }
+    }
+
+    /** Ends the last run, if there is one, after which the starts can be read. */
+    void finish(int rowCount) {
+        if (count > 0) {
+            append(new int[] {rowCount}, 1);
+            rows.finish();
+        }
     }
 
     int count() {
@@ -40,7 +61,8 @@ final class Starts implements AutoCloseable {
 
     /** The first row of a run. That of run {@link #count} is the number of rows. */
     int start(int run) {
-        return Memory.intAt(rows.address(), run);
+        Page page = column.pageOf(run);
+        return Memory.intAt(((FixedVector) page.values()).address(), run - page.first);
     }
 
     int length(int run) {
@@ -48,8 +70,39 @@ final class Starts implements AutoCloseable {
     }
 
     int runOf(int row) {
-        int low = 0;
-        for (int high = count - 1; low < high; ) {
+        return runOf(row, 0, count - 1);
+    }
+
+    /**
+     * For each of some consecutive rows, finds the first row of its run and the row after the last. Calls go forward
+     * through the segment, so each reads only a page or two.
+     */
+    void locate(int first, int rowCount, int[] starts, int[] ends) {
+        located = runOf(first, located, Math.min(count - 1, located + first - locatedRow));
+        locatedRow = first;
+        int start = start(located);
+        for (int next = located + 1, i = 0; i < rowCount; ) {
+            Page page = column.pageOf(next);
+            long address = ((FixedVector) page.values()).address();
+            for (; next < page.end && i < rowCount; next++) {
+                int end = Memory.intAt(address, next - page.first);
+                for (int stop = Math.min(rowCount, end - first); i < stop; i++) {
+                    starts[i] = start;
+                    ends[i] = end;
+                }
+                start = end;
+            }
+        }
+    }
+
+    @Override
+    public void close() {
+        rows.close();
+    }
+
+    private int runOf(int row, int least, int most) {
+        int low = least;
+        for (int high = most; low < high; ) {
             int middle = (low + high + 1) >>> 1;
             if (start(middle) <= row) {
                 low = middle;
@@ -60,21 +113,14 @@ final class Starts implements AutoCloseable {
         return low;
     }
 
-    /** For each of some consecutive rows, finds the first row of its run and the row after the last. */
-    void locate(int first, int rowCount, int[] starts, int[] ends) {
-        for (int run = runOf(first), i = 0; i < rowCount; run++) {
-            int start = start(run);
-            int end = start(run + 1);
-            for (int stop = Math.min(rowCount, end - first); i < stop; i++) {
-                starts[i] = start;
-                ends[i] = end;
+    private void append(int[] starts, int size) {
+        try (Block block =
+                Block.make(TYPE, size, channel -> FixedVector.allocate(pager.pool(), Type.INTEGER, Integer.BYTES, null, size))) {
+            long address = ((FixedVector) block.column(0)).address();
+            for (int i = 0; i < size; i++) {
+                Memory.setIntAt(address, i, starts[i]);
             }
+            rows.append(block, 0, size);
         }
-    }
-
-    @Override
-    public void close() {
-        rows.close();
-        count = 0;
     }
 }

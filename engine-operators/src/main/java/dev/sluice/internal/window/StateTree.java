@@ -32,9 +32,9 @@ final class StateTree implements AutoCloseable {
     private final int nodesPerStep;
 
     /** Level 1 and up. */
-    private final List<StoredRows> levels = new ArrayList<>();
+    private final List<PagedRows> levels = new ArrayList<>();
 
-    private final RowStore nextLevel;
+    private PagedRows nextLevel;
     private int[] ids = {};
     private int[] groups = {};
     private int listed;
@@ -43,9 +43,9 @@ final class StateTree implements AutoCloseable {
     StateTree(Segment segment, Folder folder, int maxRows) {
         this.segment = segment;
         this.folder = folder;
-        this.nextLevel = new RowStore(segment.pool(), folder.layout().stateType());
+        this.nextLevel = new PagedRows(segment.pager(), folder.layout().stateType());
         this.nodesPerStep =
-                Math.min(StoredRows.PAGE_ROWS, segment.context().task().batchRows());
+                Math.min(segment.rows().rowsPerPage(), segment.context().task().batchRows());
         int longest = 0;
         for (int partition = 0; partition < segment.partitions().count(); partition++) {
             longest = Math.max(longest, segment.partitions().length(partition));
@@ -70,12 +70,14 @@ final class StateTree implements AutoCloseable {
         listChildren(level, first, count);
         foldListed(level, count);
         try (Block nodes = folder.takeStates(count)) {
-            if (segment.context().reserve(nextLevel.bytesToAppend(nodes))) {
-                nextLevel.append(nodes);
+            if (segment.context().reserve(nextLevel.bytesToAppend(nodes.bytes()))) {
+                nextLevel.append(nodes, 0, count);
             }
         }
         if (nextLevel.rowCount() == size) {
-            levels.add(nextLevel.finish());
+            nextLevel.finish();
+            levels.add(nextLevel);
+            nextLevel = new PagedRows(segment.pager(), nextLevel.type());
         }
     }
 
@@ -87,7 +89,7 @@ final class StateTree implements AutoCloseable {
     @Override
     public void close() {
         nextLevel.close();
-        levels.forEach(StoredRows::close);
+        levels.forEach(PagedRows::close);
     }
 
     private Block statesOf(int level, Spans spans) {
@@ -173,7 +175,7 @@ final class StateTree implements AutoCloseable {
             folder.add(ids, listed, groups, groupCount);
             return;
         }
-        try (Block states = levels.get(level - 1).gather(segment.pool(), ids, listed)) {
+        try (Block states = levels.get(level - 1).gather(ids, listed)) {
             folder.merge(states, groups, groupCount);
         }
     }

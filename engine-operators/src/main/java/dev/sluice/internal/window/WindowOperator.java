@@ -3,7 +3,8 @@ package dev.sluice.internal.window;
 import dev.sluice.internal.operator.BlockOperator;
 import dev.sluice.internal.operator.BlockSlicer;
 import dev.sluice.internal.vector.Block;
-import dev.sluice.internal.vector.StoredRows;
+import dev.sluice.internal.vector.Rows;
+import dev.sluice.internal.vector.Selection;
 import dev.sluice.internal.vector.Vector;
 import dev.sluice.operator.OperatorContext;
 import dev.sluice.type.RowType;
@@ -16,6 +17,7 @@ final class WindowOperator extends BlockOperator {
     private final RowType outputType;
     private final int[] keptChannels;
     private final List<WindowCall> calls;
+    private final Pager pager;
     private final SegmentBuffer buffer;
     private final BlockSlicer output;
 
@@ -34,8 +36,9 @@ final class WindowOperator extends BlockOperator {
                 .mapToInt(inputType::indexOf)
                 .toArray();
         this.calls = calls;
+        this.pager = new Pager(context);
         this.buffer =
-                new SegmentBuffer(context, inputType, window, calls.stream().anyMatch(WindowCall::readsPeers));
+                new SegmentBuffer(pager, inputType, window, calls.stream().anyMatch(WindowCall::readsPeers));
         this.output = new BlockSlicer(context.task());
     }
 
@@ -58,6 +61,16 @@ final class WindowOperator extends BlockOperator {
         values.forEach(Vector::close);
         columns.forEach(WindowColumn::close);
         buffer.close();
+    }
+
+    @Override
+    protected long bytesToSpill() {
+        return pager.bytesToSpill();
+    }
+
+    @Override
+    protected boolean spillStep() {
+        return pager.spillStep();
     }
 
     private void work() {
@@ -93,24 +106,14 @@ final class WindowOperator extends BlockOperator {
 
     /** A batch lies in one page, so that its input columns need no copy. */
     private void startBatch(Segment segment, int first) {
-        int leftInPage =
-                segment.rows().page(first >>> StoredRows.PAGE_SHIFT).rowCount() - (first & StoredRows.PAGE_MASK);
-        batch.moveTo(segment, first, Math.min(leftInPage, context.task().batchRows()));
+        batch.moveTo(segment, first, Math.min(segment.rows().leftInPage(first), context.task().batchRows()));
         for (WindowColumn column : columns) {
             batch.count = column.rowsAtOnce(batch);
         }
     }
 
     private void endBatch(Segment segment) {
-        Block page = segment.rows().page(batch.first >>> StoredRows.PAGE_SHIFT);
-        try (Block rows = page.slice(batch.first & StoredRows.PAGE_MASK, batch.count)) {
-            int kept = keptChannels.length;
-            output.set(Block.make(
-                    outputType,
-                    batch.count,
-                    channel -> (channel < kept ? rows.column(keptChannels[channel]) : values.get(channel - kept))
-                            .retain()));
-        }
+        output.set(outputOf(segment.rows()));
         values.forEach(Vector::close);
         values.clear();
         if (batch.first + batch.count < segment.rowCount()) {
@@ -120,5 +123,17 @@ final class WindowOperator extends BlockOperator {
             columns.clear();
             buffer.dropSegment();
         }
+    }
+
+    private Block outputOf(PagedRows rows) {
+        int kept = keptChannels.length;
+        int offset = kept == 0 ? 0 : batch.first - rows.column(keptChannels[0]).pageOf(batch.first).first;
+        Selection inPage = new Selection(offset == 0 ? Rows.all(batch.count) : Rows.range(offset, batch.count), batch.count);
+        return Block.make(
+                outputType,
+                batch.count,
+                channel -> channel < kept
+                        ? inPage.applyTo(rows.column(keptChannels[channel]).pageOf(batch.first).values())
+                        : values.get(channel - kept).retain());
     }
 }
