@@ -105,7 +105,12 @@ public final class TopNPerGroupNode implements BuiltInNode {
     public Pipeline addTo(PipelineBuilder builder) {
         RowType inputType = exchanged.outputType();
         SortOrder order = new SortOrder(inputType, window.sortKeys());
-        return builder.compile(exchanged).add("TopNPerGroup", context -> {
+        Pipeline rows = builder.compile(exchanged);
+        if (!window.order().isEmpty() && count >= 1 && count <= GroupThresholds.MAX_COUNT) {
+            rows = rows.add(
+                    "GroupThresholds", context -> new GroupThresholds(context, inputType, window, ranking, (int) count));
+        }
+        return rows.add("TopNPerGroup", context -> {
             FirstRows first = new FirstRows(Pool.of(context.memory()), inputType, window, ranking, count);
             return new TopNPerGroup(context, order, first, outputType);
         });
