@@ -9,8 +9,6 @@ import dev.sluice.internal.vector.Block;
 import dev.sluice.internal.vector.FixedVector;
 import dev.sluice.internal.vector.FlatVector;
 import dev.sluice.internal.vector.Selection;
-import dev.sluice.internal.vector.StoredColumn;
-import dev.sluice.internal.vector.StoredRows;
 import dev.sluice.internal.vector.Vector;
 import dev.sluice.type.RowType;
 import dev.sluice.type.Type;
@@ -105,7 +103,8 @@ final class OrderStatistics implements AutoCloseable {
     private void readPage() {
         int first = rowsRead;
         FlatVector values = column.pageOf(first).values();
-        FixedVector flags = mask == null ? null : (FixedVector) mask.pageOf(first).values();
+        FixedVector flags =
+                mask == null ? null : (FixedVector) mask.pageOf(first).values();
         int[] positions = new int[values.size()];
         long[] rows = new long[values.size()];
         int count = 0;

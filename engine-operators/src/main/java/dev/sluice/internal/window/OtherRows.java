@@ -1,8 +1,6 @@
 package dev.sluice.internal.window;
 
 import dev.sluice.internal.memory.Pool;
-import dev.sluice.internal.vector.StoredColumn;
-import dev.sluice.internal.vector.StoredRows;
 import dev.sluice.internal.vector.Vector;
 import dev.sluice.internal.vector.VectorBuilder;
 import org.jspecify.annotations.Nullable;

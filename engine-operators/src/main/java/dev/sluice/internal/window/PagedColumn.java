@@ -84,7 +84,8 @@ final class PagedColumn implements AutoCloseable {
      */
     boolean pin() {
         pinned = true;
-        if (writtenPages > 0 && pager.context().reserve(pages.get(writtenPages - 1).bytes())) {
+        if (writtenPages > 0
+                && pager.context().reserve(pages.get(writtenPages - 1).bytes())) {
             pager.emptyCache();
             pages.get(--writtenPages).read(pager.pool());
         }

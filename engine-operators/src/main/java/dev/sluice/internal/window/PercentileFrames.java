@@ -12,7 +12,6 @@ import dev.sluice.internal.aggregate.StateLayout;
 import dev.sluice.internal.memory.Pool;
 import dev.sluice.internal.vector.Block;
 import dev.sluice.internal.vector.FixedVector;
-import dev.sluice.internal.vector.StoredColumn;
 import dev.sluice.internal.vector.Vector;
 import dev.sluice.type.RowType;
 import dev.sluice.type.Type;

@@ -6,8 +6,6 @@ import dev.sluice.error.SluiceException;
 import dev.sluice.expression.SortKey;
 import dev.sluice.expression.WindowFrame.Bound;
 import dev.sluice.internal.vector.FixedVector;
-import dev.sluice.internal.vector.StoredColumn;
-import dev.sluice.internal.vector.StoredRows;
 import dev.sluice.type.RowType;
 import java.util.List;
 import java.util.Objects;

@@ -3,7 +3,6 @@ package dev.sluice.internal.window;
 import dev.sluice.internal.memory.Pool;
 import dev.sluice.internal.streaming.Runs;
 import dev.sluice.internal.vector.Block;
-import dev.sluice.internal.vector.RowStore;
 import dev.sluice.operator.OperatorContext;
 import dev.sluice.type.RowType;
 import org.jspecify.annotations.Nullable;
@@ -50,7 +49,9 @@ final class SegmentBuffer implements AutoCloseable {
     boolean offer(Block block) {
         int size = block.rowCount();
         long peerBytes = peerBoundaries == null ? 0 : segment.peers().bytesToAdd(size);
-        if (!context.reserve(segment.rows().bytesToAppend(block.bytes()) + segment.partitions().bytesToAdd(size) + peerBytes)) {
+        if (!context.reserve(segment.rows().bytesToAppend(block.bytes())
+                + segment.partitions().bytesToAdd(size)
+                + peerBytes)) {
             return false;
         }
         context.reportProgress();

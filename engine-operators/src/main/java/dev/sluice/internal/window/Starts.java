@@ -114,8 +114,8 @@ final class Starts implements AutoCloseable {
     }
 
     private void append(int[] starts, int size) {
-        try (Block block =
-                Block.make(TYPE, size, channel -> FixedVector.allocate(pager.pool(), Type.INTEGER, Integer.BYTES, null, size))) {
+        try (Block block = Block.make(
+                TYPE, size, channel -> FixedVector.allocate(pager.pool(), Type.INTEGER, Integer.BYTES, null, size))) {
             long address = ((FixedVector) block.column(0)).address();
             for (int i = 0; i < size; i++) {
                 Memory.setIntAt(address, i, starts[i]);

@@ -1,8 +1,6 @@
 package dev.sluice.internal.window;
 
 import dev.sluice.internal.vector.Block;
-import dev.sluice.internal.vector.RowStore;
-import dev.sluice.internal.vector.StoredRows;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

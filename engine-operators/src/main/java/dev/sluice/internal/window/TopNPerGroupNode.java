@@ -108,7 +108,8 @@ public final class TopNPerGroupNode implements BuiltInNode {
         Pipeline rows = builder.compile(exchanged);
         if (!window.order().isEmpty() && count >= 1 && count <= GroupThresholds.MAX_COUNT) {
             rows = rows.add(
-                    "GroupThresholds", context -> new GroupThresholds(context, inputType, window, ranking, (int) count));
+                    "GroupThresholds",
+                    context -> new GroupThresholds(context, inputType, window, ranking, (int) count));
         }
         return rows.add("TopNPerGroup", context -> {
             FirstRows first = new FirstRows(Pool.of(context.memory()), inputType, window, ranking, count);

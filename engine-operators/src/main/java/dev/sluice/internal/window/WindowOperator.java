@@ -37,8 +37,7 @@ final class WindowOperator extends BlockOperator {
                 .toArray();
         this.calls = calls;
         this.pager = new Pager(context);
-        this.buffer =
-                new SegmentBuffer(pager, inputType, window, calls.stream().anyMatch(WindowCall::readsPeers));
+        this.buffer = new SegmentBuffer(pager, inputType, window, calls.stream().anyMatch(WindowCall::readsPeers));
         this.output = new BlockSlicer(context.task());
     }
 
@@ -106,7 +105,10 @@ final class WindowOperator extends BlockOperator {
 
     /** A batch lies in one page, so that its input columns need no copy. */
     private void startBatch(Segment segment, int first) {
-        batch.moveTo(segment, first, Math.min(segment.rows().leftInPage(first), context.task().batchRows()));
+        batch.moveTo(
+                segment,
+                first,
+                Math.min(segment.rows().leftInPage(first), context.task().batchRows()));
         for (WindowColumn column : columns) {
             batch.count = column.rowsAtOnce(batch);
         }
@@ -128,12 +130,15 @@ final class WindowOperator extends BlockOperator {
     private Block outputOf(PagedRows rows) {
         int kept = keptChannels.length;
         int offset = kept == 0 ? 0 : batch.first - rows.column(keptChannels[0]).pageOf(batch.first).first;
-        Selection inPage = new Selection(offset == 0 ? Rows.all(batch.count) : Rows.range(offset, batch.count), batch.count);
+        Selection inPage =
+                new Selection(offset == 0 ? Rows.all(batch.count) : Rows.range(offset, batch.count), batch.count);
         return Block.make(
                 outputType,
                 batch.count,
                 channel -> channel < kept
-                        ? inPage.applyTo(rows.column(keptChannels[channel]).pageOf(batch.first).values())
+                        ? inPage.applyTo(rows.column(keptChannels[channel])
+                                .pageOf(batch.first)
+                                .values())
                         : values.get(channel - kept).retain());
     }
 }

@@ -99,7 +99,11 @@ class WindowSpillTest {
         Expression wide = Expression.call("lpad", N.cast(Type.VARCHAR), lit(2_000), lit("0"));
         assertPlan(numbers(3_000)
                         .project(N, wide.as("text"))
-                        .window(List.of(), BY_N, over(max(TEXT)).as("most"), lag(TEXT, 700, "0").as("before"))
+                        .window(
+                                List.of(),
+                                BY_N,
+                                over(max(TEXT)).as("most"),
+                                lag(TEXT, 700, "0").as("before"))
                         .filter(col("most")
                                 .eq(TEXT)
                                 .and(col("before").cast(Type.BIGINT).eq(atLeastZero(N.minus(700)))))
