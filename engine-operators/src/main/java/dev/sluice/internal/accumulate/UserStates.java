@@ -39,7 +39,7 @@ final class UserStates<S> implements Accumulator {
         this.definition = function.definition();
         this.intermediateType = intermediateType;
         this.sizes = memory.slots(Long.BYTES);
-        memory.count(this::heapBytes);
+        memory.countHeapStates(this::heapBytes);
         memory.onClose(this::clear);
     }
 

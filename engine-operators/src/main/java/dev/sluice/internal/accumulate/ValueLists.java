@@ -126,6 +126,10 @@ final class ValueLists implements Accumulator {
         long slot = slots.address(from + count) + (long) SLOT_BYTES * from;
         try (ArrayBuilder lists = new ArrayBuilder(pool, type)) {
             lists.expect(count);
+            if (count == 1) {
+                // A group that fills a block may be far larger than one, and doubling would treble that for a moment.
+                lists.elements().expect(lengthOf(slot));
+            }
             for (int i = 0; i < count; i++, slot += SLOT_BYTES) {
                 if (Memory.getLong(slot) == 0) {
                     lists.appendNull();
@@ -193,13 +197,26 @@ final class ValueLists implements Accumulator {
         return runs.address() + link - 1;
     }
 
+    private int lengthOf(long slot) {
+        long length = 0;
+        for (long link = Memory.getLong(slot); link != 0; link = Memory.getLong(addressOf(link))) {
+            length += Memory.getInt(addressOf(link) + LENGTH);
+        }
+        checkLength(length);
+        return (int) length;
+    }
+
+    private static void checkLength(long values) {
+        if (values > Integer.MAX_VALUE) {
+            throw new SluiceException(LIMIT_EXCEEDED, "an aggregate keeps at most 2,147,483,647 values of a group");
+        }
+    }
+
     private void appendRun(long run, VectorBuilder elements) {
         FlatVector chunk = chunks.get(Memory.getInt(run + CHUNK));
         int start = Memory.getInt(run + START);
         int length = Memory.getInt(run + LENGTH);
-        if (length > Integer.MAX_VALUE - elements.size()) {
-            throw new SluiceException(LIMIT_EXCEEDED, "an aggregate keeps at most 2,147,483,647 values of a group");
-        }
+        checkLength((long) length + elements.size());
         if (length == 1) {
             elements.append(chunk, start);
             return;

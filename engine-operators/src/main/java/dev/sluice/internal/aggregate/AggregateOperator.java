@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Reduces one driver's input and hands the groups to a {@link MergeBridge}, from which each {@link MergeOperator} takes
- * partitions. A lone driver gives the output itself: straight from its table, if the groups fit one.
+ * partitions. A lone driver gives the output itself: straight from its table, if the groups never left that.
  */
 final class AggregateOperator extends ReducingOperator {
     /** In the order in which they come. */
@@ -18,26 +18,21 @@ final class AggregateOperator extends ReducingOperator {
         REDUCING,
         AWAITING_SIZES,
         HANDING_IN,
-        MERGING,
-        GIVING_OWN,
-        FINISHED
+        HANDED_IN
     }
 
     private final Shared<MergeBridge> bridgeHandle;
-    private final OutputMaker output;
-
-    /** States that have left the table and are not partitioned, yet or at all. */
-    private final Partition loose = new Partition(0);
 
     private Phase phase = Phase.REDUCING;
     private @Nullable Partitioner partitioner;
     private @Nullable Compactor compactor;
+
+    /** A lone driver's last stage, which has the table from then on. */
     private @Nullable Merger merger;
 
     AggregateOperator(OperatorContext context, StateLayout layout, Thresholds thresholds, Shared<MergeBridge> bridge) {
-        super(context, layout, thresholds);
+        super(context, layout, thresholds, Aggregator.BLOCK_ROWS);
         this.bridgeHandle = bridge;
-        this.output = new OutputMaker(pool, layout);
     }
 
     @Override
@@ -49,25 +44,43 @@ final class AggregateOperator extends ReducingOperator {
 
     @Override
     protected @Nullable Block nextOutput() {
-        if (output.isIdle()) {
-            output.set(step());
+        switch (phase) {
+            case REDUCING -> reduceInput();
+            case AWAITING_SIZES -> enterUnlessBlocked(Phase.HANDING_IN);
+            case HANDING_IN -> handIn();
+            case HANDED_IN -> {}
         }
-        if (!output.isIdle()) {
-            context.reportProgress();
-        }
-        return output.step();
+        return merger == null ? null : merger.step();
     }
 
     @Override
     public boolean isFinished() {
-        return phase == Phase.FINISHED;
+        return phase == Phase.HANDED_IN && (merger == null || merger.isFinished());
+    }
+
+    @Override
+    protected long bytesToSpill() {
+        if (merger != null) {
+            return merger.bytesToSpill() + bridge().bytesToSpill();
+        }
+        return super.bytesToSpill()
+                + (partitioner == null ? 0 : partitioner.bytesToSpill())
+                + (compactor == null ? 0 : compactor.bytesToSpill());
+    }
+
+    @Override
+    protected boolean spillStep() {
+        if (merger != null) {
+            return bridge().spillBlock(context) || merger.spillStep();
+        }
+        return (partitioner != null && partitioner.spillBlock())
+                || (compactor != null && compactor.giveUpStep())
+                || super.spillStep();
     }
 
     @Override
     protected void release() {
-        output.close();
-        table.close();
-        loose.close();
+        super.release();
         if (partitioner != null) {
             partitioner.close();
         }
@@ -79,40 +92,16 @@ final class AggregateOperator extends ReducingOperator {
         }
     }
 
-    /** Returns the states of complete groups, if the step gave any. */
-    private @Nullable Block step() {
-        switch (phase) {
-            case REDUCING -> reduceInput();
-            case AWAITING_SIZES -> enterUnlessBlocked(Phase.HANDING_IN);
-            case HANDING_IN -> handIn();
-            case MERGING -> {
-                merger = merger != null ? merger : new Merger(context, layout, thresholds, table, bridge());
-                Block states = merger.step();
-                phase = merger.isFinished() ? Phase.FINISHED : phase;
-                return states;
-            }
-            case GIVING_OWN -> {
-                Block states = table.drain(context.task().batchRows());
-                phase = states == null ? Phase.FINISHED : phase;
-                return states;
-            }
-            case FINISHED -> {}
-        }
-        return null;
-    }
-
     private void reduceInput() {
         if (!loose.isEmpty()) {
             partitionLoose();
         } else if (compactor != null && compactor.step()) {
             context.reportProgress();
         } else if (!reducedAll()) {
-            Block states = reduce(Aggregator.BLOCK_ROWS);
-            if (states != null) {
-                loose.add(states);
-            }
+            reduce();
         } else if (partitioner == null && context.driverCount() == 1) {
-            enter(Phase.GIVING_OWN);
+            enter(Phase.HANDED_IN);
+            merger = new Merger(context, layout, thresholds, table, bridge());
         } else {
             if (partitioner != null || table.size() > thresholds.soloGroups()) {
                 bridge().requirePartitions();
@@ -123,19 +112,16 @@ final class AggregateOperator extends ReducingOperator {
     }
 
     private void handIn() {
-        context.reportProgress();
         if (bridge().isPartitioned() && !loose.isEmpty()) {
             partitionLoose();
-            return;
+        } else if (!table.isEmpty()) {
+            drain();
+        } else {
+            bridge().handIn(partitioner != null ? partitioner.finish() : loose.isEmpty() ? List.of() : List.of(loose));
+            enter(Phase.HANDED_IN);
+            bridge().handedIn.arrive();
+            merger = context.driverCount() == 1 ? new Merger(context, layout, thresholds, table, bridge()) : null;
         }
-        Block states = table.drain(Aggregator.BLOCK_ROWS);
-        if (states != null) {
-            loose.add(states);
-            return;
-        }
-        bridge().handIn(partitioner != null ? partitioner.finish() : loose.isEmpty() ? List.of() : List.of(loose));
-        enter(context.driverCount() == 1 ? Phase.MERGING : Phase.FINISHED);
-        bridge().handedIn.arrive();
     }
 
     private void partitionLoose() {
@@ -143,7 +129,7 @@ final class AggregateOperator extends ReducingOperator {
             partitioner = new Partitioner(context, layout, thresholds, 1);
             compactor = new Compactor(context, layout, thresholds, partitioner.partitions());
         }
-        loose.offerFirst(partitioner::tryAdd);
+        loose.offerFirst(context, Integer.MAX_VALUE, partitioner::tryAdd);
         context.reportProgress();
     }
 

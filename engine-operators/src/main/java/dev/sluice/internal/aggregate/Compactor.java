@@ -1,23 +1,23 @@
 package dev.sluice.internal.aggregate;
 
-import dev.sluice.internal.vector.Block;
 import dev.sluice.operator.OperatorContext;
 import java.util.List;
 
 /**
- * Keeps one driver's partitions in proportion to their groups and not to the input. Each time that they have doubled it
- * merges the rows of one partition after another, for as long as that halves them. One thread.
+ * Keeps what one driver's partitions hold in memory in proportion to their groups and not to the input. Each time that
+ * they have doubled it merges the rows of one partition after another, for as long as that halves them. One thread.
  */
 final class Compactor implements AutoCloseable {
+    private static final int NONE = -1;
+
     private final OperatorContext context;
     private final List<Partition> partitions;
     private final Aggregator table;
     private final Partition unmerged = new Partition(0);
     private final long leastRows;
     private long nextRows;
-    private int current = -1;
+    private int current = NONE;
     private long rowsBefore;
-    private boolean draining;
 
     Compactor(OperatorContext context, StateLayout layout, Thresholds thresholds, List<Partition> partitions) {
         this.context = context;
@@ -29,21 +29,42 @@ final class Compactor implements AutoCloseable {
 
     /** Does one step of compaction and returns true, or returns false if none is due. */
     boolean step() {
-        if (current < 0) {
+        if (current == NONE) {
             if (rows() < nextRows) {
                 return false;
             }
             start(0);
         }
-        context.reportProgress();
-        if (draining) {
-            drain();
-        } else if (unmerged.isEmpty() || table.isFull()) {
-            draining = true;
-        } else {
-            unmerged.offerFirst(table::tryAddStates);
+        if (!unmerged.isEmpty() && !table.isFull()) {
+            unmerged.offerFirst(context, table.maxRows(), table::tryAddStates);
+            return true;
+        }
+        Partition partition = partitions.get(current);
+        if (!table.isEmpty()) {
+            partition.add(table.tryDrain(Aggregator.BLOCK_ROWS));
+        }
+        if (table.isEmpty()) {
+            end(partition);
         }
         return true;
+    }
+
+    long bytesToSpill() {
+        return unmerged.bytesToSpill() + table.bytesToSpill();
+    }
+
+    /** Returns some of what it holds to its partition, from where it can be spilled; false if there is no more. */
+    boolean giveUpStep() {
+        if (table.bytesToSpill() > 0) {
+            partitions.get(current).add(table.drainToSpill(Aggregator.BLOCK_ROWS));
+            return true;
+        }
+        if (!unmerged.isEmpty()) {
+            partitions.get(current).takeAll(unmerged);
+            return true;
+        }
+        current = table.isEmpty() ? NONE : current;
+        return false;
     }
 
     @Override
@@ -54,24 +75,17 @@ final class Compactor implements AutoCloseable {
 
     private void start(int partition) {
         current = partition;
-        rowsBefore = partitions.get(partition).rows();
-        unmerged.takeAll(partitions.get(partition));
+        rowsBefore = partitions.get(partition).rowsInMemory();
+        unmerged.takeInMemory(partitions.get(partition));
     }
 
-    private void drain() {
-        Partition partition = partitions.get(current);
-        Block states = table.drain(Aggregator.BLOCK_ROWS);
-        if (states != null) {
-            partition.add(states);
-            return;
-        }
-        draining = false;
+    private void end(Partition partition) {
         partition.takeAll(unmerged);
-        context.count("rowsCompactedAway", rowsBefore - partition.rows());
-        if (2 * partition.rows() <= rowsBefore && current + 1 < partitions.size()) {
+        context.count("rowsCompactedAway", rowsBefore - partition.rowsInMemory());
+        if (2 * partition.rowsInMemory() <= rowsBefore && current + 1 < partitions.size()) {
             start(current + 1);
         } else {
-            current = -1;
+            current = NONE;
             nextRows = Math.max(leastRows, 2 * rows());
         }
     }
@@ -79,7 +93,7 @@ final class Compactor implements AutoCloseable {
     private long rows() {
         long rows = 0;
         for (Partition partition : partitions) {
-            rows += partition.rows();
+            rows += partition.rowsInMemory();
         }
         return rows;
     }

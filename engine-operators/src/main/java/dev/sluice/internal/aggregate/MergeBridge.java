@@ -1,6 +1,10 @@
 package dev.sluice.internal.aggregate;
 
 import dev.sluice.internal.operator.PeerBarrier;
+import dev.sluice.operator.Blocked;
+import dev.sluice.operator.BlockingReason;
+import dev.sluice.operator.OperatorContext;
+import dev.sluice.operator.Signal;
 import dev.sluice.operator.TaskContext;
 import java.util.ArrayList;
 import java.util.List;
@@ -8,18 +12,23 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Where the drivers of an aggregation pool their groups. They meet to learn whether any has enough groups to partition
- * them. Once all have handed theirs in, those who merge take partitions until none is left. Thread-safe.
+ * them. Once all have handed theirs in, those who merge take partitions until none is left, and spill those that wait.
+ * Thread-safe.
  */
 final class MergeBridge implements AutoCloseable {
     final PeerBarrier sized;
     final PeerBarrier handedIn;
 
     private final List<Partition> partitions = new ArrayList<>();
+    private final Signal turnEnded;
+    private boolean turnTaken;
     private volatile boolean partitioned;
+    private volatile long bytesToSpill;
 
     MergeBridge(TaskContext task, int drivers) {
         this.sized = new PeerBarrier(task, drivers);
         this.handedIn = new PeerBarrier(task, drivers);
+        this.turnEnded = task.newSignal(this);
     }
 
     void requirePartitions() {
@@ -38,6 +47,7 @@ final class MergeBridge implements AutoCloseable {
             }
             partitions.get(i).takeAll(own.get(i));
         }
+        bytesToSpill = Partition.bytesToSpill(partitions);
     }
 
     /** Hands over a partition, or returns null if none is left. */
@@ -45,10 +55,40 @@ final class MergeBridge implements AutoCloseable {
         while (!partitions.isEmpty()) {
             Partition partition = partitions.remove(partitions.size() - 1);
             if (!partition.isEmpty()) {
+                bytesToSpill = Partition.bytesToSpill(partitions);
                 return partition;
             }
         }
         return null;
+    }
+
+    long bytesToSpill() {
+        return bytesToSpill;
+    }
+
+    /** Returns false if there is no block to spill. It writes under the lock, so that no partition is taken without one. */
+    synchronized boolean spillBlock(OperatorContext context) {
+        boolean spilled = Partition.spillBlock(context, partitions);
+        bytesToSpill = Partition.bytesToSpill(partitions);
+        return spilled;
+    }
+
+    /** Drivers take turns at groups that are too large to spill, so that each need only fit by itself. */
+    synchronized boolean tryTakeTurn() {
+        boolean free = !turnTaken;
+        turnTaken = true;
+        return free;
+    }
+
+    synchronized @Nullable Blocked awaitTurn() {
+        return turnTaken ? new Blocked(BlockingReason.PEERS, turnEnded.next()) : null;
+    }
+
+    void endTurn() {
+        synchronized (this) {
+            turnTaken = false;
+        }
+        turnEnded.fire();
     }
 
     @Override

@@ -10,23 +10,19 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Gives the output of an aggregation that several drivers fed. It starts a pipeline of its own, so that an operator
- * downstream which wants no more rows on one driver cannot keep that driver's input from the others.
+ * downstream which wants no more rows on one driver cannot keep that driver's input from the others. It also spills what
+ * those drivers have handed in, from the first of them on.
  */
 final class MergeOperator extends BlockOperator {
-    private final StateLayout layout;
-    private final Thresholds thresholds;
-    private final Shared<MergeBridge> bridge;
-    private final Aggregator table;
-    private final OutputMaker output;
-    private @Nullable Merger merger;
+    private final MergeBridge bridge;
+    private final Merger merger;
+    private boolean handedIn;
 
-    MergeOperator(OperatorContext context, StateLayout layout, Thresholds thresholds, Shared<MergeBridge> bridge) {
+    MergeOperator(OperatorContext context, StateLayout layout, Thresholds thresholds, Shared<MergeBridge> handle) {
         super(context);
-        this.layout = layout;
-        this.thresholds = thresholds;
-        this.bridge = bridge;
-        this.table = new Aggregator(context, layout, thresholds);
-        this.output = new OutputMaker(pool, layout);
+        Thresholds own = thresholds.within(context);
+        this.bridge = context.shared(handle);
+        this.merger = new Merger(context, layout, own, new Aggregator(context, layout, own), bridge);
     }
 
     @Override
@@ -36,33 +32,42 @@ final class MergeOperator extends BlockOperator {
 
     @Override
     public @Nullable Blocked isBlocked() {
-        return merger != null ? null : context.shared(bridge).handedIn.await(BlockingReason.PEERS);
+        if (handedIn) {
+            return merger.isBlocked();
+        }
+        Blocked peers = bridge.handedIn.await(BlockingReason.PEERS);
+        handedIn = peers == null;
+        return peers;
     }
 
     @Override
     protected @Nullable Block nextOutput() {
-        if (isBlocked() != null) {
-            return null;
-        }
-        merger = merger != null ? merger : new Merger(context, layout, thresholds, table, context.shared(bridge));
-        if (output.isIdle()) {
-            output.set(merger.step());
-        }
-        context.reportProgress();
-        return output.step();
+        return isBlocked() == null ? merger.step() : null;
     }
 
     @Override
     public boolean isFinished() {
-        return merger != null && merger.isFinished();
+        return merger.isFinished();
+    }
+
+    @Override
+    public long spillableBytes() {
+        int drivers = context.driverCount();
+        return super.spillableBytes() + (bridge.bytesToSpill() + drivers - 1) / drivers;
+    }
+
+    @Override
+    protected long bytesToSpill() {
+        return merger.bytesToSpill();
+    }
+
+    @Override
+    protected boolean spillStep() {
+        return bridge.spillBlock(context) || merger.spillStep();
     }
 
     @Override
     protected void release() {
-        output.close();
-        table.close();
-        if (merger != null) {
-            merger.close();
-        }
+        merger.close();
     }
 }

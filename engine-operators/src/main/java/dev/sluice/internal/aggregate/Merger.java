@@ -1,23 +1,39 @@
 package dev.sluice.internal.aggregate;
 
+import static dev.sluice.error.ErrorCode.MEMORY_LIMIT;
+
+import dev.sluice.error.SluiceException;
+import dev.sluice.internal.memory.Pool;
+import dev.sluice.internal.text.Sizes;
 import dev.sluice.internal.vector.Block;
+import dev.sluice.operator.Blocked;
 import dev.sluice.operator.OperatorContext;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Merges partitions one at a time into complete groups. One that does not fit a table is split again, so that tables stay
- * small however many groups there are. One thread.
+ * Merges partitions one at a time into complete groups, and gives their output. One that does not fit a table is split
+ * again, so that tables stay small however many groups there are.
+ *
+ * <p>A table that is spilled in the middle of a merge also has its partition split, and one of a few groups is not
+ * spilled. So a merge comes to its end however often it is interrupted. One thread.
  */
 final class Merger implements AutoCloseable {
     /** Keys that are still together after this many splits have one hash, and their table just grows. */
     private static final int MAX_DEPTH = 5;
 
+    /** Under this part of a full table, a merge is not worth interrupting. */
+    private static final int SMALL_TABLE_DIVISOR = 32;
+
+    /** A group's values are held, copied into one list, and made into a result. */
+    private static final int COPIES_OF_VALUES = 3;
+
     private enum Phase {
         TAKING,
         MERGING,
-        FLUSHING,
+        SPLITTING,
         GIVING,
         FINISHED
     }
@@ -27,88 +43,170 @@ final class Merger implements AutoCloseable {
     private final Thresholds thresholds;
     private final Aggregator table;
     private final MergeBridge bridge;
-    private final Deque<Partition> ownPartitions = new ArrayDeque<>();
+    private final OutputMaker output;
+    private final Deque<Partition> ownPartitions = new ArrayDeque<>(0);
+
+    /** States that have left the table, on their way to be split or given. */
+    private final Partition loose = new Partition(0);
+
     private Partition current = new Partition(0);
     private @Nullable Partitioner splitter;
-    private Phase phase = Phase.TAKING;
+    private boolean hasTurn;
+    private Phase phase;
 
-    /** Borrows the table, which must be empty. */
+    /** Takes over the table. Any groups in it are complete, and are given first. */
     Merger(OperatorContext context, StateLayout layout, Thresholds thresholds, Aggregator table, MergeBridge bridge) {
         this.context = context;
         this.layout = layout;
         this.thresholds = thresholds;
         this.table = table;
         this.bridge = bridge;
+        this.output = new OutputMaker(Pool.of(context.memory()), layout);
+        this.phase = table.isEmpty() ? Phase.TAKING : Phase.GIVING;
     }
 
     boolean isFinished() {
         return phase == Phase.FINISHED;
     }
 
-    /** Does one step, and returns the states of complete groups if it has any. */
+    @Nullable
+    Blocked isBlocked() {
+        return needsTurn() ? bridge.awaitTurn() : null;
+    }
+
+    /** Does one step, and hands over output if it has any. */
     @Nullable
     Block step() {
         context.reportProgress();
-        switch (phase) {
-            case TAKING -> take();
-            case MERGING -> merge();
-            case FLUSHING -> flush();
-            case GIVING -> {
-                Block states = table.drain(context.task().batchRows());
-                phase = states == null ? Phase.TAKING : phase;
-                return states;
+        if (output.isIdle()) {
+            switch (phase) {
+                case TAKING -> take();
+                case MERGING -> merge();
+                case SPLITTING -> split(Objects.requireNonNull(splitter));
+                case GIVING -> give();
+                case FINISHED -> {}
             }
-            case FINISHED -> {}
         }
-        return null;
+        return output.tryStep(context);
+    }
+
+    long bytesToSpill() {
+        return Partition.bytesToSpill(ownPartitions)
+                + (splitter == null ? 0 : splitter.bytesToSpill())
+                + current.bytesToSpill()
+                + loose.bytesToSpill()
+                + tableBytesToSpill();
+    }
+
+    /** Spills a block; returns false if there is none. */
+    boolean spillStep() {
+        if (Partition.spillBlock(context, ownPartitions)
+                || (splitter != null && splitter.spillBlock())
+                || current.spillBlock(context)
+                || loose.spillBlock(context)) {
+            return true;
+        }
+        if (tableBytesToSpill() == 0) {
+            return false;
+        }
+        if (phase == Phase.MERGING) {
+            startSplit();
+        }
+        loose.add(table.drainToSpill(blockRows()));
+        return loose.spillBlock(context);
     }
 
     @Override
     public void close() {
+        output.close();
+        table.close();
+        loose.close();
         current.close();
         ownPartitions.forEach(Partition::close);
         if (splitter != null) {
             splitter.close();
         }
+        endTurn();
     }
 
     private void take() {
+        endTurn();
         Partition next = ownPartitions.isEmpty() ? bridge.take() : ownPartitions.pop();
         current = next == null ? current : next;
         phase = next == null ? Phase.FINISHED : Phase.MERGING;
     }
 
     private void merge() {
-        if (splitter != null) {
-            split(splitter);
-        } else if (current.isEmpty()) {
-            phase = Phase.GIVING;
-        } else if (table.isFull() && current.depth() < MAX_DEPTH) {
-            context.count("partitionsSplit", 1);
-            splitter = new Partitioner(context, layout, thresholds, current.depth() + 1);
-            phase = Phase.FLUSHING;
+        if (table.isFull() && canSplit()) {
+            startSplit();
+        } else if (needsTurn()) {
+            hasTurn = bridge.tryTakeTurn();
         } else {
-            current.offerFirst(table::tryAddStates);
+            current.offerFirst(context, table.maxRows(), table::tryAddStates);
+            checkLoneGroup();
+            phase = current.isEmpty() ? Phase.GIVING : phase;
         }
     }
 
-    /** Puts the table's groups back with the rest of the partition. */
-    private void flush() {
-        Block states = table.drain(Aggregator.BLOCK_ROWS);
-        if (states == null) {
-            phase = Phase.MERGING;
-        } else {
-            current.add(states);
+    private void checkLoneGroup() {
+        long limit = context.task().memoryLimit();
+        if (table.size() == 1 && layout.keepsValues() && table.bytes() > limit / COPIES_OF_VALUES) {
+            throw new SluiceException(
+                    MEMORY_LIMIT,
+                    "the values of one group take over " + Sizes.format(table.bytes())
+                            + ", and must fit in a third of the "
+                            + Sizes.format(limit) + " limit: a group cannot be finished from disk."
+                            + " Raise the limit, or group by more keys.");
         }
+    }
+
+    private void startSplit() {
+        context.count("partitionsSplit", 1);
+        splitter = new Partitioner(context, layout, thresholds, current.depth() + 1);
+        phase = Phase.SPLITTING;
     }
 
     private void split(Partitioner target) {
-        if (!current.isEmpty()) {
-            current.offerFirst(target::tryAdd);
-            return;
+        if (!loose.isEmpty()) {
+            loose.offerFirst(context, Integer.MAX_VALUE, target::tryAdd);
+        } else if (!table.isEmpty()) {
+            loose.add(table.tryDrain(blockRows()));
+        } else if (!current.isEmpty()) {
+            current.offerFirst(context, Integer.MAX_VALUE, target::tryAdd);
+        } else {
+            target.finish().stream().filter(partition -> !partition.isEmpty()).forEach(ownPartitions::push);
+            splitter = null;
+            phase = Phase.TAKING;
         }
-        target.finish().stream().filter(partition -> !partition.isEmpty()).forEach(ownPartitions::push);
-        splitter = null;
-        phase = Phase.TAKING;
+    }
+
+    private void give() {
+        output.set(loose.isEmpty() ? table.tryDrain(blockRows()) : loose.tryTake(context));
+        phase = loose.isEmpty() && table.isEmpty() ? Phase.TAKING : phase;
+    }
+
+    private int blockRows() {
+        return phase == Phase.GIVING ? context.task().batchRows() : Aggregator.BLOCK_ROWS;
+    }
+
+    private boolean canSplit() {
+        return table.size() > 1 && current.depth() < MAX_DEPTH;
+    }
+
+    private long tableBytesToSpill() {
+        boolean small = table.size() <= thresholds.tableGroups() / SMALL_TABLE_DIVISOR
+                && table.bytes() <= thresholds.tableBytes() / SMALL_TABLE_DIVISOR;
+        return phase == Phase.MERGING && (small || !canSplit()) ? 0 : table.bytesToSpill();
+    }
+
+    private boolean needsTurn() {
+        return phase == Phase.MERGING && !hasTurn && !canSplit() && table.bytes() > Thresholds.share(context);
+    }
+
+    private void endTurn() {
+        if (hasTurn) {
+            hasTurn = false;
+            bridge.endTurn();
+        }
     }
 }

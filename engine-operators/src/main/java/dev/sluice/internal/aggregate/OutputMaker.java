@@ -4,6 +4,7 @@ import dev.sluice.internal.accumulate.Finishing;
 import dev.sluice.internal.memory.Pool;
 import dev.sluice.internal.vector.Block;
 import dev.sluice.internal.vector.Vector;
+import dev.sluice.operator.OperatorContext;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +16,7 @@ public final class OutputMaker implements AutoCloseable {
     private final List<Vector> columns = new ArrayList<>();
     private @Nullable Block states;
     private @Nullable Finishing finishing;
+    private long usedAtStart;
 
     public OutputMaker(Pool pool, StateLayout layout) {
         this.pool = pool;
@@ -28,6 +30,18 @@ public final class OutputMaker implements AutoCloseable {
     /** Takes over a state block, if there is one. It must be idle. */
     public void set(@Nullable Block next) {
         states = next;
+        usedAtStart = pool.usedBytes();
+    }
+
+    /** As {@link #step}, but does nothing if the memory to rank or join the groups' values must be waited for. */
+    public @Nullable Block tryStep(OperatorContext context) {
+        if (states != null && layout.keepsValues()) {
+            long taken = Math.max(0, pool.usedBytes() - usedAtStart);
+            if (!context.reserve(Math.max(0, 2 * states.bytes() - taken))) {
+                return null;
+            }
+        }
+        return step();
     }
 
     /** Does one step, and hands over the output if that completes it. */

@@ -26,12 +26,14 @@ final class Partitioner implements AutoCloseable {
     private final int[] keys;
     private final int depth;
     private final int blockRows;
+    private final long maxBlockBytes;
     private final List<Partition> partitions;
     private final List<BlockBuilder> builders;
     private final RowHasher hasher = new RowHasher();
     private final int[][] rows = new int[FANOUT][1];
     private final int[] counts = new int[FANOUT];
     private final int[] doublings = new int[FANOUT];
+    private long bytesUnderWay;
 
     /** Each depth splits by other bits. */
     Partitioner(OperatorContext context, StateLayout layout, Thresholds thresholds, int depth) {
@@ -40,6 +42,7 @@ final class Partitioner implements AutoCloseable {
         this.keys = layout.stateKeys;
         this.depth = depth;
         this.blockRows = thresholds.partitionBlockRows();
+        this.maxBlockBytes = thresholds.partitionBlockBytes();
         this.partitions =
                 Stream.generate(() -> new Partition(depth)).limit(FANOUT).toList();
         this.builders = Stream.generate(() -> new BlockBuilder(pool, layout.stateType()))
@@ -54,8 +57,8 @@ final class Partitioner implements AutoCloseable {
 
     /** Copies a block's rows; returns false, having done nothing, if the memory for them must be waited for. */
     boolean tryAdd(Block states) {
-        // Builders grow by doubling.
-        if (!context.reserve(2 * states.bytes())) {
+        // Builders grow by doubling, and all at about the same time.
+        if (!context.reserve(2 * states.bytes() + bytesUnderWay)) {
             return false;
         }
         assign(states);
@@ -69,11 +72,18 @@ final class Partitioner implements AutoCloseable {
 
     List<Partition> finish() {
         for (int partition = 0; partition < FANOUT; partition++) {
-            if (builders.get(partition).rowCount() > 0) {
-                partitions.get(partition).add(builders.get(partition).build());
-            }
+            endBlock(partition);
         }
         return partitions;
+    }
+
+    long bytesToSpill() {
+        return bytesUnderWay + Partition.bytesToSpill(partitions);
+    }
+
+    /** Spills a block, ending those under way if it must; returns false if there is none. */
+    boolean spillBlock() {
+        return Partition.spillBlock(context, partitions) || Partition.spillBlock(context, finish());
     }
 
     @Override
@@ -100,10 +110,21 @@ final class Partitioner implements AutoCloseable {
         // Ending a block before it passes a power of two spares its buffers one more doubling.
         if (builder.rowCount() > 0
                 && (builder.rowCount() + counts[partition] > blockRows << doublings[partition]
-                        || builder.bytes() > BLOCK_BYTES << doublings[partition])) {
+                        || builder.bytes() > Math.min(maxBlockBytes, BLOCK_BYTES << doublings[partition]))) {
             doublings[partition] = Math.min(MAX_DOUBLINGS, doublings[partition] + 1);
-            partitions.get(partition).add(builder.build());
+            endBlock(partition);
         }
+        bytesUnderWay -= builder.bytes();
         builder.append(states, rows[partition], counts[partition]);
+        bytesUnderWay += builder.bytes();
+    }
+
+    private void endBlock(int partition) {
+        BlockBuilder builder = builders.get(partition);
+        if (builder.rowCount() > 0) {
+            bytesUnderWay -= builder.bytes();
+            partitions.get(partition).add(builder.build());
+            bytesUnderWay += builder.bytes();
+        }
     }
 }

@@ -45,6 +45,7 @@ public final class StateLayout {
     final int[] stateKeys;
 
     private final boolean givesIntermediates;
+    private final boolean keepsValues;
     private final RowType outputType;
     private final RowType stateType;
     private final List<Member> members;
@@ -79,6 +80,7 @@ public final class StateLayout {
         this.members = List.copyOf(shared.values());
         this.stateType = RowType.of(
                 IntStream.range(0, types.size()).mapToObj(Integer::toString).toList(), types);
+        this.keepsValues = types.stream().skip(keys.size()).anyMatch(type -> type.kind() == Type.Kind.LIST);
     }
 
     public static RowType outputType(RowType input, List<String> keys, List<Call> calls, boolean givesIntermediates) {
@@ -104,6 +106,11 @@ public final class StateLayout {
 
     RowType outputType() {
         return outputType;
+    }
+
+    /** Whether a state is a list, which may grow with each row of its group. */
+    boolean keepsValues() {
+        return keepsValues;
     }
 
     List<Type> keyTypes() {

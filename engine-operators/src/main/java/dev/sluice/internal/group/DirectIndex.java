@@ -60,6 +60,10 @@ final class DirectIndex implements AutoCloseable {
         return true;
     }
 
+    long bytes() {
+        return cells.capacity();
+    }
+
     /** What the array would like to grow by for this batch, as far as that is known without reading it. */
     long bytesToAdd(Block block, int[] channels) {
         long least = leastCells(block, channels);

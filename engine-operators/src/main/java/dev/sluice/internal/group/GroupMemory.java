@@ -12,11 +12,15 @@ import java.util.function.LongSupplier;
  * call frees it. After {@link #close} everything that it gave out is empty, and can be used again. One thread.
  */
 public final class GroupMemory implements AutoCloseable {
+    /** What a row may add to an arena beside its own bytes: a link in a list, or a first sketch. */
+    private static final int ARENA_BYTES_PER_ROW = 24;
+
     private final Pool pool;
     private final List<Slots> slots = new ArrayList<>();
     private final List<Arena> arenas = new ArrayList<>();
     private final List<LongSupplier> counted = new ArrayList<>();
     private final List<Runnable> resets = new ArrayList<>();
+    private boolean hasHeapStates;
 
     public GroupMemory(Pool pool) {
         this.pool = pool;
@@ -48,6 +52,16 @@ public final class GroupMemory implements AutoCloseable {
         counted.add(bytes);
     }
 
+    /** As {@link #count}, for states on the heap, which may grow by any amount. */
+    public void countHeapStates(LongSupplier bytes) {
+        count(bytes);
+        hasHeapStates = true;
+    }
+
+    public boolean hasHeapStates() {
+        return hasHeapStates;
+    }
+
     /** Runs {@code reset} whenever the groups are dropped. */
     public void onClose(Runnable reset) {
         resets.add(reset);
@@ -62,7 +76,7 @@ public final class GroupMemory implements AutoCloseable {
         long incoming = arenas.isEmpty() && counted.isEmpty() ? 0 : input.bytes();
         bytes += incoming * counted.size();
         for (Arena arena : arenas) {
-            bytes += arena.buffer.bytesToEnsure(arena.end + incoming);
+            bytes += arena.buffer.bytesToEnsure(arena.end + incoming + (long) ARENA_BYTES_PER_ROW * input.rowCount());
         }
         return bytes;
     }

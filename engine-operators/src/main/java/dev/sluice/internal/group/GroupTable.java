@@ -36,6 +36,11 @@ public final class GroupTable {
         return directRows;
     }
 
+    /** What the indexes take. */
+    public long indexBytes() {
+        return hashIndex.bytes() + directIndex.bytes();
+    }
+
     /** What the indexes need to {@link #find} these rows. The keys themselves grow with the table's memory. */
     public long bytesToAdd(Block block, int[] channels) {
         return columns.isEmpty() ? 0 : hashIndex.bytesToAdd(block.rowCount()) + directBytes(block, channels);

@@ -54,6 +54,10 @@ final class HashIndex implements AutoCloseable {
         return size;
     }
 
+    long bytes() {
+        return (long) Long.BYTES * capacity;
+    }
+
     long bytesToAdd(int rows) {
         int needed = capacityToAdd(rows);
         return needed > capacity ? (long) Long.BYTES * needed : 0;

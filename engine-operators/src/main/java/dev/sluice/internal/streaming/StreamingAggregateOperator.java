@@ -42,11 +42,9 @@ final class StreamingAggregateOperator extends BlockOperator {
         } else if (rows != null) {
             tryAdd(rows);
         } else if (inputEnded() && openKey != null) {
-            output.set(states(openKey, 0));
-            replaceOpenKey(null);
-            context.reportProgress();
+            tryEnd(openKey);
         }
-        return output.step();
+        return output.tryStep(context);
     }
 
     @Override
@@ -66,7 +64,9 @@ final class StreamingAggregateOperator extends BlockOperator {
             runs.find(keys, openKey);
             int open = openKey == null ? 0 : 1;
             int total = open + runs.startCount();
-            if (!context.reserve(memory.bytesToGrow(total, rows))) {
+            // Groups that end are copied, by builders that grow by doubling.
+            long copied = runs.startCount() > 0 ? 2 * memory.bytes(open) : 0;
+            if (!context.reserve(memory.bytesToGrow(total, rows) + copied)) {
                 return;
             }
             accumulators.add(groups.set(runs.ids(), rows.rowCount(), open, total), rows);
@@ -76,6 +76,16 @@ final class StreamingAggregateOperator extends BlockOperator {
         }
         takeInput().close();
         context.reportProgress();
+    }
+
+    private void tryEnd(Block key) {
+        if (context.reserve(2 * memory.bytes(1))) {
+            Block states = states(key, 0);
+            memory.close();
+            output.set(states);
+            replaceOpenKey(null);
+            context.reportProgress();
+        }
     }
 
     /** Gives the groups that have ended, and makes the one after them the open group. */

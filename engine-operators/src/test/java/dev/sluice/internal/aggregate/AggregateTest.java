@@ -195,12 +195,13 @@ class AggregateTest {
     }
 
     @Test
-    void groupsPastTheMemoryLimitFailTheTask() {
+    void groupsPastTheMemoryLimitFailATaskThatMayNotSpill() {
         PlanBuilder input =
                 column(Type.INTEGER, IntStream.range(0, 60_000).boxed().toArray());
         assertPlan(input.aggregate(BY_X, count(), sum(X), min(X), max(X)))
                 .onLargeInput()
-                .withOptions(options -> options.memoryLimit(1 << 20))
+                .withOptions(options -> options.memoryLimit(1 << 20).spillLimit(0))
+                .withoutForcedSpills()
                 .fails(MEMORY_LIMIT, "Aggregate");
     }
 }
