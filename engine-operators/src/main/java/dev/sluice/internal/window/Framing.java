@@ -13,16 +13,23 @@ import dev.sluice.type.RowType;
  *
  * @param maxRows no frame has more rows than this
  */
-record Framing(Edge start, Edge end, int maxRows, boolean readsPeers) {
+record Framing(Edge start, Edge end, int maxRows, boolean readsPeers, boolean isWholePartition) {
     static Framing of(WindowFrame frame, Window window, RowType input) {
+        boolean isUnbounded = frame.start().kind() == Bound.Kind.UNBOUNDED_PRECEDING
+                && frame.end().kind() == Bound.Kind.UNBOUNDED_FOLLOWING;
         if (!frame.countsRows()) {
             Edge start = rangeEdge(frame.start(), false, window, input);
-            return new Framing(start, rangeEdge(frame.end(), true, window, input), Integer.MAX_VALUE, true);
+            return new Framing(
+                    start,
+                    rangeEdge(frame.end(), true, window, input),
+                    Integer.MAX_VALUE,
+                    true,
+                    isUnbounded || window.order().isEmpty());
         }
         long first = distance(frame.start());
         long end = distance(frame.end()) + 1;
         int maxRows = (int) Math.min(Integer.MAX_VALUE, end - first);
-        return new Framing(Edge.atDistance(first), Edge.atDistance(end), maxRows, false);
+        return new Framing(Edge.atDistance(first), Edge.atDistance(end), maxRows, false, isUnbounded);
     }
 
     private static Edge rangeEdge(Bound bound, boolean isEnd, Window window, RowType input) {

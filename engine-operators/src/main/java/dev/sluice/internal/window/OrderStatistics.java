@@ -1,141 +1,39 @@
 package dev.sluice.internal.window;
 
-import dev.sluice.expression.SortKey;
-import dev.sluice.internal.memory.Buffer;
-import dev.sluice.internal.memory.Memory;
 import dev.sluice.internal.sort.DriverSort;
-import dev.sluice.internal.sort.SortOrder;
-import dev.sluice.internal.vector.Block;
 import dev.sluice.internal.vector.FixedVector;
 import dev.sluice.internal.vector.FlatVector;
-import dev.sluice.internal.vector.Selection;
-import dev.sluice.internal.vector.Vector;
-import dev.sluice.type.RowType;
-import dev.sluice.type.Type;
-import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Finds the <i>k</i>th smallest value of any span of a segment's rows, leaving out nulls and rows that a mask excludes.
- * It sorts the values once, and keeps their ranks in a {@link WaveletMatrix}. One thread.
- */
-final class OrderStatistics implements AutoCloseable {
-    private final Segment segment;
-    private final PagedColumn column;
-    private final @Nullable PagedColumn mask;
-    private final RowType sortedType;
-    private final DriverSort sort;
-
-    /** Three arrays: for each row and the end, how many values come before; the row of each rank; and the matrix. */
-    private @Nullable Buffer memory;
-
-    private long valuesBefore;
-    private long rowOfRank;
-    private long ranks;
-    private boolean isPinned;
-    private int rowsRead;
-    private int valuesRanked;
-    private @Nullable WaveletMatrix matrix;
-
-    OrderStatistics(Segment segment, String column, @Nullable String mask) {
-        this.segment = segment;
-        this.column = segment.column(column);
-        this.mask = mask == null ? null : segment.column(mask);
-        this.sortedType = RowType.of("value", this.column.type(), "row", Type.INTEGER);
-        this.sort = new DriverSort(segment.context(), new SortOrder(sortedType, List.of(SortKey.ascending("value"))));
-    }
-
-    boolean isBuilt() {
-        return matrix != null && matrix.isBuilt();
-    }
+/** Finds the <i>k</i>th smallest value of a frame, leaving out nulls and rows that a mask excludes. One thread. */
+interface OrderStatistics extends AutoCloseable {
+    boolean isBuilt();
 
     /** Takes a step, unless it must wait for memory. */
-    void build() {
-        if (memory == null) {
-            allocate();
-        } else if (!isPinned) {
-            isPinned = column.pin();
-        } else if (rowsRead < segment.rowCount()) {
-            readPage();
-        } else if (matrix == null) {
-            matrix = new WaveletMatrix(ranks, sort.rowCount());
-            sort.begin(Long.MAX_VALUE);
-        } else if (sort.isSorting()) {
-            rankNext();
-        } else {
-            matrix.build();
-        }
-    }
+    void build();
+
+    /** The sort that building uses, for its owner to spill. */
+    DriverSort sort();
 
     /** How many values the rows from {@code start} to before {@code end} have. */
-    int count(int start, int end) {
-        return Memory.intAt(valuesBefore, end) - Memory.intAt(valuesBefore, start);
-    }
+    int count(int start, int end);
 
-    /** The row among those whose value has {@code smaller} before it in order. */
-    int row(int start, int end, int smaller) {
-        WaveletMatrix built = Objects.requireNonNull(matrix);
-        int rank = built.select(Memory.intAt(valuesBefore, start), Memory.intAt(valuesBefore, end), smaller);
-        return Memory.intAt(rowOfRank, rank);
-    }
+    /** Where {@link #values} has the value of those rows that has {@code smaller} before it in order. */
+    int row(int start, int end, int smaller);
+
+    PagedColumn values();
 
     @Override
-    public void close() {
-        sort.close();
-        if (memory != null) {
-            memory.close();
-        }
-    }
+    void close();
 
-    private void allocate() {
-        long arrayBytes = Integer.BYTES * (segment.rowCount() + 1L);
-        long bytes = 2 * arrayBytes + WaveletMatrix.bytes(segment.rowCount());
-        if (segment.context().reserve(bytes)) {
-            memory = segment.pool().allocate(bytes);
-            valuesBefore = memory.address();
-            rowOfRank = valuesBefore + arrayBytes;
-            ranks = rowOfRank + arrayBytes;
-            Memory.setIntAt(valuesBefore, 0, 0);
-        }
-    }
-
-    private void readPage() {
-        int first = rowsRead;
-        FlatVector values = column.pageOf(first).values();
-        FixedVector flags =
-                mask == null ? null : (FixedVector) mask.pageOf(first).values();
-        int[] positions = new int[values.size()];
-        long[] rows = new long[values.size()];
+    /** Lists the positions of a page that have a value and pass the same page of the mask; returns how many do. */
+    static int listPresent(FlatVector values, @Nullable FixedVector mask, int[] positions) {
         int count = 0;
-        for (int i = 0; i < positions.length; i++) {
-            if (!values.isNull(i) && (flags == null || (!flags.isNull(i) && flags.longAt(i) != 0))) {
-                positions[count] = i;
-                rows[count++] = (long) first + i;
-            }
-            Memory.setIntAt(valuesBefore, first + i + 1, sort.rowCount() + count);
-        }
-        rowsRead += count == 0 || tryAppend(values, positions, rows, count) ? positions.length : 0;
-    }
-
-    private boolean tryAppend(Vector values, int[] positions, long[] rows, int count) {
-        try (Block chosen = Block.make(
-                sortedType,
-                count,
-                channel -> channel == 0
-                        ? new Selection(positions, count).applyTo(values)
-                        : FixedVector.ofLongs(segment.pool(), Type.INTEGER, rows, null, count))) {
-            return sort.tryAppend(chosen);
-        }
-    }
-
-    private void rankNext() {
-        try (Block sorted = sort.step()) {
-            for (int i = 0; sorted != null && i < sorted.rowCount(); i++) {
-                int row = (int) ((FixedVector) sorted.column(1)).longAt(i);
-                Memory.setIntAt(rowOfRank, valuesRanked, row);
-                Memory.setIntAt(ranks, Memory.intAt(valuesBefore, row), valuesRanked++);
+        for (int i = 0; i < values.size(); i++) {
+            if (!values.isNull(i) && (mask == null || (!mask.isNull(i) && mask.longAt(i) != 0))) {
+                positions[count++] = i;
             }
         }
+        return count;
     }
 }

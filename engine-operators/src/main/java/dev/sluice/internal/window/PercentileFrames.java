@@ -34,7 +34,6 @@ final class PercentileFrames implements WindowColumn {
 
     private final Segment segment;
     private final Frames frames;
-    private final PagedColumn values;
     private final boolean hasFraction;
     private final double fraction;
     private final OrderStatistics statistics;
@@ -45,11 +44,12 @@ final class PercentileFrames implements WindowColumn {
     private PercentileFrames(Segment segment, Framing framing, Call call, String fraction, @Nullable Folder pairs) {
         this.segment = segment;
         this.frames = new Frames(segment, framing);
-        this.values = segment.column(call.inputs().get(0));
         FixedVector fractions = (FixedVector) segment.column(fraction).pageOf(0).values();
         this.hasFraction = !fractions.isNull(0);
         this.fraction = fractions.doubleAt(0);
-        this.statistics = new OrderStatistics(segment, call.inputs().get(0), call.mask());
+        this.statistics = framing.isWholePartition()
+                ? new SortedPartitions(segment, call.inputs().get(0), call.mask())
+                : new RankedValues(segment, call.inputs().get(0), call.mask());
         this.pairs = pairs;
     }
 
@@ -90,6 +90,16 @@ final class PercentileFrames implements WindowColumn {
     }
 
     @Override
+    public long bytesToSpill() {
+        return statistics.sort().bytesToSpill();
+    }
+
+    @Override
+    public boolean spillStep() {
+        return statistics.sort().spillStep();
+    }
+
+    @Override
     public void close() {
         statistics.close();
         if (pairs != null) {
@@ -104,7 +114,7 @@ final class PercentileFrames implements WindowColumn {
             int smaller = (int) Math.max(0, Math.ceil(fraction * count) - 1);
             rows[i] = count == 0 ? -1 : statistics.row(spans.starts[i], spans.ends[i], smaller);
         }
-        return values.gatherOrNull(rows, rows.length);
+        return statistics.values().gatherOrNull(rows, rows.length);
     }
 
     private Vector interpolate(Spans spans, Folder folder) {
@@ -127,7 +137,7 @@ final class PercentileFrames implements WindowColumn {
                 folder.inputType(),
                 rows.length,
                 column -> column == 0
-                        ? values.gatherOrNull(rows, rows.length)
+                        ? statistics.values().gatherOrNull(rows, rows.length)
                         : FixedVector.ofDoubles(pool, Type.DOUBLE, shares, null, rows.length))) {
             folder.add(neighbours, groups, spans.count);
         }

@@ -73,6 +73,16 @@ final class TopNPerGroup extends BlockOperator {
         first.close();
     }
 
+    @Override
+    protected long bytesToSpill() {
+        return candidates.bytesToSpill();
+    }
+
+    @Override
+    protected boolean spillStep() {
+        return candidates.spillStep();
+    }
+
     private void store(Block block) {
         if (!candidates.tryAppend(block)) {
             return;

@@ -15,6 +15,16 @@ interface WindowColumn extends AutoCloseable {
         return rows.count;
     }
 
+    /** What spilling would free, besides {@link PagedRows}. */
+    default long bytesToSpill() {
+        return 0;
+    }
+
+    /** Returns whether there is more to do, in which case it must be called again before any evaluating. */
+    default boolean spillStep() {
+        return false;
+    }
+
     @Override
     default void close() {}
 }

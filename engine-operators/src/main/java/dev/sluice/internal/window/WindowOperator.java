@@ -64,12 +64,16 @@ final class WindowOperator extends BlockOperator {
 
     @Override
     protected long bytesToSpill() {
-        return pager.bytesToSpill();
+        long bytes = pager.bytesToSpill();
+        for (WindowColumn column : columns) {
+            bytes += column.bytesToSpill();
+        }
+        return bytes;
     }
 
     @Override
     protected boolean spillStep() {
-        return pager.spillStep();
+        return columns.stream().anyMatch(WindowColumn::spillStep) || pager.spillStep();
     }
 
     private void work() {

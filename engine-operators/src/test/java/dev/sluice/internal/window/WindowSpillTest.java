@@ -141,6 +141,7 @@ class WindowSpillTest {
                         firstValue(TEXT).over(near),
                         over(sum(N)),
                         over(Aggregate.call("median", N).filter(N.gt(1)), near),
+                        over(Aggregate.call("percentile_disc", TEXT, lit(0.5)).filter(N.gt(1)), WHOLE),
                         over(Aggregate.call("array_agg", N), near));
     }
 
@@ -158,6 +159,7 @@ class WindowSpillTest {
                         lastValue(N).over(WHOLE).as("last"),
                         over(sum(N)).as("running"),
                         over(sum(N), WHOLE).as("total"),
+                        over(Aggregate.call("median", N), WHOLE).as("middle"),
                         over(sum(N), range(preceding(5_000), currentRow())).as("sliding"))
                 .filter(Stream.of(
                                 col("number").eq(N.plus(1)),
@@ -167,6 +169,7 @@ class WindowSpillTest {
                                         .eq(Expressions.when(N.lt(size - 9_000), N.plus(9_000))
                                                 .otherwise(-1)),
                                 col("last").eq(size - 1),
+                                col("middle").eq((size - 1) / 2.0),
                                 col("running").eq(sumFrom(lit(0), N)),
                                 col("total").eq(size * (size - 1) / 2),
                                 col("sliding").eq(sumFrom(first, N)))
