@@ -13,6 +13,7 @@ import dev.sluice.plan.PlanNode;
 import dev.sluice.task.Task;
 import dev.sluice.task.TaskOptions;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -59,7 +60,7 @@ public final class Engine implements AutoCloseable {
             memory.freePagesOn(own(Defaults.pageFreer()));
         }
         this.disk = new SpillStore(builder.spillDirectory, builder.spillLimit);
-        this.tasks = new TaskRegistry(memory, disk, new PoolScheduler(pool), blocking, timer);
+        this.tasks = new TaskRegistry(memory, builder.memoryPatience, disk, new PoolScheduler(pool), blocking, timer);
     }
 
     /** An engine with every default. */
@@ -156,6 +157,7 @@ public final class Engine implements AutoCloseable {
     public static final class Builder {
         private int threads = Runtime.getRuntime().availableProcessors();
         private long memoryLimit;
+        private Duration memoryPatience = Duration.ofSeconds(10);
         private Path spillDirectory = Path.of(System.getProperty("java.io.tmpdir"));
         private OptionalLong spillLimit = OptionalLong.empty();
         private @Nullable ForkJoinPool pool;
@@ -206,6 +208,16 @@ public final class Engine implements AutoCloseable {
          */
         public Builder spillLimit(long bytes) {
             spillLimit = OptionalLong.of(Arguments.notNegative("spillLimit", bytes));
+            return this;
+        }
+
+        /**
+         * How long a query waits for memory that others hold and cannot spill, before one of them is failed: 10 seconds by
+         * default. The wait starts again whenever a query of the group that would lose one ends or gets memory.
+         */
+        public Builder memoryPatience(Duration patience) {
+            Arguments.positive("memoryPatience in nanoseconds", TimeUnit.NANOSECONDS.convert(patience));
+            memoryPatience = patience;
             return this;
         }
 

@@ -21,6 +21,9 @@ public final class TaskOptions {
     private final Map<String, @Nullable Object> parameters;
     private final Map<Class<?>, Object> attributes;
     private final long memoryLimit;
+    private final ResourceGroup group;
+    private final int priority;
+    private final @Nullable String queryId;
     private final long spillLimit;
     private final @Nullable Duration deadline;
     private final String label;
@@ -33,6 +36,9 @@ public final class TaskOptions {
         this.parameters = Collections.unmodifiableMap(new LinkedHashMap<>(builder.parameters));
         this.attributes = Map.copyOf(builder.attributes);
         this.memoryLimit = builder.memoryLimit;
+        this.group = builder.group;
+        this.priority = builder.priority;
+        this.queryId = builder.queryId;
         this.spillLimit = builder.spillLimit;
         this.deadline = builder.deadline;
         this.label = builder.label;
@@ -54,10 +60,13 @@ public final class TaskOptions {
         Builder builder = new Builder()
                 .memoryLimit(memoryLimit)
                 .spillLimit(spillLimit)
+                .group(group)
+                .priority(priority)
                 .label(label)
                 .timeZone(timeZone)
                 .batchRows(batchRows)
                 .resultBufferBytes(resultBufferBytes);
+        builder.queryId = queryId;
         builder.deadline = deadline;
         builder.readerTimeout = readerTimeout;
         builder.parameters.putAll(parameters);
@@ -79,6 +88,18 @@ public final class TaskOptions {
 
     public long spillLimit() {
         return spillLimit;
+    }
+
+    public ResourceGroup group() {
+        return group;
+    }
+
+    public int priority() {
+        return priority;
+    }
+
+    public Optional<String> queryId() {
+        return Optional.ofNullable(queryId);
     }
 
     public Optional<Duration> deadline() {
@@ -111,6 +132,9 @@ public final class TaskOptions {
         private final Map<Class<?>, Object> attributes = new HashMap<>();
         private long memoryLimit = Long.MAX_VALUE;
         private long spillLimit = Long.MAX_VALUE;
+        private ResourceGroup group = ResourceGroup.DEFAULT;
+        private int priority;
+        private @Nullable String queryId;
         private @Nullable Duration deadline;
         private String label = "";
         private ZoneId timeZone = ZoneOffset.UTC;
@@ -132,7 +156,7 @@ public final class TaskOptions {
             return this;
         }
 
-        /** The most pool memory that the task may hold. By default only the engine's limit applies. */
+        /** The most pool memory that the task's query may hold. By default only its group's and engine's limits apply. */
         public Builder memoryLimit(long bytes) {
             memoryLimit = Arguments.positive("memoryLimit", bytes);
             return this;
@@ -141,6 +165,28 @@ public final class TaskOptions {
         /** The most disk that the task's spill files may take; 0 turns spilling off. By default only the engine's limit applies. */
         public Builder spillLimit(long bytes) {
             spillLimit = Arguments.notNegative("spillLimit", bytes);
+            return this;
+        }
+
+        /** By default a group named "default", which has no limits and a weight of 1. */
+        public Builder group(ResourceGroup group) {
+            this.group = Objects.requireNonNull(group, "group");
+            return this;
+        }
+
+        /** When memory is short, a higher priority starts sooner and is failed later than others of its group; 0 by default. */
+        public Builder priority(int priority) {
+            this.priority = priority;
+            return this;
+        }
+
+        /**
+         * Makes the engine's incomplete tasks with this id one query: they share a memory limit, count once against their
+         * group's cap, and fail together for lack of memory. They need the same limit, group and priority. By default each
+         * task is a query of its own.
+         */
+        public Builder queryId(String id) {
+            queryId = Objects.requireNonNull(id, "id");
             return this;
         }
 
@@ -172,7 +218,7 @@ public final class TaskOptions {
         }
 
         /**
-         * How far a parallel task may run ahead of its reader: 4 MiB by default, and never more than a quarter of the memory
+         * How far a parallel task may run ahead of its reader: 4 MiB by default, and never more than a sixteenth of the memory
          * limit. Each driver may pass it by one batch.
          */
         public Builder resultBufferBytes(long bytes) {

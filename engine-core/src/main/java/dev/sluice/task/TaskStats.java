@@ -1,5 +1,6 @@
 package dev.sluice.task;
 
+import dev.sluice.operator.BlockingReason;
 import java.time.Duration;
 import java.util.List;
 
@@ -18,6 +19,13 @@ public interface TaskStats {
 
     /** The bytes that all its nodes have written to spill files. */
     long spilledBytes();
+
+    /** The time that drivers have waited for memory or for their query's turn to start, summed over them. */
+    default Duration memoryWaitTime() {
+        return drivers().stream()
+                .map(driver -> driver.timeBlockedOn(BlockingReason.MEMORY))
+                .reduce(Duration.ZERO, Duration::plus);
+    }
 
     /** How many drivers are waiting for a future. */
     int blockedDrivers();

@@ -15,6 +15,7 @@ import dev.sluice.internal.wait.EngineWork;
 import dev.sluice.internal.wait.Subscription;
 import dev.sluice.internal.wait.TaskLock;
 import dev.sluice.task.DriverState;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Its state changes only under the task lock. Whoever moves it to {@code ON_THREAD} is alone inside its operators until
  * it leaves, suspended or not. Whoever moves it to {@code TERMINATED} closes them, so a wake-up or a queue entry that
- * comes late finds nothing to do.
+ * comes late finds nothing to do. A {@link SpillJob} holds it in the same way, and leaves its state as it is.
  */
 public final class Driver implements Job {
     private final DriverRoster roster;
@@ -36,12 +37,17 @@ public final class Driver implements Job {
     private final DriverClock clock;
     private @Nullable Thread thread;
     private @Nullable Subscription subscription;
+    private @Nullable SpillJob spill;
+
+    /** Whether it is enqueued and in no queue, because its turn came during a spill. */
+    private boolean missedTurn;
+
     private boolean closing;
 
     Driver(DriverRoster roster, OperatorSlot[] operators) {
         this.roster = roster;
         this.gate = roster.gate();
-        this.loop = new DriverLoop(operators);
+        this.loop = new DriverLoop(operators, gate.memory());
         OperatorSlot sink = operators[operators.length - 1];
         this.clock = new DriverClock(sink.stage(), sink.driverIndex(), System.nanoTime());
     }
@@ -53,7 +59,9 @@ public final class Driver implements Job {
             return false;
         }
         try (EngineWork ignored = EngineWork.enter()) {
-            return gate.requestContext().call(() -> leave(run(now)));
+            boolean again = gate.requestContext().call(() -> leave(run(now)));
+            gate.memory().arbitrator().reconsider();
+            return again;
         }
     }
 
@@ -120,6 +128,59 @@ public final class Driver implements Job {
         return pause;
     }
 
+    boolean isSpilling(TaskLock.Held held) {
+        return spill != null && !closing;
+    }
+
+    /** Has one of its operators spill, as soon as the driver is off its thread. */
+    void requestSpill(OperatorSlot operator) {
+        try (TaskLock.Held held = gate.lock().acquire()) {
+            if (spill == null && !closing) {
+                spill = new SpillJob(this, loop, operator);
+                if (thread == null) {
+                    submitSpill(held);
+                } else {
+                    loop.requestYield();
+                }
+            }
+        }
+    }
+
+    boolean claimForSpill() {
+        try (TaskLock.Held ignored = gate.lock().acquire()) {
+            thread = closing ? thread : Thread.currentThread();
+            return !closing;
+        }
+    }
+
+    /** Returns whether the spill goes on. */
+    boolean releaseFromSpill(boolean unfinished) {
+        if (!unfinished) {
+            // Before a round can see that the spill is over, and judge the requests that it has outdated.
+            gate.memory().arbitrator().spilled(gate.memory().query());
+        }
+        try (TaskLock.Held held = gate.lock().acquire()) {
+            thread = null;
+            if (loop.isStopRequested()) {
+                claimAndClose(held);
+            } else if (!unfinished) {
+                spill = null;
+                // What it waits for may have changed.
+                if (missedTurn || clock.state() == BLOCKED) {
+                    missedTurn = false;
+                    unsubscribe(held);
+                    start(held);
+                }
+                held.afterUnlock(gate.memory().arbitrator()::reconsider);
+            }
+            return unfinished && !closing;
+        }
+    }
+
+    List<OperatorSlot> operators() {
+        return loop.operators();
+    }
+
     DriverRoster roster() {
         return roster;
     }
@@ -131,6 +192,10 @@ public final class Driver implements Job {
     private boolean enter(long now) {
         try (TaskLock.Held held = gate.lock().acquire()) {
             if (clock.state() != ENQUEUED || !becomeReady(held, now)) {
+                return false;
+            }
+            if (spill != null) {
+                missedTurn = true;
                 return false;
             }
             moveTo(held, ON_THREAD, now);
@@ -165,8 +230,23 @@ public final class Driver implements Job {
             // One that closes itself is still inside its operators, so a pause waits for that too.
             if (!closing) {
                 releaseThread(held);
+                submitSpill(held);
             }
             return clock.state() == ENQUEUED;
+        }
+    }
+
+    private void submitSpill(TaskLock.Held held) {
+        SpillJob job = spill;
+        if (job != null) {
+            held.afterUnlock(() -> gate.memory().scheduler().submit(job));
+        }
+    }
+
+    private void unsubscribe(TaskLock.Held held) {
+        if (subscription != null) {
+            held.afterUnlock(subscription::withdraw);
+            subscription = null;
         }
     }
 
@@ -204,10 +284,7 @@ public final class Driver implements Job {
     private void claimAndClose(TaskLock.Held held) {
         closing = true;
         moveTo(held, TERMINATED, System.nanoTime());
-        if (subscription != null) {
-            held.afterUnlock(subscription::withdraw);
-            subscription = null;
-        }
+        unsubscribe(held);
         held.afterUnlock(() -> gate.requestContext().run(loop::close));
         held.afterUnlock(this::closed);
     }
@@ -218,6 +295,7 @@ public final class Driver implements Job {
                 releaseThread(held);
             }
             roster.driverClosed(held, this);
+            held.afterUnlock(gate.memory().arbitrator()::reconsider);
         }
     }
 

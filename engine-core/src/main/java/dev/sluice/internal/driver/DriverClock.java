@@ -72,6 +72,10 @@ public final class DriverClock {
         state = next;
     }
 
+    long nanosInState(long now) {
+        return now - since;
+    }
+
     Stage sink() {
         return sink;
     }

@@ -17,6 +17,7 @@ public final class DriverGate {
     private final TaskLock lock = new TaskLock();
     private final WaitingRoom waitingRoom;
     private final RequestContext requestContext;
+    private final TaskMemory memory;
 
     /** The drivers that have a stack on some thread: running, suspended or closing themselves. */
     private final List<Driver> inside = new ArrayList<>(2);
@@ -34,9 +35,14 @@ public final class DriverGate {
         final List<Driver> parked = new ArrayList<>();
     }
 
-    public DriverGate(WaitingRoom waitingRoom, RequestContext requestContext) {
+    public DriverGate(WaitingRoom waitingRoom, RequestContext requestContext, TaskMemory memory) {
         this.waitingRoom = waitingRoom;
         this.requestContext = requestContext;
+        this.memory = memory;
+    }
+
+    TaskMemory memory() {
+        return memory;
     }
 
     public TaskLock lock() {

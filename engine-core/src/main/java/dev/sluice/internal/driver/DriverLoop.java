@@ -2,7 +2,10 @@ package dev.sluice.internal.driver;
 
 import dev.sluice.batch.Batch;
 import dev.sluice.internal.scheduler.Job;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +21,7 @@ final class DriverLoop {
 
     private final OperatorSlot[] operators;
     private final int sink;
+    private final MemoryWait memoryWait;
     private volatile boolean stopRequested;
     private volatile boolean yieldRequested;
 
@@ -28,10 +32,16 @@ final class DriverLoop {
     private long clock;
     private long sliceEnd;
     private @Nullable OperatorSlot waiting;
+    private boolean spilling;
 
-    DriverLoop(OperatorSlot[] operators) {
+    DriverLoop(OperatorSlot[] operators, TaskMemory memory) {
         this.operators = operators;
         this.sink = operators.length - 1;
+        this.memoryWait = new MemoryWait(memory);
+    }
+
+    List<OperatorSlot> operators() {
+        return Arrays.asList(operators);
     }
 
     void requestStop() {
@@ -73,6 +83,11 @@ final class DriverLoop {
             woken.endWait(now);
             woken.checkAwaited();
         }
+        CompletableFuture<?> room = stopRequested ? null : memoryWait.beforeSlice(operators[sink].memory());
+        if (room != null) {
+            operators[sink].blockOnMemory(room);
+            return park(operators[sink]);
+        }
         while (!stopRequested) {
             StopReason reason = initialized <= sink ? initializeNext() : step(operators[cursor]);
             if (reason != null) {
@@ -82,7 +97,19 @@ final class DriverLoop {
         return StopReason.TERMINATE;
     }
 
+    /** Has an operator spill for one slice; returns whether it has more to do. */
+    boolean spill(OperatorSlot operator) {
+        clock = System.nanoTime();
+        sliceEnd = clock + Job.SLICE_NANOS;
+        do {
+            spilling = operator.spill(!spilling);
+            charge(operator);
+        } while (spilling && !stopRequested && clock - sliceEnd < 0);
+        return spilling;
+    }
+
     void close() {
+        memoryWait.withdraw();
         clock = System.nanoTime();
         if (waiting != null) {
             waiting.endWait(clock);
@@ -102,7 +129,7 @@ final class DriverLoop {
         if (operator.isFinished()) {
             return finish();
         }
-        if (operator.isBlocked()) {
+        if (operator.isBlocked(memoryWait)) {
             return block(operator);
         }
         Batch output = operator.getOutput();
@@ -114,7 +141,7 @@ final class DriverLoop {
         if (operator.isFinished()) {
             return finish();
         }
-        if (operator.isBlocked()) {
+        if (operator.isBlocked(memoryWait)) {
             return block(operator);
         }
         if (operator.takeProgress()) {
@@ -161,9 +188,15 @@ final class DriverLoop {
     private @Nullable StopReason block(OperatorSlot operator) {
         charge(operator);
         if (operator.awaited().isDone()) {
+            memoryWait.withdraw();
             operator.checkAwaited();
             return advanced();
         }
+        return park(operator);
+    }
+
+    private StopReason park(OperatorSlot operator) {
+        memoryWait.beforeWait();
         operator.beginWait(clock);
         waiting = operator;
         return StopReason.BLOCK;

@@ -90,6 +90,14 @@ public final class DriverRoster {
         return clocks.read();
     }
 
+    /** The open drivers that have been launched, here and in the branches. */
+    void forEachDriver(TaskLock.Held held, Consumer<Driver> action) {
+        if (launched) {
+            drivers.forEach(action);
+        }
+        branches.forEach(branch -> branch.forEachDriver(held, action));
+    }
+
     void enroll(Driver driver) {
         drivers.add(driver);
     }

@@ -7,9 +7,9 @@ import static dev.sluice.error.ErrorCode.SOURCE_FAILED;
 import dev.sluice.batch.Batch;
 import dev.sluice.error.SluiceException;
 import dev.sluice.internal.check.Failures;
+import dev.sluice.internal.memory.Headroom;
 import dev.sluice.internal.memory.Pool;
 import dev.sluice.internal.spill.SpillSpace;
-import dev.sluice.memory.MemoryPool;
 import dev.sluice.operator.Blocked;
 import dev.sluice.operator.BlockingReason;
 import dev.sluice.operator.Operator;
@@ -42,6 +42,18 @@ final class OperatorSlot implements OperatorContext {
     private boolean inputEnded;
     private boolean progressed;
     private boolean reserved;
+    private boolean keepsReservation;
+
+    /** The last reservation that was refused, until the driver waits for it. */
+    private long wantedBytes;
+
+    private long bytesBeforeSpill;
+
+    /** The operator between its initialize and its close, for other threads. */
+    private volatile @Nullable Operator live;
+
+    /** What a spill failed to lower. It is not tried again until rows come or go, or the arbitrator would spin. */
+    private volatile long stubbornBytes;
 
     OperatorSlot(Stage stage, NodeInstance node, TaskContext task, int driverIndex) {
         this.stage = stage;
@@ -58,7 +70,7 @@ final class OperatorSlot implements OperatorContext {
     }
 
     @Override
-    public MemoryPool memory() {
+    public Pool memory() {
         return pool;
     }
 
@@ -79,15 +91,15 @@ final class OperatorSlot implements OperatorContext {
 
     @Override
     public boolean reserve(long bytes) {
-        reserved = true;
-        pool.reserve(bytes);
-        return true;
+        boolean granted = tryReserve(bytes);
+        wantedBytes = granted ? 0 : bytes;
+        return granted;
     }
 
     @Override
     public boolean tryReserve(long bytes) {
         reserved = true;
-        return pool.tryReserve(bytes);
+        return pool.tryReserve(bytes, Headroom.WHOLE) == null;
     }
 
     @Override
@@ -127,17 +139,69 @@ final class OperatorSlot implements OperatorContext {
         } catch (Throwable e) {
             throw failure("initialize", e);
         }
+        live = operator;
         releaseReservation();
     }
 
-    boolean isBlocked() {
+    boolean isBlocked(MemoryWait memoryWait) {
         try {
             blocked = operator().isBlocked();
         } catch (Throwable e) {
             throw failure("isBlocked", e);
         }
         releaseReservation();
+        if (blocked == null && wantedBytes > 0) {
+            blockOnMemory(memoryWait.ask(this, wantedBytes));
+        }
+        wantedBytes = 0;
         return blocked != null;
+    }
+
+    void blockOnMemory(CompletableFuture<?> future) {
+        blocked = new Blocked(BlockingReason.MEMORY, future);
+    }
+
+    /** Keeps what the arbitrator reserves through the calls that lead up to the next {@code getOutput}. */
+    void keepReservation() {
+        reserved = true;
+        keepsReservation = true;
+    }
+
+    void dropReservation() {
+        keepsReservation = false;
+        releaseReservation();
+    }
+
+    /** From any thread. Does not throw: a failure goes to the task. */
+    long spillableBytes() {
+        Operator open = live;
+        try {
+            long bytes = open == null ? 0 : open.spillableBytes();
+            return bytes > stubbornBytes ? bytes : 0;
+        } catch (Throwable e) {
+            node.fail(failure("spillableBytes", e));
+            return 0;
+        }
+    }
+
+    /** Returns whether there is more to do. */
+    boolean spill(boolean firstStep) {
+        if (operator == null) {
+            return false;
+        }
+        try {
+            bytesBeforeSpill = firstStep ? operator.spillableBytes() : bytesBeforeSpill;
+            if (operator.spill()) {
+                return true;
+            }
+            long left = operator.spillableBytes();
+            stubbornBytes = left >= bytesBeforeSpill ? left : 0;
+        } catch (Throwable e) {
+            throw failure("spill", e);
+        }
+        wantedBytes = 0;
+        dropReservation();
+        return false;
     }
 
     boolean needsInput() {
@@ -151,6 +215,7 @@ final class OperatorSlot implements OperatorContext {
     void addInput(Batch batch) {
         tally.inputBatches++;
         tally.inputRows += batch.rowCount();
+        rowsMoved();
         try {
             operator().addInput(batch);
         } catch (Throwable e) {
@@ -178,7 +243,7 @@ final class OperatorSlot implements OperatorContext {
         } catch (Throwable e) {
             throw failure("getOutput", e);
         }
-        releaseReservation();
+        dropReservation();
         if (output != null) {
             if (output.rowCount() == 0) {
                 output.close();
@@ -186,6 +251,7 @@ final class OperatorSlot implements OperatorContext {
             }
             tally.outputBatches++;
             tally.outputRows += output.rowCount();
+            rowsMoved();
         }
         return output;
     }
@@ -200,6 +266,7 @@ final class OperatorSlot implements OperatorContext {
 
     /** Does not throw: a failure goes to the task, and the operators after this one are still closed. */
     void close() {
+        live = null;
         try {
             if (operator != null) {
                 operator.close();
@@ -267,8 +334,14 @@ final class OperatorSlot implements OperatorContext {
         return Objects.requireNonNull(operator);
     }
 
+    private void rowsMoved() {
+        if (stubbornBytes != 0) {
+            stubbornBytes = 0;
+        }
+    }
+
     private void releaseReservation() {
-        if (reserved) {
+        if (reserved && !keepsReservation) {
             reserved = false;
             pool.releaseReservation();
         }

@@ -20,6 +20,9 @@ final class PlanPrinter {
         StringBuilder text = new StringBuilder();
         text.append(task.state() + " after " + millis(task.wallTime()) + ", peak " + Sizes.format(task.peakBytes()));
         appendSpilled(text, task.spilledBytes());
+        if (!task.memoryWaitTime().isZero()) {
+            text.append(", waited " + millis(task.memoryWaitTime()) + " for memory");
+        }
         if (task.blockedDrivers() > 0) {
             text.append(", " + count(task.blockedDrivers(), "driver", "drivers") + " blocked");
         }

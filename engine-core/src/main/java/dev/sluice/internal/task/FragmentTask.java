@@ -8,10 +8,12 @@ import static dev.sluice.error.ErrorCode.USE_AFTER_CLOSE;
 import dev.sluice.batch.Batch;
 import dev.sluice.connector.Split;
 import dev.sluice.error.SluiceException;
+import dev.sluice.internal.arbitration.Member;
 import dev.sluice.internal.check.Arguments;
 import dev.sluice.internal.driver.CompiledPlan;
 import dev.sluice.internal.driver.DriverClock;
 import dev.sluice.internal.driver.DriverRoster;
+import dev.sluice.internal.driver.DriverSurvey;
 import dev.sluice.internal.driver.NodeScope;
 import dev.sluice.internal.scheduler.CallerScheduler;
 import dev.sluice.internal.split.SplitFeed;
@@ -41,7 +43,7 @@ import org.slf4j.LoggerFactory;
  * The engine's task. It only connects its parts, and owns the funnel: every way to end goes through {@link #terminate}.
  * Thread-safe.
  */
-public final class FragmentTask implements Task {
+public final class FragmentTask implements Task, Member {
     private static final Logger LOG = LoggerFactory.getLogger(FragmentTask.class);
 
     /** A serial task runs no further ahead of its reader than one batch. */
@@ -49,6 +51,7 @@ public final class FragmentTask implements Task {
 
     private final TaskRegistry registry;
     private final PlanFragment fragment;
+    private final Accounts.Seat seat;
     private final TaskEnvironment environment;
     private final SplitFeed splits;
     private final TaskControl control;
@@ -62,9 +65,10 @@ public final class FragmentTask implements Task {
     private @Nullable DriverRoster roster;
     private List<NodeScope> nodes = List.of();
 
-    FragmentTask(TaskRegistry registry, PlanFragment fragment, TaskEnvironment environment) {
+    FragmentTask(TaskRegistry registry, PlanFragment fragment, Accounts.Seat seat, TaskEnvironment environment) {
         this.registry = registry;
         this.fragment = fragment;
+        this.seat = seat;
         this.environment = environment;
         this.control = environment.control();
         this.lock = control.gate().lock();
@@ -223,6 +227,28 @@ public final class FragmentTask implements Task {
     }
 
     @Override
+    public Survey survey() {
+        DriverSurvey drivers;
+        ResultBuffer buffer;
+        try (TaskLock.Held held = lock.acquire()) {
+            if (!lifecycle.isRunning()) {
+                return new Survey(Activity.ENDING, 0, null);
+            }
+            if (roster == null || results == null) {
+                return new Survey(Activity.IDLE, 0, null);
+            }
+            drivers = new DriverSurvey(held, roster, serialReader != null);
+            buffer = results;
+        }
+        return drivers.finish(buffer.firstBlockNumber() != ResultBuffer.EMPTY, environment.canSpill());
+    }
+
+    @Override
+    public void evict(SluiceException error) {
+        expire(environment.canSpill() ? error : error.in(this + ", for which spilling is off"), registry.closer());
+    }
+
+    @Override
     public void close() {
         closed = true;
         cancel();
@@ -267,8 +293,8 @@ public final class FragmentTask implements Task {
         long capacity = serial ? SERIAL_BUFFER_BYTES : environment.resultBufferBytes();
         ResultBuffer buffer = new ResultBuffer(environment, capacity, () -> terminate(TaskState.FINISHED, null));
         ResultReader reader = new ResultReader(this, lifecycle, buffer, stepped);
-        DriverRoster drivers =
-                new DriverRoster(control.gate(), stepped != null ? stepped : registry.scheduler(), this::fail, () -> {
+        DriverRoster drivers = new DriverRoster(
+                control.gate(), stepped != null ? stepped : seat.memory().scheduler(), this::fail, () -> {
                     buffer.noMoreBlocks();
                     lifecycle.release();
                 });
@@ -319,7 +345,8 @@ public final class FragmentTask implements Task {
 
     private void returnMemory() {
         environment.spillSpace().close();
-        environment.pool().close();
+        seat.memory().query().remove(this);
+        seat.leave();
         if (LOG.isDebugEnabled()) {
             LOG.debug(
                     "{}: {} {}",

@@ -4,6 +4,7 @@ import dev.sluice.error.SluiceException;
 import dev.sluice.internal.driver.DriverGate;
 import dev.sluice.internal.driver.RequestContext;
 import dev.sluice.internal.driver.Suspension;
+import dev.sluice.internal.driver.TaskMemory;
 import dev.sluice.internal.wait.Audience;
 import dev.sluice.internal.wait.TaskLock;
 import dev.sluice.internal.wait.WaitingRoom;
@@ -27,8 +28,8 @@ final class TaskControl {
     private final Audience<TaskState> audience = new Audience<>(outcome);
     private volatile @Nullable SluiceException error;
 
-    TaskControl(WaitingRoom waitingRoom) {
-        this.gate = new DriverGate(waitingRoom, requestContext);
+    TaskControl(WaitingRoom waitingRoom, TaskMemory memory) {
+        this.gate = new DriverGate(waitingRoom, requestContext, memory);
     }
 
     DriverGate gate() {

@@ -39,14 +39,13 @@ final class TaskEnvironment implements TaskContext {
     TaskEnvironment(
             TaskOptions options,
             Pool pool,
-            long memoryLimit,
             SpillSpace spillSpace,
             Executor blockingExecutor,
             ScheduledExecutorService timer,
             TaskControl control) {
         this.options = options;
         this.pool = pool;
-        this.memoryLimit = memoryLimit;
+        this.memoryLimit = pool.tightestLimit();
         this.spillSpace = spillSpace;
         this.blockingExecutor = control.inRequestContext(blockingExecutor);
         this.timer = timer;
@@ -153,7 +152,7 @@ final class TaskEnvironment implements TaskContext {
     }
 
     long resultBufferBytes() {
-        return Math.max(1, Math.min(options.resultBufferBytes(), memoryLimit / 4));
+        return Math.max(1, Math.min(options.resultBufferBytes(), memoryLimit / 16));
     }
 
     void settleSignals() {

@@ -2,12 +2,15 @@ package dev.sluice.internal.task;
 
 import static dev.sluice.error.ErrorCode.MEMORY_LEAK;
 import static dev.sluice.error.ErrorCode.USE_AFTER_CLOSE;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.sluice.batch.Batch;
 import dev.sluice.error.SluiceException;
+import dev.sluice.internal.arbitration.Arbitrator;
 import dev.sluice.internal.batch.Batches;
 import dev.sluice.internal.memory.Pool;
 import dev.sluice.internal.scheduler.Errand;
+import dev.sluice.internal.scheduler.PoolScheduler;
 import dev.sluice.internal.scheduler.Scheduler;
 import dev.sluice.internal.spill.SpillStore;
 import dev.sluice.internal.vector.Block;
@@ -15,6 +18,7 @@ import dev.sluice.internal.wait.WaitingRoom;
 import dev.sluice.plan.PlanFragment;
 import dev.sluice.task.Task;
 import dev.sluice.task.TaskOptions;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -24,7 +28,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.atomic.AtomicLong;
 
 /** What an engine's tasks have in common, and which of them are incomplete or have batches out. Thread-safe. */
 public final class TaskRegistry {
@@ -34,15 +37,16 @@ public final class TaskRegistry {
     private final Executor blockingExecutor;
     private final ScheduledExecutorService timer;
     private final WaitingRoom waitingRoom = new WaitingRoom();
-    private final AtomicLong lastId = new AtomicLong();
+    private final Accounts accounts;
     private final Set<Task> incomplete = ConcurrentHashMap.newKeySet();
     private final Map<String, Integer> openBatchesByTask = new ConcurrentHashMap<>();
     private volatile boolean closed;
 
     public TaskRegistry(
             Pool memory,
+            Duration memoryPatience,
             SpillStore disk,
-            Scheduler scheduler,
+            PoolScheduler scheduler,
             Executor blockingExecutor,
             ScheduledExecutorService timer) {
         this.memory = memory;
@@ -50,31 +54,32 @@ public final class TaskRegistry {
         this.scheduler = scheduler;
         this.blockingExecutor = blockingExecutor;
         this.timer = timer;
+        this.accounts = new Accounts(
+                memory, scheduler, new Arbitrator(memory, NANOSECONDS.convert(memoryPatience), timer, closer()));
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // Unlisting a task does not throw.
     public Task newTask(PlanFragment fragment, TaskOptions options) {
-        String label = options.label().isEmpty() ? "" : " \"" + options.label() + "\"";
-        Pool pool = memory.child("task " + lastId.incrementAndGet() + label, options.memoryLimit());
-        long limit = Math.min(options.memoryLimit(), memory.limitBytes());
-        TaskControl control = new TaskControl(waitingRoom);
+        Accounts.Seat seat = accounts.seat(options);
+        TaskControl control = new TaskControl(waitingRoom, seat.memory());
         FragmentTask task;
         try {
             task = new FragmentTask(
                     this,
                     fragment,
+                    seat,
                     new TaskEnvironment(
                             options,
-                            pool,
-                            limit,
+                            seat.pool(),
                             disk.newSpace(options.spillLimit()),
                             blockingExecutor,
                             timer,
                             control));
         } catch (RuntimeException | Error e) {
-            pool.close();
+            seat.leave();
             throw e;
         }
+        seat.memory().query().add(task);
         incomplete.add(task);
         task.completion().thenRun(() -> incomplete.remove(task));
         // Read after the task is listed: either close sees the task, or this sees the flag.
@@ -119,10 +124,6 @@ public final class TaskRegistry {
     /** Where a task is closed when the timer ends it, since the timer's one thread serves every task. */
     Executor closer() {
         return Errand.onEither(scheduler, blockingExecutor);
-    }
-
-    Scheduler scheduler() {
-        return scheduler;
     }
 
     /** Batches are counted as well as bytes, since one that shares a table's memory is charged none. */

@@ -44,7 +44,7 @@ public final class Pool implements MemoryPool, AutoCloseable {
     private final Pool root;
     private final PageSource pages;
     private final long limit;
-    private final boolean keepsPages;
+    private final Kind kind;
     private final Siblings children = new Siblings();
     private final Siblings.Entry place = new Siblings.Entry(this);
     private volatile long used;
@@ -56,26 +56,32 @@ public final class Pool implements MemoryPool, AutoCloseable {
     private List<ArrowBuf> kept = List.of();
     private long reserved;
 
-    private Pool(Object name, @Nullable Pool parent, PageSource pages, long limit, boolean keepsPages) {
+    private enum Kind {
+        PLAIN,
+        QUERY,
+        OPERATOR
+    }
+
+    private Pool(Object name, @Nullable Pool parent, PageSource pages, long limit, Kind kind) {
         this.name = name;
         this.parent = parent;
         this.root = parent == null ? this : parent.root;
         this.pages = pages;
         this.limit = limit;
-        this.keepsPages = keepsPages;
+        this.kind = kind;
         this.allocationHook = parent == null ? null : parent.allocationHook;
     }
 
     /** A tree without limit or page cache, for data that belongs to no engine. */
     public static Pool standalone(String name) {
-        return new Pool(name, null, new PageSource(exactAllocator(), 0), Long.MAX_VALUE, false);
+        return new Pool(name, null, new PageSource(exactAllocator(), 0), Long.MAX_VALUE, Kind.PLAIN);
     }
 
     /** An engine's tree, over the host's allocator if there is one. Cached pages fill only what the limit leaves. */
     public static Pool root(String name, long limit, @Nullable BufferAllocator host) {
         BufferAllocator allocator = host == null ? exactAllocator() : host;
         long cacheLimit = Math.min(MAX_ENGINE_CACHE, Math.min(limit, allocator.getLimit()) / 4);
-        return new Pool(name, null, new PageSource(allocator, cacheLimit), limit, false);
+        return new Pool(name, null, new PageSource(allocator, cacheLimit), limit, Kind.PLAIN);
     }
 
     /** The pool behind a public handle. */
@@ -95,12 +101,17 @@ public final class Pool implements MemoryPool, AutoCloseable {
     }
 
     public Pool child(Object childName, long childLimit) {
-        return attach(new Pool(childName, this, pages, childLimit, false));
+        return attach(new Pool(childName, this, pages, childLimit, Kind.PLAIN));
+    }
+
+    /** A child that errors of the pools below it name. */
+    public Pool queryChild(Object childName, long childLimit) {
+        return attach(new Pool(childName, this, pages, childLimit, Kind.QUERY));
     }
 
     /** A child that keeps a few freed pages, so that a steady stream of batches touches no shared counter. */
     public Pool operatorChild(Object childName) {
-        return attach(new Pool(childName, this, pages, Long.MAX_VALUE, true));
+        return attach(new Pool(childName, this, pages, Long.MAX_VALUE, Kind.OPERATOR));
     }
 
     private Pool attach(Pool child) {
@@ -172,22 +183,36 @@ public final class Pool implements MemoryPool, AutoCloseable {
         long missing = bytes - reservedBytes();
         if (missing > 0) {
             chargeTree(missing);
-            synchronized (this) {
-                reserved += missing;
-            }
-            if (closed) {
-                releaseReservation();
-            }
+            addReservation(missing);
         }
     }
 
-    public boolean tryReserve(long bytes) {
-        try {
-            reserve(bytes);
-            return true;
-        } catch (SluiceException full) {
-            return false;
+    /** Tops the reservation up to {@code bytes} and returns null, or returns the lowest pool that has no room for that. */
+    public @Nullable Pool tryReserve(long bytes, Headroom headroom) {
+        long missing = bytes - reservedBytes();
+        Pool full = missing > 0 ? tryChargeTree(missing, headroom) : null;
+        if (missing > 0 && full == null) {
+            addReservation(missing);
         }
+        return full;
+    }
+
+    /** The lowest pool, from this one up, that has less than this much of its headroom left. */
+    public @Nullable Pool crowdedPool(Headroom headroom) {
+        Pool pool = this;
+        while (pool != null && pool.used <= headroom.ceiling(pool.limit)) {
+            pool = pool.parent;
+        }
+        return pool;
+    }
+
+    public boolean isWithin(Pool other) {
+        return this == other || (parent != null && parent.isWithin(other));
+    }
+
+    /** The least of its own limit and its ancestors'. */
+    public long tightestLimit() {
+        return parent == null ? limit : Math.min(limit, parent.tightestLimit());
     }
 
     /** The bytes reserved and not yet allocated. */
@@ -224,6 +249,23 @@ public final class Pool implements MemoryPool, AutoCloseable {
         return PoolReport.holders(this);
     }
 
+    /** Words a failure to get {@code bytes} more from {@code full}. */
+    public String describeShortage(long bytes, Pool full) {
+        Pool query = this;
+        while (query != null && query.kind != Kind.QUERY) {
+            query = query.parent;
+        }
+        return PoolReport.overLimit(query == null || query == this ? name() : name + " in " + query.name, bytes, full);
+    }
+
+    /** Frees the pages that are kept for the next batch, here and below. */
+    public void dropKeptPagesInTree() {
+        if (used > 0) {
+            dropKeptPages();
+            children().forEach(Pool::dropKeptPagesInTree);
+        }
+    }
+
     /** Gives up the reservation and kept pages, here and below. Buffers still open stay valid. */
     @Override
     public void close() {
@@ -248,7 +290,7 @@ public final class Pool implements MemoryPool, AutoCloseable {
 
     void takeBack(ArrowBuf page) {
         long size = page.capacity();
-        if (!keepsPages || size > MAX_KEPT_PAGE) {
+        if (kind != Kind.OPERATOR || size > MAX_KEPT_PAGE) {
             release(page);
             return;
         }
@@ -293,9 +335,13 @@ public final class Pool implements MemoryPool, AutoCloseable {
         kept = List.of();
     }
 
-    private void dropKeptPagesInTree() {
-        dropKeptPages();
-        children().forEach(Pool::dropKeptPagesInTree);
+    private void addReservation(long bytes) {
+        synchronized (this) {
+            reserved += bytes;
+        }
+        if (closed) {
+            releaseReservation();
+        }
     }
 
     private ArrowBuf takeNew(long size) {
@@ -333,20 +379,20 @@ public final class Pool implements MemoryPool, AutoCloseable {
     }
 
     private void chargeTree(long bytes) {
-        Pool full = tryChargeTree(bytes);
+        Pool full = tryChargeTree(bytes, Headroom.NONE);
         if (full != null) {
             full.dropKeptPagesInTree();
-            full = tryChargeTree(bytes);
+            full = tryChargeTree(bytes, Headroom.NONE);
         }
         if (full != null) {
-            throw new SluiceException(MEMORY_LIMIT, PoolReport.overLimit(this, bytes, full));
+            throw new SluiceException(MEMORY_LIMIT, describeShortage(bytes, full));
         }
     }
 
     /** Charges this pool and every ancestor or, if one is full, none; returns that one. */
-    private @Nullable Pool tryChargeTree(long bytes) {
+    private @Nullable Pool tryChargeTree(long bytes, Headroom headroom) {
         for (Pool pool = this; pool != null; pool = pool.parent) {
-            if (!pool.tryChargeAlone(bytes)) {
+            if (!pool.tryChargeAlone(bytes, headroom.ceiling(pool.limit))) {
                 unchargeBelow(pool, bytes);
                 return pool;
             }
@@ -360,8 +406,8 @@ public final class Pool implements MemoryPool, AutoCloseable {
         return null;
     }
 
-    private boolean tryChargeAlone(long bytes) {
-        for (long seen = used; bytes <= limit - seen; seen = used) {
+    private boolean tryChargeAlone(long bytes, long ceiling) {
+        for (long seen = used; bytes <= ceiling - seen; seen = used) {
             if (USED.compareAndSet(this, seen, seen + bytes)) {
                 return true;
             }

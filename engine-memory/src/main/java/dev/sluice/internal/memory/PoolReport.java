@@ -12,8 +12,9 @@ final class PoolReport {
 
     private PoolReport() {}
 
-    static String overLimit(Pool asker, long bytes, Pool full) {
-        return asker.name() + " needs " + Sizes.format(bytes) + " more, but " + full.name() + " has used "
+    static String overLimit(String asker, long bytes, Pool full) {
+        String wanted = bytes == 0 ? "room to work in" : Sizes.format(bytes) + " more";
+        return asker + " needs " + wanted + ", but " + full.name() + " has used "
                 + Sizes.format(full.usedBytes()) + " of its " + Sizes.format(full.limitBytes())
                 + ". Raise the limit. The largest holders:\n" + holders(full);
     }

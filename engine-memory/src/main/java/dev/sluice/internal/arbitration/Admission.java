@@ -1,0 +1,157 @@
+package dev.sluice.internal.arbitration;
+
+import dev.sluice.internal.memory.Pool;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides when a query may start. Thread-safe.
+ *
+ * <p>Spilling cannot free what a query needs to work at all, so only as many run at once as there are minimum grants in a
+ * limit. A grant is a place in that count, and charges no pool. A query that stands idle loses its grant to one that waits,
+ * and takes it back without waiting when it goes on: once started, it can free its memory only by running.
+ */
+final class Admission {
+    private static final long MINIMUM_GRANT = 32 << 20;
+    private static final int MIN_QUERIES_AT_ONCE = 4;
+
+    private final Pool engine;
+
+    // Guarded by this.
+    private final Set<Query> started = new LinkedHashSet<>();
+    private final Set<Query> granted = new LinkedHashSet<>();
+    private final Set<Group> queueing = new LinkedHashSet<>();
+    private long grantedBytes;
+    private List<Pool> starved = List.of();
+
+    private volatile boolean hasWaiters;
+
+    Admission(Pool engine) {
+        this.engine = engine;
+    }
+
+    /** Returns null if the query now holds a grant, or else a future that completes when it does. */
+    synchronized @Nullable CompletableFuture<?> enter(Query query) {
+        if (query.start == null && (started.contains(query) || (query.group.queued.isEmpty() && fits(query)))) {
+            grant(query);
+        } else if (query.start == null) {
+            query.start = new CompletableFuture<>();
+            query.group.queued.add(query);
+            queueing.add(query.group);
+            hasWaiters = true;
+        }
+        return query.start;
+    }
+
+    void leave(Query query) {
+        CompletableFuture<Void> start;
+        synchronized (this) {
+            revoke(query);
+            if (started.remove(query)) {
+                query.group.running--;
+            }
+            start = dequeue(query);
+        }
+        if (start != null) {
+            start.complete(null);
+        }
+    }
+
+    boolean hasWaiters() {
+        return hasWaiters;
+    }
+
+    synchronized List<Query> started() {
+        return List.copyOf(started);
+    }
+
+    synchronized List<Query> granted() {
+        return List.copyOf(granted);
+    }
+
+    synchronized void revoke(Query query) {
+        if (granted.remove(query)) {
+            query.holdsGrant = false;
+            count(query, -grantOf(query));
+        }
+    }
+
+    /** Starts the queries that now fit. None starts under a pool in which others wait for running queries to end. */
+    void admit(List<Pool> starvedPools) {
+        List<CompletableFuture<Void>> starts = new ArrayList<>();
+        synchronized (this) {
+            starved = starvedPools;
+            for (Query next = nextToStart(); next != null; next = nextToStart()) {
+                grant(next);
+                starts.add(dequeue(next));
+            }
+        }
+        starts.forEach(start -> start.complete(null));
+    }
+
+    synchronized List<Query> queued() {
+        return queueing.stream().flatMap(group -> group.queued.stream()).toList();
+    }
+
+    /** The group with the fewest grants for its weight goes first. */
+    private @Nullable Query nextToStart() {
+        return queueing.stream()
+                .map(group -> group.queued.first())
+                .filter(this::fits)
+                .min(Comparator.comparingDouble(query -> (double) query.group.grantedBytes / query.group.weight))
+                .orElse(null);
+    }
+
+    private boolean fits(Query query) {
+        Group group = query.group;
+        long grant = grantOf(query);
+        if (group.running >= group.maxRunningQueries
+                || grant > group.pool.limitBytes() - group.grantedBytes
+                || starved.contains(group.pool)) {
+            return false;
+        }
+        // A group's first query waits behind no other group's, so that a flood shuts nobody out.
+        if (group.grantedBytes == 0) {
+            return grantedBytes / 2 < engine.limitBytes();
+        }
+        return grant <= engine.limitBytes() - grantedBytes && !starved.contains(engine);
+    }
+
+    private long grantOf(Query query) {
+        long shared = Math.min(engine.limitBytes(), query.group.pool.limitBytes());
+        return Math.min(Math.min(MINIMUM_GRANT, query.pool.limitBytes()), shared / MIN_QUERIES_AT_ONCE);
+    }
+
+    private void grant(Query query) {
+        if (started.add(query)) {
+            query.group.running++;
+        }
+        if (granted.add(query)) {
+            query.holdsGrant = true;
+            count(query, grantOf(query));
+        }
+    }
+
+    private void count(Query query, long bytes) {
+        grantedBytes += bytes;
+        query.group.grantedBytes += bytes;
+    }
+
+    private @Nullable CompletableFuture<Void> dequeue(Query query) {
+        CompletableFuture<Void> start = query.start;
+        if (start != null) {
+            query.start = null;
+            query.group.queued.remove(query);
+            if (query.group.queued.isEmpty()) {
+                queueing.remove(query.group);
+            }
+            hasWaiters = !queueing.isEmpty();
+        }
+        return start;
+    }
+}

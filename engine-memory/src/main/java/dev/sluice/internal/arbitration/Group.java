@@ -1,0 +1,30 @@
+package dev.sluice.internal.arbitration;
+
+import dev.sluice.internal.memory.Pool;
+import java.util.NavigableSet;
+import java.util.TreeSet;
+
+/** The account of a resource group in one engine. */
+public final class Group {
+    final Pool pool;
+    final int weight;
+    final int maxRunningQueries;
+
+    /** When one of its queries last ended or got memory that it had waited for. */
+    volatile long progressNanos = System.nanoTime();
+
+    // Guarded by the admission's monitor.
+    final NavigableSet<Query> queued = new TreeSet<>(Query.PRECEDENCE);
+    int running;
+    long grantedBytes;
+
+    public Group(Pool pool, int weight, int maxRunningQueries) {
+        this.pool = pool;
+        this.weight = weight;
+        this.maxRunningQueries = maxRunningQueries;
+    }
+
+    public Pool pool() {
+        return pool;
+    }
+}
