@@ -44,6 +44,7 @@ final class Merger implements AutoCloseable {
     private final Aggregator table;
     private final MergeBridge bridge;
     private final OutputMaker output;
+    private final long share;
     private final Deque<Partition> ownPartitions = new ArrayDeque<>(0);
 
     /** States that have left the table, on their way to be split or given. */
@@ -62,6 +63,7 @@ final class Merger implements AutoCloseable {
         this.table = table;
         this.bridge = bridge;
         this.output = new OutputMaker(Pool.of(context.memory()), layout);
+        this.share = Thresholds.share(context);
         this.phase = table.isEmpty() ? Phase.TAKING : Phase.GIVING;
     }
 
@@ -87,7 +89,12 @@ final class Merger implements AutoCloseable {
                 case FINISHED -> {}
             }
         }
-        return output.tryStep(context);
+        Block given = output.tryStep(context);
+        if (given != null) {
+            // The next call may come only after a peer has given output too.
+            endTurn();
+        }
+        return given;
     }
 
     long bytesToSpill() {
@@ -200,7 +207,10 @@ final class Merger implements AutoCloseable {
     }
 
     private boolean needsTurn() {
-        return phase == Phase.MERGING && !hasTurn && !canSplit() && table.bytes() > Thresholds.share(context);
+        if (phase != Phase.MERGING || hasTurn) {
+            return false;
+        }
+        return (!canSplit() && table.bytes() > share) || current.nextBlockBytes() > 2 * share;
     }
 
     private void endTurn() {

@@ -72,6 +72,14 @@ final class Partition implements AutoCloseable {
         return bytes;
     }
 
+    /** The most that the first block takes. It must not be empty. */
+    long nextBlockBytes() {
+        if (head != null) {
+            return head.bytes();
+        }
+        return files.isEmpty() ? blocks.getFirst().bytes() : files.getFirst().file.largestBlockBytes();
+    }
+
     boolean isEmpty() {
         return head == null && files.isEmpty() && blocks.isEmpty();
     }
@@ -114,7 +122,7 @@ final class Partition implements AutoCloseable {
         if (first == null) {
             return removeFirstBlock();
         }
-        if (!context.reserve(first.file.largestBlockBytes())) {
+        if (!context.reserve(nextBlockBytes())) {
             return null;
         }
         if (first.next == first.file.blockCount() - 1) {

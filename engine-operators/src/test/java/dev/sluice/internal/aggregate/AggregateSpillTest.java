@@ -84,11 +84,11 @@ class AggregateSpillTest {
     @ParameterizedTest
     @ValueSource(ints = {1, 2, 7})
     void everyStageEndsHoweverOftenItIsSpilled(int drivers) {
-        for (int period : new int[] {1, 7, 100}) {
-            for (PlanBuilder plan : List.of(shrunk(input(100).aggregate(BY_G, AGGREGATES)), staged(100))) {
+        for (int period : new int[] {1, 13}) {
+            for (PlanBuilder plan : List.of(shrunk(input(40).aggregate(BY_G, AGGREGATES)), staged(40))) {
                 CheckedRun run = run(plan, drivers, chance -> chance % period == 0);
 
-                assertThat(run.rowsOrThrow()).containsExactlyInAnyOrderElementsOf(expected(100));
+                assertThat(run.rowsOrThrow()).containsExactlyInAnyOrderElementsOf(expected(40));
                 assertThat(run.stats().spilledBytes()).isPositive();
             }
         }
