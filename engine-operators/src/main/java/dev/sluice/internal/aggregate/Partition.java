@@ -77,7 +77,9 @@ final class Partition implements AutoCloseable {
         if (head != null) {
             return head.bytes();
         }
-        return files.isEmpty() ? blocks.getFirst().bytes() : files.getFirst().file.largestBlockBytes();
+        return files.isEmpty()
+                ? blocks.getFirst().bytes()
+                : files.getFirst().file.largestBlockBytes();
     }
 
     boolean isEmpty() {

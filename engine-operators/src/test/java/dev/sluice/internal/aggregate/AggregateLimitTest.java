@@ -52,7 +52,8 @@ class AggregateLimitTest {
 
     /** Expects so many groups, and that {@code isRight} holds for each. */
     private static void assertGroups(PlanBuilder groups, int drivers, long count, Expression isRight) {
-        CheckedRun run = run(groups.aggregate(List.of(), count(), count().filter(isRight).as("right")), drivers);
+        CheckedRun run =
+                run(groups.aggregate(List.of(), count(), count().filter(isRight).as("right")), drivers);
 
         assertThat(run.rowsOrThrow()).containsExactly(row(count, count));
         assertThat(run.stats().spilledBytes()).isPositive();
@@ -68,7 +69,8 @@ class AggregateLimitTest {
     @ParameterizedTest
     @ValueSource(ints = {1, 2, 7})
     void distinctStringsOfAFewGroups(int drivers) {
-        PlanBuilder plan = input(3, 100_000).aggregate(BY_G, count(col("s")).distinct().as("n"));
+        PlanBuilder plan =
+                input(3, 100_000).aggregate(BY_G, count(col("s")).distinct().as("n"));
         assertGroups(plan, drivers, 3, col("n").eq(100_000));
     }
 
@@ -95,9 +97,11 @@ class AggregateLimitTest {
     @ParameterizedTest
     @ValueSource(ints = {1, 2, 7})
     void heapStatesOfWhichOneBatchWouldPassTheLimit(int drivers) {
-        PlanBuilder plan = input(2000, 2).aggregate(BY_G, call(new Ballast(64 << 10), ID).as("total"));
+        PlanBuilder plan =
+                input(2000, 2).aggregate(BY_G, call(new Ballast(64 << 10), ID).as("total"));
 
-        CheckedRun run = run(plan.filter(col("total").eq(G.times(2).plus(2000))).aggregate(List.of(), count()), drivers);
+        CheckedRun run =
+                run(plan.filter(col("total").eq(G.times(2).plus(2000))).aggregate(List.of(), count()), drivers);
 
         assertThat(run.rowsOrThrow()).containsExactly(row(2000L));
     }
