@@ -8,6 +8,7 @@ import dev.sluice.internal.vector.ArrayVector;
 import dev.sluice.internal.vector.Bits;
 import dev.sluice.internal.vector.Block;
 import dev.sluice.internal.vector.BytesVector;
+import dev.sluice.internal.vector.Decoded;
 import dev.sluice.internal.vector.FixedVector;
 import dev.sluice.internal.vector.FlatVector;
 import dev.sluice.internal.vector.Layout;
@@ -39,8 +40,11 @@ final class BlockFormat {
 
     static void write(Block block, BlockOutput out, Pool pool) {
         out.putInt(block.rowCount());
+        Decoded decoded = new Decoded();
         for (int i = 0; i < block.type().size(); i++) {
-            write(block.column(i), block.rowCount(), out, pool);
+            try (FlatVector column = flatten(block.column(i), decoded, pool)) {
+                write(column, block.rowCount(), out, pool);
+            }
         }
     }
 
@@ -56,22 +60,24 @@ final class BlockFormat {
         }
     }
 
-    /** Writes the first {@code size} rows, and nothing that only other rows use. */
-    private static void write(Vector vector, int size, BlockOutput out, Pool pool) {
-        if (vector instanceof FlatVector flat && !skipsElements(flat)) {
-            writeFlat(flat, size, out, pool);
-        } else {
-            try (FlatVector copy = Vectors.copy(pool, vector, Rows.all(size), size)) {
-                writeFlat(copy, size, out, pool);
-            }
+    /** Values that are held narrow stay so, which a builder would undo. */
+    private static FlatVector flatten(Vector vector, Decoded decoded, Pool pool) {
+        if (!(vector instanceof FlatVector) && vector.base() instanceof FixedVector base && !base.isWide()) {
+            decoded.set(vector);
+            return FixedVector.ofLongs(
+                    pool, base.type(), base.width(), decoded.longs(), decoded.nulls(), vector.size());
         }
+        return Vectors.flatten(pool, vector);
     }
 
-    private static boolean skipsElements(FlatVector vector) {
-        return vector instanceof ArrayVector array && array.startAt(0) != 0;
-    }
-
-    private static void writeFlat(FlatVector vector, int size, BlockOutput out, Pool pool) {
+    /** Writes the first {@code size} rows, and nothing that only other rows use. */
+    private static void write(FlatVector vector, int size, BlockOutput out, Pool pool) {
+        if (vector instanceof ArrayVector array && array.startAt(0) != 0) {
+            try (FlatVector fromFirstElement = Vectors.copy(pool, array, Rows.all(size), size)) {
+                write(fromFirstElement, size, out, pool);
+            }
+            return;
+        }
         out.putInt(vector.mayHaveNulls() ? 1 : 0);
         if (vector.mayHaveNulls()) {
             out.put(vector.validity(), Bits.bytesFor(size));

@@ -8,6 +8,8 @@ import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * One task's real file, whose failures come out as coded errors. Thread-safe: transfers take turns.
@@ -17,6 +19,8 @@ import java.nio.file.Path;
  */
 final class PagedFile {
     static final int PAGE_BYTES = 64 << 10;
+
+    private static final Logger LOG = LoggerFactory.getLogger(PagedFile.class);
 
     private final Path path;
     private final RandomAccessFile file;
@@ -54,12 +58,23 @@ final class PagedFile {
                         + " Check the disk and what else writes there, then run the query again.");
     }
 
-    synchronized void delete() throws IOException {
+    /** Removes the name, which is quick while the file is open. Windows allows it only after the close. */
+    void unlink() throws IOException {
+        try {
+            Files.deleteIfExists(path);
+        } catch (IOException e) {
+            close();
+            Files.deleteIfExists(path);
+        }
+    }
+
+    /** Once the name is gone this frees the disk, which takes time in proportion. Idempotent. */
+    synchronized void close() {
         closed = true;
         try {
             file.close();
-        } finally {
-            Files.deleteIfExists(path);
+        } catch (IOException e) {
+            LOG.debug("Closing {} reported a failure to write bytes that nobody needs", path, e);
         }
     }
 

@@ -6,7 +6,11 @@ import dev.sluice.error.SluiceException;
 import dev.sluice.internal.text.Sizes;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -18,18 +22,27 @@ import org.slf4j.LoggerFactory;
 public final class SpillStore implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(SpillStore.class);
     private static final long MIN_DEFAULT_LIMIT = 64 << 20;
+    private static final long MAX_BYTES_FREED_AT_ONCE = 4 << 20;
 
     private final Path parent;
     private final OptionalLong givenLimit;
+    private final Executor freer;
     private final TransferBuffers buffers = new TransferBuffers();
+
+    /** Files that have no name any more and still take disk, with their bytes. */
+    private final Map<PagedFile, Long> lingering = new HashMap<>();
 
     private @Nullable SpillDirectory directory;
     private long limit;
     private long usedBytes;
     private boolean closed;
 
-    /** Clears what dead processes left in {@code parent}, unless the limit is 0, which turns spilling off. */
-    public SpillStore(Path parent, OptionalLong limit) {
+    /**
+     * Clears what dead processes left in {@code parent}, unless the limit is 0, which turns spilling off. {@code freer} closes
+     * large files, and must take work until this is closed.
+     */
+    public SpillStore(Path parent, OptionalLong limit, Executor freer) {
+        this.freer = freer;
         this.parent = parent.toAbsolutePath();
         this.givenLimit = limit;
         if (isEnabled()) {
@@ -50,6 +63,7 @@ public final class SpillStore implements AutoCloseable {
     @Override
     public synchronized void close() {
         closed = true;
+        freeLingering();
         if (directory != null) {
             directory.close();
             directory = null;
@@ -71,7 +85,7 @@ public final class SpillStore implements AutoCloseable {
         }
         try {
             SpillDirectory home = directory();
-            if (usedBytes == 0) {
+            if (usedBytes == 0 && lingering.isEmpty()) {
                 limit = currentLimit();
             }
             checkRoomFor(bytes);
@@ -88,17 +102,42 @@ public final class SpillStore implements AutoCloseable {
         usedBytes += bytes;
     }
 
-    /** A large file takes a while to delete, so other tasks are not kept waiting for it. */
+    /** The system takes about 100 ms to free a gigabyte, which a cancel should not wait for. */
     void delete(PagedFile file, long chargedBytes) {
         try {
-            file.delete();
+            file.unlink();
         } catch (IOException e) {
             LOG.warn("Cannot delete a spill file, which counts against the limit until the engine closes", e);
             return;
         }
         synchronized (this) {
             usedBytes -= chargedBytes;
+            lingering.put(file, chargedBytes);
+            if (chargedBytes > MAX_BYTES_FREED_AT_ONCE && !closed) {
+                freer.execute(() -> free(file));
+                return;
+            }
         }
+        free(file);
+    }
+
+    private void free(PagedFile file) {
+        file.close();
+        synchronized (this) {
+            lingering.remove(file);
+        }
+    }
+
+    private void freeLingering() {
+        List.copyOf(lingering.keySet()).forEach(this::free);
+    }
+
+    private long lingeringBytes() {
+        long bytes = 0;
+        for (long fileBytes : lingering.values()) {
+            bytes += fileBytes;
+        }
+        return bytes;
     }
 
     /** Made anew if it has vanished, as idle directories do where a system cleans its temporary files. */
@@ -121,6 +160,9 @@ public final class SpillStore implements AutoCloseable {
     }
 
     private void checkRoomFor(long bytes) {
+        if (usedBytes + lingeringBytes() + bytes > limit) {
+            freeLingering();
+        }
         if (usedBytes + bytes > limit) {
             throw new SluiceException(
                     SPILL_LIMIT,

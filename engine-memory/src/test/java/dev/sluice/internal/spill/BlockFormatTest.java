@@ -77,11 +77,13 @@ class BlockFormatTest extends SpillFixture {
     void narrowValuesStayNarrow() {
         Vector narrow = keep(FixedVector.ofLongs(pool, Type.decimal(38, 1), 2, new long[] {-15, 300}, null, 2));
 
-        BlockFile file = written(block(narrow));
+        for (Block block : List.of(block(narrow), keep(block(narrow).select(new int[] {0, 1}, 2)))) {
+            FixedVector restored =
+                    (FixedVector) keep(written(block).read(0, pool)).column(0);
 
-        FixedVector restored = (FixedVector) keep(file.read(0, pool)).column(0);
-        assertThat(restored.width()).isEqualTo(2);
-        assertThat(values(restored)).containsExactly(new BigDecimal("-1.5"), new BigDecimal("30.0"));
+            assertThat(restored.width()).isEqualTo(2);
+            assertThat(values(restored)).containsExactly(new BigDecimal("-1.5"), new BigDecimal("30.0"));
+        }
     }
 
     @Test

@@ -23,7 +23,7 @@ class LeftoversTest extends SpillFixture {
     /** A process that opens a store, spills, says so, and lives until it is killed or its parent dies. */
     static final class Spiller {
         public static void main(String[] arguments) throws IOException {
-            SpillStore store = new SpillStore(Path.of(arguments[0]), OptionalLong.empty());
+            SpillStore store = new SpillStore(Path.of(arguments[0]), OptionalLong.empty(), Runnable::run);
             Pool pool = Pool.standalone("child");
             store.newSpace(Long.MAX_VALUE)
                     .newFile(RowType.EMPTY, pool, bytes -> {})

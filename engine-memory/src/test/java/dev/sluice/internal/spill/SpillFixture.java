@@ -25,7 +25,7 @@ abstract class SpillFixture extends PoolFixture {
     Path folder;
 
     SpillStore newStore() {
-        return keep(new SpillStore(folder, OptionalLong.empty()));
+        return keep(new SpillStore(folder, OptionalLong.empty(), Runnable::run));
     }
 
     SpillSpace newSpace() {

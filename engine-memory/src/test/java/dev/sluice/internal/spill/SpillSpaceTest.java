@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
@@ -95,7 +96,7 @@ class SpillSpaceTest extends SpillFixture {
 
     @Test
     void tasksShareTheEnginesLimit() throws IOException {
-        SpillStore store = keep(new SpillStore(folder, OptionalLong.of(2 * PAGE_BYTES)));
+        SpillStore store = keep(new SpillStore(folder, OptionalLong.of(2 * PAGE_BYTES), Runnable::run));
         SpillSpace first = store.newSpace(Long.MAX_VALUE);
         SpillSpace second = keep(store.newSpace(Long.MAX_VALUE));
         BlockFile large = fileOfNumbers(first, 0, 2 * PAGE_ROWS);
@@ -109,9 +110,30 @@ class SpillSpaceTest extends SpillFixture {
     }
 
     @Test
+    void aLargeFileIsFreedLaterUnlessItsRoomIsNeededOrTheEngineCloses() throws IOException {
+        List<Runnable> neverRun = new ArrayList<>();
+        SpillStore store = keep(new SpillStore(folder, OptionalLong.of(8 << 20), neverRun::add));
+        PagedFile first = store.newFile(6 << 20);
+        byte[] bytes = new byte[1];
+
+        store.delete(first, 6 << 20);
+        assertThat(neverRun).hasSize(1);
+        assertThat(realFiles()).isEmpty();
+        assertThat(store.usedBytes()).isZero();
+
+        PagedFile second = store.newFile(6 << 20);
+        assertFails(() -> first.write(0, bytes, 1), USE_AFTER_CLOSE);
+
+        store.delete(second, 6 << 20);
+        store.close();
+        assertFails(() -> second.write(0, bytes, 1), USE_AFTER_CLOSE);
+    }
+
+    @Test
     void eitherLimitAtZeroTurnsSpillingOff() throws IOException {
-        List<SpillSpace> spaces =
-                List.of(newStore().newSpace(0), new SpillStore(folder, OptionalLong.of(0)).newSpace(Long.MAX_VALUE));
+        List<SpillSpace> spaces = List.of(
+                newStore().newSpace(0),
+                new SpillStore(folder, OptionalLong.of(0), Runnable::run).newSpace(Long.MAX_VALUE));
 
         for (SpillSpace space : spaces) {
             assertThat(space.isEnabled()).isFalse();
