@@ -1,6 +1,7 @@
 package dev.sluice.bench;
 
 import dev.sluice.bench.jmh.JmhCommand;
+import dev.sluice.bench.memory.MemoryCommand;
 import dev.sluice.bench.runtime.RuntimeCommand;
 import dev.sluice.bench.tpch.TpchCommand;
 import picocli.CommandLine;
@@ -10,7 +11,7 @@ import picocli.CommandLine.Command;
 @Command(
         name = "engine-bench",
         description = "Measures Sluice.",
-        subcommands = {TpchCommand.class, RuntimeCommand.class, JmhCommand.class})
+        subcommands = {TpchCommand.class, RuntimeCommand.class, MemoryCommand.class, JmhCommand.class})
 public final class Main {
     @CommandLine.Option(
             names = {"-h", "--help"},

@@ -48,11 +48,36 @@ class TpchTest {
         assertThat(output.toString()).contains("lineitem", "Geometric mean", "not comparable");
     }
 
+    @Test
+    void underALimitAQuerySpillsAndStaysWithinIt() throws IOException {
+        long unlimitedPeak = report(QUICK + "--threads 2 --queries 18")
+                .get(0)
+                .get("peakBytes")
+                .longValue();
+        long limit = unlimitedPeak * 3 / 4;
+
+        JsonNode query = report(QUICK + "--threads 2 --queries 18 --memory-limit " + limit + "B")
+                .get(0);
+
+        assertThat(query.get("peakBytes").longValue()).isLessThanOrEqualTo(limit);
+        assertThat(query.get("spilledBytes").longValue()).isPositive();
+    }
+
+    @Test
+    void aQueryThatCannotRunUnderTheLimitFailsTheSuiteAndLeavesNoTotal() {
+        assertThat(tpch(QUICK + "--queries 18 --memory-limit 1KB")).isOne();
+        assertThat(output.toString())
+                .contains("limited to 1,000 bytes", "MEMORY_LIMIT")
+                .containsPattern("Total +- ");
+    }
+
     @ParameterizedTest
     @CsvSource({
         "--queries 23, --queries must be from 1 to 22",
         "--scale 0, --scale must be",
         "--threads 0, --threads must be",
+        "--memory-limit 64, is not a size",
+        "--memory-limit 0MB, is not a size",
         "--runs 0, --runs must be",
         "--vs sqlite, Invalid value for option '--vs'",
         "--json no/such/folder.json, --json must name"

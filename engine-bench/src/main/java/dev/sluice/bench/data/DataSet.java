@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 
 /**
  * A folder that holds the same tables twice: as one Arrow IPC stream each, and in a DuckDB database. The folder exists
@@ -45,26 +46,6 @@ public record DataSet(Path folder) {
             return;
         }
         System.err.println("Generating " + folder);
-        Process child = new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "-Xmx1g",
-                        "-XX:+UseSerialGC",
-                        "--add-opens=java.base/java.nio=ALL-UNNAMED",
-                        "--enable-native-access=ALL-UNNAMED",
-                        "-classpath",
-                        System.getProperty("java.class.path"),
-                        generator.getName(),
-                        folder.toString(),
-                        argument)
-                .redirectErrorStream(true)
-                .start();
-        try {
-            child.getInputStream().transferTo(System.err);
-            if (child.waitFor() != 0) {
-                throw new IOException("the generator of " + folder + " exited with " + child.exitValue());
-            }
-        } finally {
-            child.destroy();
-        }
+        ChildJvm.run(List.of("-Xmx1g", "-XX:+UseSerialGC"), generator, folder.toString(), argument);
     }
 }

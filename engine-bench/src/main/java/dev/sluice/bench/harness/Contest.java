@@ -24,6 +24,7 @@ final class Contest {
     private @Nullable Double firstRunMs;
     private @Nullable String problem;
     private long peakBytes;
+    private long spilledBytes;
     private String planWithStats = "";
 
     /** Takes the right answer from {@code oracle}, and will time each of {@code peers}. */
@@ -47,6 +48,10 @@ final class Contest {
         }
         problem = expected.difference(run.rows()).orElse(null);
         peakBytes = Math.max(peakBytes, run.stats().peakBytes());
+        spilledBytes = Math.max(spilledBytes, run.stats().spilledBytes());
+        if (problem == null && options.memoryLimit != null && peakBytes > options.memoryLimit) {
+            problem = "its peak of " + peakBytes + " bytes passed the limit of " + options.memoryLimit;
+        }
         planWithStats = run.stats().toString();
         if (firstRunMs == null) {
             firstRunMs = run.nanos() / 1e6;
@@ -64,20 +69,18 @@ final class Contest {
 
     Measurement measurement() {
         if (problem != null) {
-            return new Measurement(query.id(), problem, null, null, null, peakBytes, 0, planWithStats);
+            return new Measurement(query.id(), problem, null, null, null, peakBytes, spilledBytes, planWithStats);
         }
         Double peerMs = peerTimings.values().stream()
                 .map(Timings::medianMillis)
                 .min(Double::compare)
                 .orElse(null);
         return new Measurement(
-                query.id(), null, timings.medianMillis(), firstRunMs, peerMs, peakBytes, 0, planWithStats);
+                query.id(), null, timings.medianMillis(), firstRunMs, peerMs, peakBytes, spilledBytes, planWithStats);
     }
 
     private static ExpectedResult expectedResult(Query query, DuckDb oracle) throws SQLException {
-        List<Integer> sortColumns = query.orderedBy().stream()
-                .map(query.plan().outputType()::indexOf)
-                .toList();
+        List<Integer> sortColumns = query.sortColumns();
         Matcher clause = FINAL_LIMIT.matcher(query.sql());
         if (!clause.find()) {
             return new ExpectedResult(oracle.rows(query.sql()), sortColumns, Integer.MAX_VALUE);

@@ -23,14 +23,14 @@ import org.jspecify.annotations.Nullable;
  * @param sortColumns the positions of the sort columns; with none, all rows tie
  * @param limit the most rows that the query returns
  */
-record ExpectedResult(List<List<@Nullable Object>> rows, List<Integer> sortColumns, int limit) {
+public record ExpectedResult(List<List<@Nullable Object>> rows, List<Integer> sortColumns, int limit) {
     private static final double TOLERANCE = 1e-9;
 
     /** Rows that can stand for one another, as far as a hash can tell. */
     private record Bucket(int rank, List<@Nullable Object> exactValues) {}
 
     /** Describes the first way in which {@code actual} is wrong. */
-    Optional<String> difference(List<List<@Nullable Object>> actual) {
+    public Optional<String> difference(List<List<@Nullable Object>> actual) {
         int count = Math.min(rows.size(), limit);
         if (actual.size() != count) {
             return Optional.of(actual.size() + " rows, but the peer has " + count);

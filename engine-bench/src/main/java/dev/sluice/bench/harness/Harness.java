@@ -44,7 +44,7 @@ public final class Harness {
     private Report measure(LoadedTables tables, List<Query> queries) throws SQLException {
         Path database = tables.dataSet().database();
         int threads = options.threadCount();
-        try (Engine engine = Engine.builder().threads(threads).build();
+        try (Engine engine = newEngine();
                 DuckDb onFile = DuckDb.onFile(database, threads);
                 DuckDb inMemory = DuckDb.inMemory(threads)) {
             List<DuckDb> peers = List.of();
@@ -62,6 +62,15 @@ public final class Harness {
             runRounds(engine, contests, options.runs, true);
             return new Report(contests.stream().map(Contest::measurement).toList());
         }
+    }
+
+    /** The tables are not the engine's, so its limit covers exactly what a query works with. */
+    private Engine newEngine() {
+        Engine.Builder engine = Engine.builder().threads(options.threadCount());
+        if (options.memoryLimit != null) {
+            engine.memoryLimit(options.memoryLimit);
+        }
+        return engine.build();
     }
 
     private void runRounds(Engine engine, List<Contest> contests, int rounds, boolean measured) throws SQLException {
@@ -86,6 +95,12 @@ public final class Harness {
                 "Sluice loaded its tables in %.1f s, into %d MiB. Every result was checked against DuckDB's.%n",
                 tables.loadTime().toMillis() / 1e3,
                 tables.bytes() >> 20);
+        if (options.memoryLimit != null) {
+            out.printf(
+                    Locale.ROOT,
+                    "Sluice's working memory was limited to %,d bytes, and each run's peak checked against that.%n",
+                    options.memoryLimit);
+        }
         if (options.peer != null) {
             out.println("DuckDB's time is the better of its in-memory tables and its warm database file.");
         }

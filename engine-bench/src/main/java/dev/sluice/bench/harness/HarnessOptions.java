@@ -39,6 +39,15 @@ public final class HarnessOptions {
     @Option(names = "--runs", paramLabel = "N", description = "Measured runs of each query. Default: ${DEFAULT-VALUE}.")
     int runs = 9;
 
+    @Option(
+            names = "--memory-limit",
+            paramLabel = "SIZE",
+            converter = ByteSize.class,
+            description =
+                    "Limits Sluice's working memory, which leaves out its tables; for example 64MB. DuckDB has no limit.")
+    @Nullable
+    Long memoryLimit;
+
     @Option(names = "--stats", description = "Print each plan with the stats of its last run.")
     boolean stats;
 
@@ -63,6 +72,10 @@ public final class HarnessOptions {
         if (runs < 1) {
             throw new ParameterException(command, "--runs must be at least 1, not " + runs);
         }
+        validateJson(command, json);
+    }
+
+    public static void validateJson(CommandLine command, @Nullable Path json) {
         if (json != null && !canWrite(json.toAbsolutePath())) {
             throw new ParameterException(
                     command, "--json must name a writable file in an existing folder, not " + json);

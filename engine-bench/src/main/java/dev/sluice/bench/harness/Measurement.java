@@ -7,6 +7,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param problem why the query's answer is wrong or missing; null if every run was right
  * @param peerMs the better of the peer's medians on in-memory tables and on its database file
+ * @param peakBytes the most of any run
+ * @param spilledBytes the most of any run
  * @param planWithStats the plan as the last run left it
  */
 record Measurement(

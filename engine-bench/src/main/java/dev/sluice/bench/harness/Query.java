@@ -11,4 +11,9 @@ import java.util.List;
  * @param sql what the peer runs; it gives the plan's columns in the same order
  * @param orderedBy the result's sort columns; empty if its order is open
  */
-public record Query(Object id, PlanNode plan, String sql, List<String> orderedBy) {}
+public record Query(Object id, PlanNode plan, String sql, List<String> orderedBy) {
+    /** The positions of the sort columns. */
+    public List<Integer> sortColumns() {
+        return orderedBy.stream().map(plan.outputType()::indexOf).toList();
+    }
+}

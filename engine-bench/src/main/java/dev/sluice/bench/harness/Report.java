@@ -8,12 +8,13 @@ import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.DoubleUnaryOperator;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A suite's measurements, as a table for people and as JSON for programs. */
 record Report(List<Measurement> measurements) {
-    private static final String LINE = "%-14s %10s %13s %10s %7s %9s  %s";
+    private static final String LINE = "%-14s %10s %13s %10s %7s %9s %12s  %s";
 
     boolean allCorrect() {
         return measurements.stream().allMatch(Measurement::correct);
@@ -26,7 +27,7 @@ record Report(List<Measurement> measurements) {
     }
 
     void printTable(PrintWriter out) {
-        printLine(out, "Query", "Sluice ms", "First run ms", "DuckDB ms", "Ratio", "Peak MiB", "Result");
+        printLine(out, "Query", "Sluice ms", "First run ms", "DuckDB ms", "Ratio", "Peak MiB", "Spilled MiB", "Result");
         for (Measurement each : measurements) {
             printLine(
                     out,
@@ -35,7 +36,8 @@ record Report(List<Measurement> measurements) {
                     number(each.firstRunMs(), 1),
                     number(each.peerMs(), 1),
                     number(each.ratio(), 2),
-                    number(each.peakBytes() / (double) (1 << 20), 1),
+                    mebibytes(each.peakBytes()),
+                    mebibytes(each.spilledBytes()),
                     each.correct() ? "correct" : "WRONG: " + each.problem());
         }
         printLine(
@@ -46,6 +48,19 @@ record Report(List<Measurement> measurements) {
                 number(geometricMean(Measurement::peerMs), 1),
                 number(geometricMean(Measurement::ratio), 2),
                 "",
+                "",
+                "");
+        printLine(
+                out,
+                "Total",
+                number(total(Measurement::engineMs), 1),
+                number(total(Measurement::firstRunMs), 1),
+                number(total(Measurement::peerMs), 1),
+                "",
+                "",
+                mebibytes(measurements.stream()
+                        .mapToLong(Measurement::spilledBytes)
+                        .sum()),
                 "");
     }
 
@@ -63,20 +78,34 @@ record Report(List<Measurement> measurements) {
                     .put("peakBytes", each.peakBytes())
                     .put("spilledBytes", each.spilledBytes());
         }
+        document.put("totalEngineMs", total(Measurement::engineMs)).put("totalPeerMs", total(Measurement::peerMs));
         mapper.writerWithDefaultPrettyPrinter().writeValue(file.toFile(), document);
     }
 
-    /** Null unless every query has the figure: a mean over the survivors would flatter. */
     private @Nullable Double geometricMean(Function<Measurement, @Nullable Double> figure) {
-        double logarithms = 0;
+        Double logarithms = sum(figure, Math::log);
+        return logarithms == null ? null : Math.exp(logarithms / measurements.size());
+    }
+
+    private @Nullable Double total(Function<Measurement, @Nullable Double> figure) {
+        return sum(figure, DoubleUnaryOperator.identity());
+    }
+
+    /** Null unless every query has the figure: a sum over the survivors would flatter. */
+    private @Nullable Double sum(Function<Measurement, @Nullable Double> figure, DoubleUnaryOperator term) {
+        double sum = 0;
         for (Measurement each : measurements) {
             Double value = figure.apply(each);
             if (value == null) {
                 return null;
             }
-            logarithms += Math.log(value);
+            sum += term.applyAsDouble(value);
         }
-        return Math.exp(logarithms / measurements.size());
+        return sum;
+    }
+
+    private static String mebibytes(long bytes) {
+        return number(bytes / (double) (1 << 20), 1);
     }
 
     private static void printLine(PrintWriter out, Object... cells) {

@@ -54,11 +54,15 @@ public final class TpchCommand implements Callable<Integer> {
         }
     }
 
-    private void validate(CommandLine command) {
+    public static void validateScale(CommandLine command, BigDecimal scale) {
         if (scale.compareTo(MIN_SCALE) < 0 || scale.compareTo(MAX_SCALE) > 0) {
             throw new ParameterException(
                     command, "--scale must be from " + MIN_SCALE + " to " + MAX_SCALE + ", not " + scale);
         }
+    }
+
+    private void validate(CommandLine command) {
+        validateScale(command, scale);
         if (numbers.isEmpty()) {
             throw new ParameterException(command, "--queries must name a query");
         }

@@ -21,7 +21,7 @@ public final class TpchGenerator {
     private TpchGenerator() {}
 
     /** The tables at a scale factor, from the cache if they are there. */
-    static DataSet dataSet(BigDecimal scale) throws IOException, InterruptedException {
+    public static DataSet dataSet(BigDecimal scale) throws IOException, InterruptedException {
         String factor = scale.stripTrailingZeros().toPlainString();
         DataSet data = DataSet.cached("tpch-" + factor);
         data.generateIfAbsent(TpchGenerator.class, factor);

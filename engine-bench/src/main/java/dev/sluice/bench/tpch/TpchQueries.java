@@ -19,7 +19,7 @@ import java.util.function.Function;
  * <p>A plan has the parameters of that text. It chooses join order and build sides as an optimizer would, and relies on
  * nothing that holds only for the generated data.
  */
-final class TpchQueries {
+public final class TpchQueries {
     private record Definition(int number, Function<LoadedTables, PlanBuilder> plan, List<String> orderedBy) {}
 
     private static final List<Definition> ALL = List.of(
@@ -48,11 +48,11 @@ final class TpchQueries {
 
     private TpchQueries() {}
 
-    static List<Integer> numbers() {
+    public static List<Integer> numbers() {
         return ALL.stream().map(Definition::number).toList();
     }
 
-    static Query query(int number, LoadedTables tables) {
+    public static Query query(int number, LoadedTables tables) {
         Definition definition = ALL.get(numbers().indexOf(number));
         PlanBuilder plan = definition.plan().apply(tables);
         return new Query(number, plan.build(), sql(number), definition.orderedBy());

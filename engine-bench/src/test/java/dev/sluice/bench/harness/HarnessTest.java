@@ -45,6 +45,7 @@ class HarnessTest {
         JsonNode report = new ObjectMapper().readTree(options.json.toFile());
         assertThat(report.findValues("correct")).map(JsonNode::booleanValue).containsExactly(false, true);
         assertThat(report.findValues("engineMs")).map(JsonNode::isNumber).containsExactly(false, true);
+        assertThat(report.get("totalEngineMs").isNull()).isTrue();
         assertThat(output.toString()).contains("WRONG: row 1 is [3], but the peer has [1]");
     }
 }
