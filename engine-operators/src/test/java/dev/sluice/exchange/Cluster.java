@@ -9,6 +9,9 @@ import dev.sluice.internal.exchange.ExchangeBudget;
 import dev.sluice.internal.scheduler.CallerScheduler;
 import dev.sluice.internal.task.TaskHooks;
 import dev.sluice.internal.testing.ProtocolChecker;
+import dev.sluice.operator.Operator;
+import dev.sluice.operator.OperatorContext;
+import dev.sluice.operator.OperatorFactory;
 import dev.sluice.plan.PlanFragment;
 import dev.sluice.task.Poll;
 import dev.sluice.task.Results;
@@ -137,6 +140,13 @@ final class Cluster implements AfterEachCallback {
             @Override
             public CallerScheduler scheduler() {
                 return scheduler;
+            }
+
+            /** A refusal would keep results from piling up unread, as those of several tasks must. */
+            @Override
+            public Operator createOperator(String name, OperatorFactory factory, OperatorContext context) {
+                return super.createOperator(
+                        name, name.equals("Output") ? reluctant -> factory.create(context) : factory, context);
             }
 
             @Override

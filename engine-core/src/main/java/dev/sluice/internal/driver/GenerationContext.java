@@ -51,6 +51,11 @@ final class GenerationContext implements TaskContext {
     }
 
     @Override
+    public long queueBytes() {
+        return task.queueBytes();
+    }
+
+    @Override
     public long memoryLimit() {
         return task.memoryLimit();
     }

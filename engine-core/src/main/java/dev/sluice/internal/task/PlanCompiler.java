@@ -70,6 +70,7 @@ final class PlanCompiler {
         try (EngineWork ignored = EngineWork.enter()) {
             try {
                 compileWithOutput(fragment.root(), results);
+                task.divideMemoryAmong(maxDrivers, pipelinesAtOnce());
             } catch (RuntimeException | Error e) {
                 onFailure.accept(Failures.coded(e));
             }
@@ -126,6 +127,14 @@ final class PlanCompiler {
         builder.scope.compiled(output.factory, scopes.size() - 1);
         compiling.pop();
         return output;
+    }
+
+    private int pipelinesAtOnce() {
+        long count = 0;
+        for (DriverFactory pipeline : pipelines) {
+            count += pipeline.isGrouped() ? fragment.concurrentGroups() : 1;
+        }
+        return (int) Math.min(count, Integer.MAX_VALUE);
     }
 
     private NodeScope newScope(String label, @Nullable NodeScope parent) {

@@ -1,6 +1,7 @@
 package dev.sluice.internal.task;
 
 import dev.sluice.internal.vector.Block;
+import dev.sluice.internal.vector.Footprint;
 import dev.sluice.operator.Blocked;
 import dev.sluice.operator.BlockingReason;
 import dev.sluice.operator.Signal;
@@ -31,6 +32,7 @@ public final class ResultBuffer {
     // Guarded by this.
     private final Queue<Block> blocks = new ArrayDeque<>(4);
     private long bytes;
+    private boolean squeezed;
     private long blocksRead;
     private boolean produced;
     private boolean discarding;
@@ -62,7 +64,13 @@ public final class ResultBuffer {
     }
 
     public synchronized @Nullable Blocked awaitRoom() {
-        return bytes < capacity ? null : new Blocked(BlockingReason.CONSUMER, room.next());
+        return bytes < capacity && !squeezed ? null : new Blocked(BlockingReason.CONSUMER, room.next());
+    }
+
+    /** Memory is short: producers wait until the reader has taken what is here. Returns what to wait for, if anything. */
+    synchronized @Nullable Blocked squeeze() {
+        squeezed = !blocks.isEmpty();
+        return awaitRoom();
     }
 
     public void noMoreBlocks() {
@@ -89,7 +97,8 @@ public final class ResultBuffer {
             bytes -= weight(block);
             blocksRead++;
             drained = produced && blocks.isEmpty();
-            halfEmpty = bytes <= capacity / 2;
+            squeezed &= !blocks.isEmpty();
+            halfEmpty = bytes <= capacity / 2 && !squeezed;
         }
         onChange.run();
         if (drained) {
@@ -114,6 +123,7 @@ public final class ResultBuffer {
             blocks.forEach(Block::close);
             blocks.clear();
             bytes = 0;
+            squeezed = false;
         }
         onChange.run();
     }
@@ -144,6 +154,6 @@ public final class ResultBuffer {
     }
 
     private static long weight(Block block) {
-        return block.bytes() + BLOCK_OVERHEAD_BYTES;
+        return Footprint.queued(block) + BLOCK_OVERHEAD_BYTES;
     }
 }

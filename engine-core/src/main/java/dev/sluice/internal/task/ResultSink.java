@@ -20,6 +20,7 @@ final class ResultSink implements Operator {
     /** Below this, what a selection pins is not worth a copy. */
     private static final long NEGLIGIBLE_BYTES = 4 << 10;
 
+    private final OperatorContext context;
     private final Pool pool;
     private final RowType type;
     private final ResultBuffer results;
@@ -27,6 +28,7 @@ final class ResultSink implements Operator {
     private boolean finished;
 
     ResultSink(OperatorContext context, RowType type, ResultBuffer results) {
+        this.context = context;
         this.pool = Pool.of(context.memory());
         this.type = type;
         this.results = results;
@@ -50,6 +52,10 @@ final class ResultSink implements Operator {
         try (Block input = Batches.take(batch);
                 Block typed = withOutputType(input)) {
             full = results.add(pinsMuchMoreThanItHolds(typed) ? typed.compact(pool) : typed.share());
+            // Unread results cannot spill, so they pile up only while there is memory to spare.
+            if (full == null && !context.tryReserve(typed.bytes())) {
+                full = results.squeeze();
+            }
         }
     }
 

@@ -25,6 +25,7 @@ final class TaskEnvironment implements TaskContext {
     private static final TaskHooks NO_HOOKS = new TaskHooks() {};
     private static final long MIN_BATCH_BYTES = 16 << 10;
     private static final long MAX_BATCH_BYTES = 4 << 20;
+    private static final long MAX_QUEUE_BYTES = 4 << 20;
 
     private final TaskOptions options;
     private final Pool pool;
@@ -35,6 +36,8 @@ final class TaskEnvironment implements TaskContext {
     private final TaskControl control;
     private final TaskHooks hooks;
     private final Signals signals = new Signals();
+    private volatile int maxDrivers = 1;
+    private volatile int pipelines = 1;
 
     TaskEnvironment(
             TaskOptions options,
@@ -85,7 +88,13 @@ final class TaskEnvironment implements TaskContext {
     /** Smaller under a small limit, which must hold a batch for each operator of each driver. */
     @Override
     public long batchBytes() {
-        return Math.max(MIN_BATCH_BYTES, Math.min(MAX_BATCH_BYTES, memoryLimit / 32));
+        return Math.max(MIN_BATCH_BYTES, Math.min(MAX_BATCH_BYTES, memoryLimit / 16 / Math.max(2, maxDrivers)));
+    }
+
+    /** A plan has about one queue for each pipeline, and all together may take an eighth of the limit. */
+    @Override
+    public long queueBytes() {
+        return Math.min(MAX_QUEUE_BYTES, memoryLimit / 8 / Math.max(2, pipelines));
     }
 
     @Override
@@ -116,6 +125,12 @@ final class TaskEnvironment implements TaskContext {
     @Override
     public <T extends @Nullable Object> T suspend(Callable<T> call) {
         return control.suspend(call);
+    }
+
+    /** Told before any operator is made. A grouped pipeline counts once for each group that runs at a time. */
+    void divideMemoryAmong(int driversEach, int pipelineCount) {
+        maxDrivers = driversEach;
+        pipelines = pipelineCount;
     }
 
     TaskControl control() {

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicLongFieldUpdater;
+import java.util.function.LongConsumer;
 import org.apache.arrow.memory.AllocationListener;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.memory.BufferAllocator;
@@ -50,6 +51,7 @@ public final class Pool implements MemoryPool, AutoCloseable {
     private volatile long used;
     private volatile long peak;
     private volatile @Nullable Runnable allocationHook;
+    private volatile @Nullable LongConsumer watcher;
     private volatile boolean closed;
 
     // Guarded by this.
@@ -132,6 +134,11 @@ public final class Pool implements MemoryPool, AutoCloseable {
         allocationHook = hook;
     }
 
+    /** Tells {@code sizes} of each allocation from this pool itself, which fails if that throws. */
+    public void watchAllocations(LongConsumer sizes) {
+        watcher = sizes;
+    }
+
     /** A buffer of at least {@code bytes}, with undefined contents. */
     public Buffer allocate(long bytes) {
         if (closed) {
@@ -139,6 +146,10 @@ public final class Pool implements MemoryPool, AutoCloseable {
         }
         if (bytes < 0 || bytes > MAX_ALLOCATION) {
             throw new SluiceException(LIMIT_EXCEEDED, name + " cannot allocate " + bytes + " bytes");
+        }
+        LongConsumer sizes = watcher;
+        if (sizes != null) {
+            sizes.accept(bytes);
         }
         Runnable hook = allocationHook;
         if (hook != null) {

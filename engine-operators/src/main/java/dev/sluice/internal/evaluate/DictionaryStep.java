@@ -21,6 +21,9 @@ final class DictionaryStep implements Step {
     /** The results are on the heap, so a dictionary may be no larger than a few batches. */
     private static final int MAX_ENTRIES = 1 << 14;
 
+    /** Nothing is reserved for the results, so past this they are forgotten. */
+    private static final long MAX_KEPT_BYTES = 512 << 10;
+
     private final Type type;
     private final int channel;
     private final Step step;
@@ -31,6 +34,10 @@ final class DictionaryStep implements Step {
     private boolean[] known = {};
     private int[] wanted = {};
     private int unknownCount;
+    private long keptBytes;
+
+    /** Whether the last rows referred to an entry for the first time. */
+    private boolean learned;
 
     DictionaryStep(Type type, int channel, Step step) {
         this.type = type;
@@ -51,11 +58,10 @@ final class DictionaryStep implements Step {
         if (Layout.of(type) != Layout.BYTES || !hasSmallDictionary(frame.column(channel))) {
             return Step.super.vector(frame, rows, count);
         }
-        int unknownBefore = unknownCount;
         Register byEntry = resultsByEntry(frame, rows, count);
         if (encodedResults == null) {
             // A dictionary that is larger than the batch and still filling would be copied again and again.
-            if (byEntry.size() > count && unknownCount != unknownBefore) {
+            if (byEntry.size() > count && learned) {
                 try (Register values = frame.gather(byEntry, column.positions(), count)) {
                     return values.toVector(frame.pool(), count);
                 }
@@ -90,10 +96,12 @@ final class DictionaryStep implements Step {
         column.set(frame.column(channel), rows, count);
         Register byEntry = resultsFor(frame, column.base());
         int wantedCount = findUnknown(column.positions(), count);
-        if (wantedCount > 0) {
+        learned = wantedCount > 0;
+        if (learned) {
             forgetEncodedResults();
             try (Register values = frame.evaluateEntries(step, column.base(), wanted, wantedCount)) {
                 byEntry.copy(values, Rows.all(wantedCount), wanted, wantedCount);
+                keptBytes += Layout.of(type).isFixed() ? 0 : values.heldBytes();
             }
         }
         return byEntry;
@@ -107,13 +115,14 @@ final class DictionaryStep implements Step {
     }
 
     private Register resultsFor(Frame frame, FlatVector entries) {
-        if (results == null || entries != dictionary) {
+        if (results == null || entries != dictionary || keptBytes > MAX_KEPT_BYTES) {
             if (results != null) {
                 results.close();
             }
             release();
             dictionary = entries.retain();
             unknownCount = entries.size();
+            keptBytes = 0;
             known = new boolean[unknownCount];
             wanted = wanted.length < unknownCount ? new int[unknownCount] : wanted;
             results = frame.register(type, unknownCount);

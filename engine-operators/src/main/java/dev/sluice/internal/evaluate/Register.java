@@ -264,6 +264,15 @@ public final class Register implements AutoCloseable {
         };
     }
 
+    /** The size of the vectors that this register keeps alive. */
+    long heldBytes() {
+        long bytes = 0;
+        for (FlatVector vector : held) {
+            bytes += vector.bytes();
+        }
+        return bytes;
+    }
+
     Register retain() {
         references++;
         return this;

@@ -17,12 +17,15 @@ import org.jspecify.annotations.Nullable;
  * one batch for each producer. The data ends only when every producer has said so: one that fails says nothing.
  */
 final class ExchangeQueues implements AutoCloseable {
+    private static final int SQUEEZE = 16;
+
     private final long budget;
     private final Signal room;
     private final Inbox[] inboxes;
 
     // Guarded by this, as are the inboxes.
     private long queuedBytes;
+    private long allowedBytes;
     private int producersLeft;
 
     // Written under this.
@@ -30,6 +33,7 @@ final class ExchangeQueues implements AutoCloseable {
 
     ExchangeQueues(TaskContext task, long budget, int producers, int consumers) {
         this.budget = budget;
+        this.allowedBytes = budget;
         this.room = task.newSignal(this);
         this.producersLeft = producers;
         this.inboxes = new Inbox[consumers];
@@ -48,7 +52,14 @@ final class ExchangeQueues implements AutoCloseable {
     }
 
     synchronized @Nullable Blocked awaitRoom() {
-        return queuedBytes <= budget ? null : new Blocked(BlockingReason.CONSUMER, room.next());
+        return queuedBytes <= allowedBytes ? null : new Blocked(BlockingReason.CONSUMER, room.next());
+    }
+
+    /** Memory is short: producers wait until the consumers have taken nearly everything. */
+    synchronized void squeeze() {
+        if (queuedBytes > budget / SQUEEZE) {
+            allowedBytes = budget / SQUEEZE;
+        }
     }
 
     /** Takes over the block, and drops it if its consumer has left. */
@@ -99,7 +110,8 @@ final class ExchangeQueues implements AutoCloseable {
                 bytes += next.bytes;
                 taken.add(blocks.remove().block);
             }
-            madeRoom = queuedBytes > budget && queuedBytes - bytes <= budget;
+            madeRoom = queuedBytes > allowedBytes && queuedBytes - bytes <= allowedBytes;
+            allowedBytes = madeRoom ? budget : allowedBytes;
             queuedBytes -= bytes;
         }
         if (madeRoom) {

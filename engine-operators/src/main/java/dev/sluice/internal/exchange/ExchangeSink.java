@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A producer's end of a local exchange. It holds no row back to fill a batch, since its source may never give another
  * and a limit downstream may be waiting for just that row.
+ *
+ * <p>When memory is short it waits for its consumers, who free what is queued, and not for the engine.
  */
 final class ExchangeSink extends BlockOperator {
     private final ExchangeQueues queues;
@@ -29,10 +31,14 @@ final class ExchangeSink extends BlockOperator {
     @Override
     protected @Nullable Block nextOutput() {
         Block waiting = input();
-        if (waiting != null && context.reserve(waiting.bytes())) {
+        if (waiting != null && mayCopy(waiting)) {
+            boolean plentiful = context.tryReserve(waiting.bytes());
             try (Block block = takeInput()) {
                 partitioner.partition(
                         block, queues.consumers(), (consumer, rows) -> queues.add(consumer, rows.compact(pool)));
+            }
+            if (!plentiful) {
+                queues.squeeze();
             }
             context.reportProgress();
         }
@@ -51,4 +57,9 @@ final class ExchangeSink extends BlockOperator {
 
     @Override
     protected void release() {}
+
+    /** A batch of the usual size is what a driver's headroom is for. */
+    private boolean mayCopy(Block block) {
+        return block.bytes() <= context.task().batchBytes() || context.reserve(block.bytes());
+    }
 }

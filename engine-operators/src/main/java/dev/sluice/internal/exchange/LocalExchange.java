@@ -35,9 +35,10 @@ public final class LocalExchange {
     static Pipeline connect(
             PipelineBuilder builder, List<Pipeline> inputs, int consumers, IntFunction<Partitioner> partitioner) {
         int producers = inputs.stream().mapToInt(Pipeline::drivers).sum();
-        long budget = ExchangeBudget.of(builder.task()).bytes();
-        Shared<ExchangeQueues> queues =
-                builder.share(inputs.get(0), node -> new ExchangeQueues(node.task(), budget, producers, consumers));
+        Shared<ExchangeQueues> queues = builder.share(
+                inputs.get(0),
+                node -> new ExchangeQueues(
+                        node.task(), ExchangeBudget.of(node.task()).bytes(), producers, consumers));
         for (Pipeline input : inputs) {
             input.end(
                     "ExchangeSink",

@@ -61,7 +61,7 @@ abstract class Expand extends BlockOperator {
                 copy = 0;
             }
         }
-        output.set(assemble(input, rows, numbers, capacity));
+        output.setRepeating(assemble(input, rows, numbers, capacity));
         if (capacity < context.task().batchRows()) {
             takeInput().close();
             copies = null;

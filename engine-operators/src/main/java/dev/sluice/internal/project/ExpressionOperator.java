@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * An operator that evaluates terms over each block. Very large expressions get the block in slices, so that no call
- * runs long. One thread.
+ * runs long. A slice whose values outgrow a batch's bytes is given up and tried again with fewer rows; for one row that
+ * does, memory is reserved. One thread.
  */
 abstract class ExpressionOperator extends BlockOperator {
     /** Rows times {@link Term#cost}: about a millisecond's worth. */
@@ -20,41 +21,62 @@ abstract class ExpressionOperator extends BlockOperator {
 
     private static final int MIN_SLICE_ROWS = 16;
 
-    protected final Evaluator evaluator;
-    private final int sliceRows;
+    private final RowType inputType;
+    private final List<Term> terms;
+    private final Allowance allowance = new Allowance();
+    private final int maxSliceRows;
+    private Evaluator evaluator;
+    private int sliceRows;
     private int nextRow;
+
+    /** What the next row is known to need, if that is more than a batch may take. */
+    private long largeRowBytes;
 
     ExpressionOperator(OperatorContext context, RowType inputType, List<Term> terms) {
         super(context);
+        this.inputType = inputType;
+        this.terms = terms;
         this.evaluator = new Evaluator(pool, inputType, terms);
         long cost = 1;
         for (Term term : terms) {
             cost += term.cost() - 1;
         }
-        this.sliceRows = (int) Math.min(Rows.MAX_BATCH, Math.max(MIN_SLICE_ROWS, WORK_PER_CALL / cost));
+        this.maxSliceRows = (int) Math.min(Rows.MAX_BATCH, Math.max(MIN_SLICE_ROWS, WORK_PER_CALL / cost));
+        this.sliceRows = maxSliceRows;
+        pool.watchAllocations(allowance);
     }
 
     /** The output for a borrowed block, on which the evaluator has begun; null if there is none. */
-    protected abstract @Nullable Block process(Block rows);
+    protected abstract @Nullable Block process(Block rows, Evaluator begun);
 
     @Override
-    protected final @Nullable Block nextOutput() {
+    protected @Nullable Block nextOutput() {
         Block input = input();
-        if (input == null) {
+        if (input == null || (largeRowBytes > 0 && !context.reserve(largeRowBytes))) {
             return null;
         }
-        try (Block rows = nextSlice(input)) {
-            evaluator.begin(rows);
-            Block output = process(rows);
-            if (output == null) {
-                context.reportProgress();
+        int count = Math.min(sliceRows, input.rowCount() - nextRow);
+        // Twice, because a buffer that grows by doubling asks for twice its size in all.
+        long allowed = 2 * context.task().batchBytes();
+        allowance.renew(largeRowBytes > 0 ? Long.MAX_VALUE : allowed);
+        Block output = null;
+        try {
+            output = evaluate(input, count);
+            advance(input, count, allowance.asked() < allowed / 4);
+        } catch (RuntimeException e) {
+            if (!allowance.isExceeded()) {
+                throw e;
             }
-            return output;
+            retreat(count);
         }
+        if (output == null) {
+            context.reportProgress();
+        }
+        return output;
     }
 
     @Override
-    public final boolean isFinished() {
+    public boolean isFinished() {
         return inputEnded();
     }
 
@@ -63,16 +85,31 @@ abstract class ExpressionOperator extends BlockOperator {
         evaluator.close();
     }
 
-    private Block nextSlice(Block input) {
-        if (input.rowCount() <= sliceRows) {
-            return takeInput();
+    private @Nullable Block evaluate(Block input, int count) {
+        try (Block slice = count < input.rowCount() ? input.slice(nextRow, count) : null) {
+            Block rows = slice != null ? slice : input;
+            evaluator.begin(rows);
+            return process(rows, evaluator);
         }
-        Block slice = input.slice(nextRow, Math.min(sliceRows, input.rowCount() - nextRow));
-        nextRow += slice.rowCount();
+    }
+
+    private void advance(Block input, int count, boolean hadRoomToSpare) {
+        largeRowBytes = 0;
+        if (hadRoomToSpare && count == sliceRows) {
+            sliceRows = Math.min(maxSliceRows, 2 * sliceRows);
+        }
+        nextRow += count;
         if (nextRow == input.rowCount()) {
             nextRow = 0;
             takeInput().close();
         }
-        return slice;
+    }
+
+    private void retreat(int count) {
+        largeRowBytes = count == 1 ? allowance.asked() : 0;
+        sliceRows = Math.max(1, count / 4);
+        Evaluator failed = evaluator;
+        evaluator = new Evaluator(pool, inputType, terms);
+        failed.close();
     }
 }

@@ -1,6 +1,7 @@
 package dev.sluice.internal.project;
 
 import dev.sluice.connector.ColumnFilter;
+import dev.sluice.internal.evaluate.Evaluator;
 import dev.sluice.internal.evaluate.Term;
 import dev.sluice.internal.filter.RowSelector;
 import dev.sluice.internal.filter.RowSelectors;
@@ -53,7 +54,7 @@ final class FilterOperator extends ExpressionOperator {
     }
 
     @Override
-    protected @Nullable Block process(Block block) {
+    protected @Nullable Block process(Block block, Evaluator evaluator) {
         int total = block.rowCount();
         kept = kept.length < total ? new int[total] : kept;
         int count = total;

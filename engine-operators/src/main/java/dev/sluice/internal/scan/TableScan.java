@@ -24,6 +24,9 @@ final class TableScan extends BlockOperator {
     private @Nullable SplitReader reader;
     private boolean finished;
 
+    /** What the table allocated for its last batch. If that was more than a batch's bytes, the next is reserved for. */
+    private long lastReadBytes;
+
     /** Whether a source has made this scan wait. Until then the table seems to do no I/O that preloading could hide. */
     private boolean waited;
 
@@ -124,10 +127,12 @@ final class TableScan extends BlockOperator {
 
     /** Returns whether there are now rows to give. */
     private boolean read() {
-        if (reader == null) {
+        if (reader == null || (lastReadBytes > context.task().batchBytes() && !context.reserve(lastReadBytes))) {
             return false;
         }
+        long before = allocatedBytes();
         Block block = reader.next();
+        lastReadBytes = allocatedBytes() - before;
         if (block == null) {
             closeReader();
         } else {
@@ -138,6 +143,10 @@ final class TableScan extends BlockOperator {
             context.reportProgress();
         }
         return !slicer.isEmpty();
+    }
+
+    private long allocatedBytes() {
+        return pool.usedBytes() - pool.reservedBytes();
     }
 
     private void addFilter(ColumnFilter filter, boolean optional) {

@@ -1,6 +1,7 @@
 package dev.sluice.internal.testing;
 
 import dev.sluice.batch.Batch;
+import dev.sluice.internal.spill.SpillSpace;
 import dev.sluice.operator.Blocked;
 import dev.sluice.operator.Operator;
 import dev.sluice.operator.OperatorContext;
@@ -150,12 +151,17 @@ final class CheckedOperator implements Operator {
     }
 
     private boolean spillIfForced() {
-        boolean forced = operator.spillableBytes() > 0 && checker.forcesSpill();
+        boolean forced = operator.spillableBytes() > 0 && maySpill() && checker.forcesSpill();
         boolean more = forced;
         while (more) {
             more = spill();
         }
         return forced;
+    }
+
+    private boolean maySpill() {
+        SpillSpace disk = context.task().attribute(SpillSpace.class);
+        return disk != null && disk.isEnabled();
     }
 
     private interface Call extends AutoCloseable {
