@@ -58,8 +58,10 @@ final class Run implements AutoCloseable {
 
     /** Makes the last {@code rows} of those that {@link #next} just gave come again. */
     void unread(int rows) {
-        nextBlock--;
-        rowsToSkip = lastBlockRows - rows;
+        if (rows > 0) {
+            nextBlock--;
+            rowsToSkip = lastBlockRows - rows;
+        }
     }
 
     @Override

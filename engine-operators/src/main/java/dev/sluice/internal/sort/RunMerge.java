@@ -85,7 +85,9 @@ final class RunMerge implements AutoCloseable {
         if (merge == null) {
             return;
         }
-        merge.forEachHeld((stream, rowsLeft) -> inputs.get(stream).unread(rowsLeft));
+        for (int stream = 0; stream < inputs.size(); stream++) {
+            inputs.get(stream).unread(merge.rowsHeld(stream));
+        }
         merge.close();
         merge = null;
         interrupted = true;

@@ -8,19 +8,17 @@ import dev.sluice.internal.vector.Rows;
 import dev.sluice.type.Type;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Merges sorted streams of blocks, of which it holds one each. Its owner feeds it while it {@link #needsInput}, and
  * otherwise calls {@link #next}. Tied rows come in the order of their streams. One thread.
  *
- * <p>The streams form a heap on the first word of their next row, and only rows that tie there are compared in full. The
- * top stream gives a whole run of rows for one adjustment of the heap. What a stream gives to one output is consecutive,
- * so it is copied in one piece, and a selection interleaves the pieces.
+ * <p>The streams meet in a {@link Tournament} on the first word of their next row, and only rows that tie there are compared
+ * in full. A stream that wins twice gives a whole run of rows for one more round. What a stream gives to one output is
+ * consecutive, so it is copied in one piece, and a selection interleaves the pieces.
  */
 public final class SortedMerge implements AutoCloseable {
     private final SortOrder order;
@@ -28,22 +26,25 @@ public final class SortedMerge implements AutoCloseable {
     private final boolean onlyKeyHasWords;
     private final Decoded decoded = new Decoded();
 
-    /** The streams that have a row. */
-    private final Cursor[] heap;
+    private final Cursor[] cursors;
+    private final Tournament tournament;
 
     /** The streams that have neither a row nor ended. */
     private final ArrayDeque<Cursor> hungry = new ArrayDeque<>();
 
-    private int heapSize;
+    private long rowsHeld;
+    private long bytesHeld;
 
     public SortedMerge(SortOrder order, int streams) {
         Type keyType = order.type().type(order.channel(0));
         this.order = order;
         this.firstKey = new KeyWords(keyType, order.keys().get(0));
         this.onlyKeyHasWords = order.keys().size() == 1 && !NestedKeys.isNested(keyType);
-        this.heap = new Cursor[streams];
+        this.cursors = new Cursor[streams];
+        this.tournament = new Tournament(streams, this::precedesInTie);
         for (int stream = 0; stream < streams; stream++) {
-            hungry.add(new Cursor(stream));
+            cursors[stream] = new Cursor(stream);
+            hungry.add(cursors[stream]);
         }
     }
 
@@ -69,12 +70,10 @@ public final class SortedMerge implements AutoCloseable {
         }
         Cursor cursor = hungry.remove();
         cursor.hold(block);
-        int at = heapSize++;
-        heap[at] = cursor;
+        rowsHeld += cursor.rowCount;
+        bytesHeld += cursor.bytes();
         firstKey.firstWords(decoded.set(block.column(order.channel(0))), cursor.words);
-        for (; at > 0 && precedes(cursor, heap[(at - 1) / 2]); at = (at - 1) / 2) {
-            swap(at, (at - 1) / 2);
-        }
+        tournament.enter(cursor.stream, cursor.words[0]);
     }
 
     /** Says that the needed stream has no more blocks. */
@@ -83,87 +82,82 @@ public final class SortedMerge implements AutoCloseable {
     }
 
     public boolean isFinished() {
-        return heapSize == 0 && hungry.isEmpty();
+        return rowsHeld == 0 && hungry.isEmpty();
     }
 
     /** Hands over at least one row, stopping at the caps or at the end of a block. It must not be finished or need input. */
     public Block next(Pool pool, int maxRows, long maxBytes) {
         List<Cursor> givers = new ArrayList<>();
-        int[] picks = new int[(int) Math.min(maxRows, rowsHeld())];
+        int[] picks = new int[(int) Math.min(maxRows, rowsHeld)];
         int count = 0;
-        Cursor top;
-        long bytesLeft = maxBytes;
-        do {
-            top = heap[0];
+        Cursor top = cursors[tournament.winner()];
+        boolean wonTwice = false;
+        for (long bytesLeft = maxBytes; count < picks.length && bytesLeft > 0; ) {
             if (top.row == top.firstGiven) {
                 top.piece = givers.size();
                 givers.add(top);
             }
-            int run = advance(top, (int) Math.max(1, Math.min(picks.length - count, bytesLeft / top.rowBytes)));
-            Arrays.fill(picks, count, count + run, top.piece);
-            count += run;
-            bytesLeft -= run * top.rowBytes;
-            if (top.row < top.rowCount) {
-                siftDown();
+            int run = wonTwice ? runLength(top, (int) Math.min(picks.length - count, bytesLeft / top.rowBytes)) : 1;
+            for (int end = count + run; count < end; count++) {
+                picks[count] = top.piece;
             }
-        } while (top.row < top.rowCount && count < picks.length && bytesLeft > 0);
+            bytesLeft -= run * top.rowBytes;
+            top.row += run;
+            if (top.row == top.rowCount) {
+                break;
+            }
+            tournament.enter(top.stream, top.words[top.row]);
+            wonTwice = tournament.winner() == top.stream;
+            top = cursors[tournament.winner()];
+        }
 
+        Cursor first = givers.get(0);
         Block output =
-                givers.size() == 1 ? top.block().slice(top.firstGiven, count) : gather(pool, givers, picks, count);
+                givers.size() == 1 ? first.block().slice(first.firstGiven, count) : gather(pool, givers, picks, count);
         givers.forEach(giver -> giver.firstGiven = giver.row);
+        rowsHeld -= count;
         if (top.row == top.rowCount) {
+            tournament.withdraw(top.stream);
+            bytesHeld -= top.bytes();
             top.drop();
             hungry.add(top);
-            heap[0] = heap[--heapSize];
-            siftDown();
         }
         return output;
     }
 
     /** About what closing it would free. */
     long bytesHeld() {
-        long bytes = 0;
-        for (int i = 0; i < heapSize; i++) {
-            bytes += heap[i].rowBytes * heap[i].rowCount;
-        }
-        return bytes;
+        return bytesHeld;
     }
 
-    /** Names each stream whose block it holds, with how many of that block's rows it has yet to give. */
-    void forEachHeld(BiConsumer<Integer, Integer> action) {
-        for (int i = 0; i < heapSize; i++) {
-            action.accept(heap[i].stream, heap[i].rowCount - heap[i].row);
-        }
+    /** How many rows of a stream's block it has yet to give. */
+    int rowsHeld(int stream) {
+        return cursors[stream].rowCount - cursors[stream].row;
     }
 
     @Override
     public void close() {
-        while (heapSize > 0) {
-            heap[--heapSize].drop();
+        for (Cursor cursor : cursors) {
+            cursor.drop();
         }
     }
 
-    private long rowsHeld() {
-        long rows = 0;
-        for (int i = 0; i < heapSize; i++) {
-            rows += heap[i].rowCount - heap[i].row;
+    /** How many of the winner's rows precede every other stream's: at least one, and otherwise at most {@code limit}. */
+    private int runLength(Cursor top, int limit) {
+        int end = top.row + Math.max(1, Math.min(limit, top.rowCount - top.row));
+        int runnerUp = tournament.runnerUp();
+        if (runnerUp == Tournament.NOBODY) {
+            return end - top.row;
         }
-        return rows;
-    }
-
-    /** Moves the top stream past its rows that precede every other stream's, up to a limit; returns how many. */
-    private int advance(Cursor top, int limit) {
-        int start = top.row;
-        int end = start + Math.min(limit, top.rowCount - start);
-        if (heapSize == 1) {
-            top.row = end;
-        } else {
-            Cursor rival = heap[firstChild(0)];
-            do {
-                top.row++;
-            } while (top.row < end && precedes(top, rival));
+        Cursor rival = cursors[runnerUp];
+        long rivalWord = rival.words[rival.row];
+        int row = top.row + 1;
+        while (row < end
+                && (top.words[row] < rivalWord
+                        || (top.words[row] == rivalWord && precedesInTie(top, row, rival, rivalWord)))) {
+            row++;
         }
-        return top.row - start;
+        return row - top.row;
     }
 
     /** Copies each giver's piece, and turns {@code picks} from the piece of each row into its place in the copy. */
@@ -185,38 +179,14 @@ public final class SortedMerge implements AutoCloseable {
         }
     }
 
-    private void siftDown() {
-        for (int at = 0; 2 * at + 1 < heapSize; ) {
-            int child = firstChild(at);
-            if (precedes(heap[at], heap[child])) {
-                return;
-            }
-            swap(at, child);
-            at = child;
-        }
+    private boolean precedesInTie(int stream, int other, long word) {
+        return precedesInTie(cursors[stream], cursors[stream].row, cursors[other], word);
     }
 
-    /** The child whose row comes first. */
-    private int firstChild(int parent) {
-        int left = 2 * parent + 1;
-        return left + 1 < heapSize && precedes(heap[left + 1], heap[left]) ? left + 1 : left;
-    }
-
-    private boolean precedes(Cursor left, Cursor right) {
-        long word = left.words[left.row];
-        long other = right.words[right.row];
-        if (word != other) {
-            return word < other;
-        }
+    private boolean precedesInTie(Cursor left, int leftRow, Cursor right, long word) {
         boolean equal = onlyKeyHasWords && firstKey.nextDepth(0, word) == KeyWords.END;
-        int comparison = equal ? 0 : order.compare(left.block(), left.row, right.block(), right.row);
+        int comparison = equal ? 0 : order.compare(left.block(), leftRow, right.block(), right.row);
         return comparison == 0 ? left.stream < right.stream : comparison < 0;
-    }
-
-    private void swap(int first, int second) {
-        Cursor moved = heap[first];
-        heap[first] = heap[second];
-        heap[second] = moved;
     }
 
     /** A stream's block, and how far the merge has come in it. */
@@ -250,9 +220,15 @@ public final class SortedMerge implements AutoCloseable {
             words = words.length < rowCount ? new long[rowCount] : words;
         }
 
+        long bytes() {
+            return rowBytes * rowCount;
+        }
+
         void drop() {
-            block().close();
-            block = null;
+            if (block != null) {
+                block.close();
+                block = null;
+            }
         }
     }
 }

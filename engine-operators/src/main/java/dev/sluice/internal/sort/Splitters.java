@@ -49,7 +49,7 @@ final class Splitters {
     }
 
     /** 1 or 0, by arithmetic: given a comparison, a JIT that has seen ordered input would compile it to a branch. */
-    private static int isLess(long left, long right) {
+    static int isLess(long left, long right) {
         return (int) (((left >> 1) - (right >> 1) - (~left & right & 1)) >>> 63);
     }
 }

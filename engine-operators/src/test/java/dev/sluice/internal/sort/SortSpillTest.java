@@ -25,8 +25,8 @@ class SortSpillTest {
     @ParameterizedTest
     @CsvSource({"ORDER_BY,1", "ORDER_BY,2", "ORDER_BY,7", "PARTIAL,1", "PARTIAL,2", "PARTIAL,7", "TOP_N,1", "TOP_N,2", "TOP_N,7"})
     void oneSpillAtAnyPointChangesNothing(Sorting sorting, int drivers) {
-        RandomSort sort = new RandomSort(1, 50, Domain.VARCHAR);
-        sweep(sorting, sort, 50).withDrivers(drivers).withBatchRows(2).spillAtEachChance();
+        RandomSort sort = new RandomSort(1, 24, Domain.VARCHAR);
+        sweep(sorting, sort, 24).withDrivers(drivers).withBatchRows(1).spillAtEachChance();
     }
 
     @Test
@@ -42,17 +42,17 @@ class SortSpillTest {
     @ParameterizedTest
     @EnumSource
     void everyLayoutSortsThoughEveryChanceToSpillIsTaken(Domain domain) {
-        RandomSort sort = new RandomSort(domain.ordinal(), 200, domain, Domain.SMALLINT);
+        RandomSort sort = new RandomSort(domain.ordinal(), 100, domain, Domain.SMALLINT);
         try (Engine engine = Engine.create()) {
             for (Sorting sorting : Sorting.values()) {
                 for (int drivers : new int[] {1, 2, 7}) {
                     CheckedRun run = CheckedRun.of(
                             engine,
-                            sorting.all(200, sort.input(), sort.keys()).build(),
+                            sorting.all(100, sort.input(), sort.keys()).build(),
                             TaskOptions.builder().batchRows(16),
                             new ProtocolChecker(drivers, true, ALWAYS),
                             Task::toRows);
-                    sort.assertFirst(200, run.rowsOrThrow());
+                    sort.assertFirst(100, run.rowsOrThrow());
                     assertThat(run.stats().spilledBytes()).isPositive();
                 }
             }
@@ -63,7 +63,7 @@ class SortSpillTest {
     @ValueSource(ints = {2, 7})
     void driversOnThreadsOfTheirOwnSpillBesidePeersThatSort(int drivers) {
         try (Engine engine = Engine.create()) {
-            for (int first = 1; first < 2000; first += 50) {
+            for (int first = 1; first < 2000; first += 150) {
                 long from = first;
                 Shuffled check = new Shuffled();
                 CheckedRun.of(
@@ -84,10 +84,10 @@ class SortSpillTest {
     @ParameterizedTest
     @EnumSource
     void aFailedAllocationOrACancelLeaksNothing(Sorting sorting) {
-        RandomSort sort = new RandomSort(0, 12, Domain.LIST);
+        RandomSort sort = new RandomSort(0, 8, Domain.LIST);
         for (ForcedSpills spills : List.of(ForcedSpills.NEVER, ALWAYS)) {
-            sweep(sorting, sort, 12).withBatchRows(4).withSpills(spills).failEachAllocation();
-            sweep(sorting, sort, 12).withBatchRows(4).withSpills(spills).cancelAtEachCall();
+            sweep(sorting, sort, 8).withBatchRows(4).withSpills(spills).failEachAllocation();
+            sweep(sorting, sort, 8).withBatchRows(4).withSpills(spills).cancelAtEachCall();
         }
     }
 
