@@ -23,7 +23,17 @@ class SortSpillTest {
     private static final ForcedSpills ALWAYS = chance -> true;
 
     @ParameterizedTest
-    @CsvSource({"ORDER_BY,1", "ORDER_BY,2", "ORDER_BY,7", "PARTIAL,1", "PARTIAL,2", "PARTIAL,7", "TOP_N,1", "TOP_N,2", "TOP_N,7"})
+    @CsvSource({
+        "ORDER_BY,1",
+        "ORDER_BY,2",
+        "ORDER_BY,7",
+        "PARTIAL,1",
+        "PARTIAL,2",
+        "PARTIAL,7",
+        "TOP_N,1",
+        "TOP_N,2",
+        "TOP_N,7"
+    })
     void oneSpillAtAnyPointChangesNothing(Sorting sorting, int drivers) {
         RandomSort sort = new RandomSort(1, 24, Domain.VARCHAR);
         sweep(sorting, sort, 24).withDrivers(drivers).withBatchRows(1).spillAtEachChance();
