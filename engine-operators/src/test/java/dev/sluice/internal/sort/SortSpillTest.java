@@ -52,7 +52,7 @@ class SortSpillTest {
     @ParameterizedTest
     @EnumSource
     void everyLayoutSortsThoughEveryChanceToSpillIsTaken(Domain domain) {
-        RandomSort sort = new RandomSort(domain.ordinal(), 100, domain, Domain.SMALLINT);
+        RandomSort sort = new RandomSort(0b10_01, 100, domain, Domain.SMALLINT);
         try (Engine engine = Engine.create()) {
             for (Sorting sorting : Sorting.values()) {
                 for (int drivers : new int[] {1, 2, 7}) {
