@@ -1,5 +1,6 @@
 package dev.sluice.internal.join;
 
+import dev.sluice.internal.join.spill.RowDump;
 import dev.sluice.connector.ColumnFilter;
 import dev.sluice.internal.join.filter.KeyFilter;
 import dev.sluice.internal.join.match.JoinColumns;
@@ -18,8 +19,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A join's stored rows with all that probes need of them: tables, the filters for the keys, and the record of matches.
- * They are made and freed together, in the tables' stages.
+ * Stored build rows with all that probes need of them: tables, and the record of matches. They are made and freed
+ * together, in the tables' stages.
  */
 final class BuildSide implements AutoCloseable {
     private final StoredRows rows;
@@ -27,25 +28,18 @@ final class BuildSide implements AutoCloseable {
     /** By all keys, and for a null-aware join also by all but that one. */
     private final List<JoinTable> tables = new ArrayList<>();
 
-    /** By key, for those that may filter the probe side. */
-    private final Map<Integer, KeyFilter> filters = new HashMap<>();
-
     private final @Nullable MatchedRows matched;
 
-    /** Allocates nothing. Takes over the rows, unless it throws. */
-    BuildSide(JoinColumns columns, StoredRows rows, List<KeyRange> ranges) {
+    /** Allocates nothing. Closing it closes the rows. */
+    BuildSide(JoinColumns columns, StoredRows rows, KeyRanges ranges) {
         this.rows = rows;
         List<TableKey> keys = new ArrayList<>();
-        for (int i = 0; i < ranges.size(); i++) {
+        for (int i = 0; i < columns.keys.size(); i++) {
             JoinKey key = columns.keys.get(i);
             int channel = columns.storedKeyChannels[i];
             boolean matchesNulls = key.nulls() != JoinKey.Nulls.DISTINCT
                     && rows.column(channel).mayHaveNulls();
-            keys.add(new TableKey(channel, ranges.get(i), matchesNulls));
-            // A filter rejects nulls.
-            if (!matchesNulls && !columns.type.givesUnmatchedProbeRows()) {
-                filters.put(i, new KeyFilter(key.probeType(), rows, channel, ranges.get(i)));
-            }
+            keys.add(new TableKey(channel, ranges.of(i), matchesNulls));
         }
         tables.add(new JoinTable(rows, keys));
         if (columns.isNullAware()) {
@@ -56,35 +50,45 @@ final class BuildSide implements AutoCloseable {
 
     long bytesToAllocate() {
         return tables.stream().mapToLong(JoinTable::bytesToAllocate).sum()
-                + filters.values().stream()
-                        .mapToLong(KeyFilter::bytesToAllocate)
-                        .sum()
                 + (matched == null ? 0 : matched.bytes());
     }
 
     void allocate(Pool pool) {
         tables.forEach(table -> table.allocate(pool));
-        filters.values().forEach(filter -> filter.allocate(pool));
         if (matched != null) {
             matched.allocate(pool);
         }
     }
 
-    /** Posts the jobs that fill the tables and the filters, and runs {@code whenFilled} after the last. */
-    void fill(JobBoard board, Runnable whenFilled) {
-        board.post(tables.stream().flatMap(table -> table.sortJobs().stream()).toList(), () -> {
-            // A filter is one long job, so it starts first.
-            List<Job> jobs = new ArrayList<>();
-            filters.values().forEach(filter -> jobs.add(filter.fillJob()));
-            tables.forEach(table -> jobs.addAll(table.fillJobs()));
-            if (matched != null) {
-                jobs.add(matched.clearJob());
-            }
-            board.post(jobs, () -> {
-                tables.forEach(JoinTable::finish);
-                whenFilled.run();
-            });
-        });
+    List<Job> sortJobs() {
+        return tables.stream().flatMap(table -> table.sortJobs().stream()).toList();
+    }
+
+    List<Job> fillJobs() {
+        List<Job> jobs = new ArrayList<>();
+        tables.forEach(table -> jobs.addAll(table.fillJobs()));
+        if (matched != null) {
+            jobs.add(matched.clearJob());
+        }
+        return jobs;
+    }
+
+    void finish() {
+        tables.forEach(JoinTable::finish);
+    }
+
+    /** About what it holds once it is finished. */
+    long bytes() {
+        return rows.bytes() + tables.stream().mapToLong(JoinTable::bytes).sum();
+    }
+
+    /** In place of closing: frees the tables, and hands over the rows from a page on, with their matches if it was probed. */
+    RowDump toDump(boolean probed, int firstPage) {
+        tables.forEach(JoinTable::close);
+        if (matched != null && !probed) {
+            matched.close();
+        }
+        return new RowDump(rows, probed ? matched : null, firstPage);
     }
 
     JoinTable table() {
@@ -103,15 +107,8 @@ final class BuildSide implements AutoCloseable {
         return matched;
     }
 
-    /** The filters for a key, on a scan's column. */
-    List<ColumnFilter> filters(int key, String column) {
-        KeyFilter filter = filters.get(key);
-        return filter == null ? List.of() : filter.on(column);
-    }
-
     @Override
     public void close() {
-        filters.values().forEach(KeyFilter::close);
         tables.forEach(JoinTable::close);
         if (matched != null) {
             matched.close();

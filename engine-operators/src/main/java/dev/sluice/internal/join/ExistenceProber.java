@@ -1,5 +1,6 @@
 package dev.sluice.internal.join;
 
+import dev.sluice.internal.join.match.Verdicts;
 import static dev.sluice.internal.join.table.JoinTable.NO_ROW;
 
 import dev.sluice.internal.join.match.JoinColumns;
@@ -45,6 +46,7 @@ final class ExistenceProber implements Prober {
     private final @Nullable NullAware nullAware;
     private @Nullable Search current;
     private IntUnaryOperator links;
+    private byte @Nullable [] verdicts;
 
     ExistenceProber(OperatorContext context, JoinColumns columns, BuildSide buildSide) {
         this.pool = Pool.of(context.memory());
@@ -71,9 +73,25 @@ final class ExistenceProber implements Prober {
             return null;
         }
         current = null;
-        return nullAware == null
-                ? output.ofProbeRows(probe, search.found(), null)
-                : output.ofProbeRows(probe, nullAware.found, nullAware.unknown);
+        boolean[] found = nullAware == null ? search.found() : nullAware.found;
+        boolean[] unknown = nullAware == null ? null : nullAware.unknown;
+        if (verdicts == null) {
+            return output.ofProbeRows(probe, found, unknown);
+        }
+        Verdicts.raise(verdicts, found, unknown);
+        return null;
+    }
+
+    @Override
+    public int cutShort(Block probe) {
+        int joined = isDone() ? probe.rowCount() : 0;
+        current = null;
+        return joined;
+    }
+
+    @Override
+    public void recordIn(byte[] blockVerdicts) {
+        verdicts = blockVerdicts;
     }
 
     @Override

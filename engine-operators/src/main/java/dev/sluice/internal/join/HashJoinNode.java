@@ -18,7 +18,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A join that holds its build side in memory. That side ends in {@link HashBuild}, which makes a table of it; the probe
+ * A join that holds its build side, in memory while that fits. That side ends in {@link HashBuild}, which makes a table of it; the probe
  * side's pipeline goes on through {@link HashProbe}. The two meet at a {@link JoinBridge}.
  *
  * <p>Without keys the table leads every probe row to all build rows, which makes this a nested-loop join.
@@ -65,14 +65,15 @@ public final class HashJoinNode implements BuiltInNode {
         Pipeline buildSide = builder.compile(join.build());
         int builders = buildSide.drivers();
         Shared<JoinBridge> bridge = builder.share(buildSide, node -> new JoinBridge(node.task(), columns, builders));
-        buildSide.end(algorithm() + "Build", context -> new HashBuild(context, columns, bridge));
+        boolean spills = true;
+        buildSide.end(algorithm() + "Build", context -> new HashBuild(context, columns, context.shared(bridge), spills));
 
         Pipeline probeSide = builder.compile(filteredProbe(bridge, buildSide.isGrouped()));
         boolean sharedByGroups = probeSide.isGrouped() && !buildSide.isGrouped();
-        Shared<BuildRowScan> scan =
-                join.type().tracksBuildRows() ? shareScan(builder, probeSide, sharedByGroups) : null;
+        Shared<ProbeGroup> group = shareGroup(builder, columns, probeSide, sharedByGroups);
         return probeSide.add(
-                algorithm() + "Probe", context -> new HashProbe(context, columns, bridge, scan, sharedByGroups));
+                algorithm() + "Probe",
+                context -> new HashProbe(context, columns, context.shared(bridge), context.shared(group), sharedByGroups, spills));
     }
 
     /** Whether its drivers wait for each other after they have given rows, and then give more in no order. */
@@ -95,15 +96,15 @@ public final class HashJoinNode implements BuiltInNode {
         return filtered;
     }
 
-    private Shared<BuildRowScan> shareScan(PipelineBuilder builder, Pipeline probeSide, boolean sharedByGroups) {
-        if (sharedByGroups) {
+    private Shared<ProbeGroup> shareGroup(PipelineBuilder builder, JoinColumns columns, Pipeline probeSide, boolean sharedByGroups) {
+        if (sharedByGroups && join.type().tracksBuildRows()) {
             throw new SluiceException(
                     ErrorCode.INVALID_PLAN,
                     "a " + join.type() + " join gives build rows once all probing is done, so split groups cannot share"
                             + " its build side. Group both sides, or neither.");
         }
         int probes = probeSide.drivers();
-        return builder.share(probeSide, node -> new BuildRowScan(node.task(), probes));
+        return builder.share(probeSide, node -> new ProbeGroup(node.task(), columns, probes));
     }
 
     /** The filters of one key. Waiting for them cannot deadlock: a build side never depends on its own probe side. */

@@ -1,5 +1,6 @@
 package dev.sluice.internal.join;
 
+import dev.sluice.internal.join.spill.Partitions;
 import dev.sluice.connector.ColumnFilter;
 import dev.sluice.internal.join.match.JoinColumns;
 import dev.sluice.internal.operator.PeerBarrier;
@@ -17,14 +18,16 @@ import org.jspecify.annotations.Nullable;
  * when it is closed itself. Thread-safe.
  */
 final class JoinBridge implements AutoCloseable {
+    final Partitions partitions;
     final CollectedRows collected;
+    final SharedTable table;
     final PeerBarrier builders;
     final JobBoard jobs;
 
     private final Signal ready;
 
     // Guarded by this.
-    private @Nullable BuildSide buildSide;
+    private @Nullable JoinFilters filters;
     private int closedProbes;
     private boolean probesDone;
 
@@ -32,19 +35,22 @@ final class JoinBridge implements AutoCloseable {
     private volatile boolean published;
 
     JoinBridge(TaskContext task, JoinColumns columns, int buildDrivers) {
-        this.collected = new CollectedRows(columns);
+        this.partitions = Partitions.ofBuild(columns, 0);
+        this.collected = new CollectedRows(columns, partitions);
+        this.table = new SharedTable(task, partitions);
         this.builders = new PeerBarrier(task, buildDrivers);
         this.jobs = new JobBoard(task);
         this.ready = task.newSignal(this);
     }
 
-    /** Takes over the build side, before anything is allocated for it. */
-    synchronized void adopt(BuildSide unfilled) {
-        buildSide = unfilled;
+    /** Takes over the filters, before anything is allocated for them. */
+    synchronized void adopt(JoinFilters unfilled) {
+        filters = unfilled;
     }
 
-    /** Says that the table is filled, and that no build driver touches it again. */
+    /** Says that the table is filled or all its rows are spilled, and that no build driver touches them again. */
     void publish() {
+        table.open();
         synchronized (this) {
             published = true;
             freeIfUnused();
@@ -64,17 +70,12 @@ final class JoinBridge implements AutoCloseable {
         }
     }
 
-    /** What was published, borrowed until the calling probe is closed. */
-    synchronized BuildSide buildSide() {
-        return Objects.requireNonNull(buildSide);
-    }
-
     /** The filters for a key, on a scan's column; null before they are published. */
     synchronized @Nullable List<ColumnFilter> filters(int key, String column) {
         if (!published) {
             return null;
         }
-        return buildSide == null ? List.of() : buildSide.filters(key, column);
+        return filters == null ? List.of() : filters.on(key, column);
     }
 
     /** Says that one of the {@code probes} that use the table is closed. */
@@ -96,9 +97,11 @@ final class JoinBridge implements AutoCloseable {
     }
 
     private synchronized void free() {
-        if (buildSide != null) {
-            buildSide.close();
-            buildSide = null;
+        table.close();
+        partitions.close();
+        if (filters != null) {
+            filters.close();
+            filters = null;
         }
     }
 }

@@ -43,6 +43,12 @@ final class Matches {
         return row == rowCount;
     }
 
+    /** Ends the block after the row that it is at; returns how many rows that leaves. */
+    int cutShort() {
+        rowCount = Math.min(rowCount, row + 1);
+        return rowCount;
+    }
+
     /** Lists more pairs, into an empty list. */
     void list(Pairs pairs) {
         pairs.makeRoom(Math.min(maxPairs, rowCount));

@@ -52,6 +52,17 @@ final class PairProber implements Prober {
         return matches.isExhausted() && joiner.isIdle();
     }
 
+    /** The rows of a key whose first is marked must all be marked; together those are no more than the table has. */
+    @Override
+    public int cutShort(Block probe) {
+        return onlyMarksKeys ? probe.rowCount() : matches.cutShort();
+    }
+
+    @Override
+    public void recordIn(byte[] verdicts) {
+        joiner.recordIn(verdicts);
+    }
+
     @Override
     public void close() {
         joiner.close();

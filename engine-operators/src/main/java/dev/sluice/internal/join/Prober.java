@@ -20,6 +20,18 @@ sealed interface Prober extends AutoCloseable permits PairProber, ExistenceProbe
     /** Whether the last step was the last for its block. */
     boolean isDone();
 
+    /**
+     * Gives up as much as it can of the block that it has stepped on, and returns how many of its first rows are joined once
+     * it is done. The others have given nothing. Steps that remain go through the matches of one row at most.
+     */
+    int cutShort(Block probe);
+
+    /**
+     * For a build side that is only part of the whole: has it raise the next block's {@link Verdicts}, in place of giving
+     * the rows of a semi, anti or mark join.
+     */
+    void recordIn(byte[] verdicts);
+
     @Override
     void close();
 }

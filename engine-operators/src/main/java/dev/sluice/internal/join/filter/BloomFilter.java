@@ -13,7 +13,7 @@ import dev.sluice.internal.vector.RowHasher;
  */
 final class BloomFilter extends KeySet {
     /** Past this the filter leaves the cache, and a test costs as much as a look in the table. */
-    static final int MAX_ROWS = 1 << 21;
+    private static final int MAX_ROWS = 1 << 21;
 
     private static final int ROWS_PER_WORD = 4;
 
@@ -22,6 +22,10 @@ final class BloomFilter extends KeySet {
     private BloomFilter(int words) {
         super(words);
         this.words = words;
+    }
+
+    static boolean suits(int rows, long maxBytes) {
+        return rows <= MAX_ROWS && (long) Long.BYTES * rows / ROWS_PER_WORD <= maxBytes;
     }
 
     static BloomFilter forRows(int rows) {

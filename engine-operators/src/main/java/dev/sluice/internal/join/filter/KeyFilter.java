@@ -1,5 +1,6 @@
 package dev.sluice.internal.join.filter;
 
+import dev.sluice.internal.vector.Vector;
 import dev.sluice.connector.ColumnFilter;
 import dev.sluice.internal.join.table.Job;
 import dev.sluice.internal.join.table.KeyRange;
@@ -21,21 +22,19 @@ import org.jspecify.annotations.Nullable;
  */
 public final class KeyFilter implements AutoCloseable {
     private final Type probeType;
-    private final StoredRows rows;
-    private final int channel;
     private final KeyRange range;
     private final @Nullable KeySet keys;
 
-    /** Allocates nothing. The rows are borrowed until the filter is filled. */
-    public KeyFilter(Type probeType, StoredRows rows, int channel, KeyRange range) {
+    /** Allocates nothing. Where every set would take more than {@code maxBytes}, it gives only the range. */
+    public KeyFilter(Type probeType, int rows, KeyRange range, long maxBytes) {
         this.probeType = probeType;
-        this.rows = rows;
-        this.channel = channel;
         this.range = range;
-        if (Layout.of(probeType) == Layout.LONG && KeyRange.suitsBitmap(range.width(), rows.rowCount())) {
+        if (Layout.of(probeType) == Layout.LONG
+                && KeyRange.suitsBitmap(range.width(), rows)
+                && range.width() / Byte.SIZE <= maxBytes) {
             this.keys = new KeyBitmap(range);
         } else {
-            this.keys = rows.rowCount() <= BloomFilter.MAX_ROWS ? BloomFilter.forRows(rows.rowCount()) : null;
+            this.keys = BloomFilter.suits(rows, maxBytes) ? BloomFilter.forRows(rows) : null;
         }
     }
 
@@ -49,16 +48,15 @@ public final class KeyFilter implements AutoCloseable {
         }
     }
 
-    public Job fillJob() {
-        KeySet set = keys;
-        if (set == null) {
-            return () -> true;
+    /** The job that must run between allocation and {@link #add}. */
+    public Job clearJob() {
+        return keys == null ? () -> true : Job.fill(keys.bits.address(), keys.bits.bytes(), (byte) 0);
+    }
+
+    public void add(Vector values, Decoded scratch) {
+        if (keys != null) {
+            keys.add(scratch.set(values));
         }
-        Decoded values = new Decoded();
-        return Job.fill(set.bits.address(), set.bits.bytes(), (byte) 0)
-                .then(Job.repeat(
-                        rows.pageCount(),
-                        page -> set.add(values.set(rows.page(page).column(channel)))));
     }
 
     /** The filters that can reject something, on the column that a scan knows the probe key as. */

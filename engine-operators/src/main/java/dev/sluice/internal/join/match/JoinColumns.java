@@ -72,6 +72,28 @@ public final class JoinColumns {
                 outputType, outputType.names().stream().map(this::outputOrigin).toList());
     }
 
+    private JoinColumns(JoinType type, JoinColumns other) {
+        this.type = type;
+        this.keys = other.keys;
+        this.probeType = other.probeType;
+        this.probeKeyChannels = other.probeKeyChannels;
+        this.storedType = other.storedType;
+        this.storedKeyChannels = other.storedKeyChannels;
+        this.buildChannels = other.buildChannels;
+        this.residual = other.residual;
+        this.residualInput = other.residualInput;
+        this.output = other.output;
+    }
+
+    /** The same columns, for a left or full join that leaves its unmatched probe rows to be given later. */
+    public JoinColumns withoutOuterProbeRows() {
+        return switch (type) {
+            case LEFT -> new JoinColumns(JoinType.INNER, this);
+            case FULL -> new JoinColumns(JoinType.RIGHT, this);
+            default -> this;
+        };
+    }
+
     public boolean hasResidual() {
         return residual != null;
     }

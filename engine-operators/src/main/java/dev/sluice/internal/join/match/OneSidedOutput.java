@@ -25,7 +25,7 @@ public final class OneSidedOutput {
     }
 
     /**
-     * What a semi, anti or mark join gives for a probe block; null if that is no row.
+     * What the join gives for a probe block apart from pairs; null if that is no row.
      *
      * @param found for each row, whether it has a match
      * @param unknown the rows for which that is not known, if there are any
@@ -48,6 +48,14 @@ public final class OneSidedOutput {
             count += found[row] == wanted && (unknown == null || !unknown[row]) ? 1 : 0;
         }
         return select(probe, false, rows, count);
+    }
+
+    /** The same from the rows' {@link Verdicts}, for a join of any type. */
+    public @Nullable Block ofProbeRows(Block probe, byte[] verdicts) {
+        if (probe.rowCount() == 0 || (type != JoinType.SEMI && !type.givesUnmatchedProbeRows())) {
+            return null;
+        }
+        return ofProbeRows(probe, Verdicts.equalTo(Verdicts.MATCH, verdicts), Verdicts.equalTo(Verdicts.UNKNOWN, verdicts));
     }
 
     /** The rows of a stored page that the join gives once all probing is done; null if there are none. */

@@ -24,6 +24,7 @@ public final class PairJoiner implements AutoCloseable {
     private final Pairs matches;
     private boolean justListed;
     private int lastMatchedRow = NO_ROW;
+    private byte @Nullable [] verdicts;
 
     public PairJoiner(OperatorContext context, JoinColumns columns, boolean repeatsProbeRows) {
         this.type = columns.type;
@@ -39,6 +40,11 @@ public final class PairJoiner implements AutoCloseable {
     /** Says that the next pairs are of another probe block. */
     public void startBlock() {
         lastMatchedRow = NO_ROW;
+    }
+
+    /** Has it note which rows of the next probe block match. No outer rows may be listed. */
+    public void recordIn(byte[] blockVerdicts) {
+        verdicts = blockVerdicts;
     }
 
     /** Whether all the pairs listed so far are dealt with. */
@@ -90,6 +96,9 @@ public final class PairJoiner implements AutoCloseable {
         }
         if (matched != null) {
             trackBuildRows(matched);
+        }
+        for (int i = 0; verdicts != null && i < matches.size(); i++) {
+            verdicts[matches.probeRows()[i]] = Verdicts.MATCH;
         }
     }
 

@@ -47,6 +47,11 @@ public final class JoinTable implements AutoCloseable {
         return index.bytes() + chains.bytes() + codes.bytes();
     }
 
+    /** What it holds once it is finished, without the rows. */
+    public long bytes() {
+        return index.bytes() + (hasUniqueKeys() ? 0 : chains.bytes());
+    }
+
     public void allocate(Pool pool) {
         index.allocate(pool);
         chains.allocate(pool);
