@@ -156,7 +156,7 @@ final class PlanCompiler {
         }
     }
 
-    private final class NodeBuilder implements PipelineBuilder {
+    private final class NodeBuilder implements PipelineBuilder, Ancestry {
         private final PlanNode node;
         private final NodeScope scope;
         private final List<OpenPipeline> open = new ArrayList<>(2);
@@ -174,6 +174,12 @@ final class PlanCompiler {
         @Override
         public TaskContext task() {
             return task;
+        }
+
+        @Override
+        public List<PlanNode> pathToRoot() {
+            checkCurrent();
+            return compiling.stream().map(builder -> builder.node).toList();
         }
 
         @Override

@@ -1,21 +1,16 @@
 package dev.sluice.internal.join;
 
-import dev.sluice.internal.join.spill.RowDump;
-import dev.sluice.connector.ColumnFilter;
-import dev.sluice.internal.join.filter.KeyFilter;
 import dev.sluice.internal.join.match.JoinColumns;
 import dev.sluice.internal.join.match.JoinKey;
 import dev.sluice.internal.join.match.MatchedRows;
+import dev.sluice.internal.join.spill.RowDump;
 import dev.sluice.internal.join.table.Job;
 import dev.sluice.internal.join.table.JoinTable;
-import dev.sluice.internal.join.table.KeyRange;
 import dev.sluice.internal.join.table.TableKey;
 import dev.sluice.internal.memory.Pool;
 import dev.sluice.internal.vector.StoredRows;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,8 +44,7 @@ final class BuildSide implements AutoCloseable {
     }
 
     long bytesToAllocate() {
-        return tables.stream().mapToLong(JoinTable::bytesToAllocate).sum()
-                + (matched == null ? 0 : matched.bytes());
+        return tables.stream().mapToLong(JoinTable::bytesToAllocate).sum() + (matched == null ? 0 : matched.bytes());
     }
 
     void allocate(Pool pool) {

@@ -1,23 +1,24 @@
 package dev.sluice.internal.join;
 
-import dev.sluice.internal.join.spill.Backlog;
-import dev.sluice.internal.vector.Block;
-import java.util.function.Consumer;
-import dev.sluice.internal.join.spill.Destination;
 import dev.sluice.internal.join.match.JoinColumns;
-import dev.sluice.internal.join.spill.JoinPart;
 import dev.sluice.internal.join.match.MatchedRows;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import dev.sluice.internal.join.match.OneSidedOutput;
-import dev.sluice.operator.OperatorContext;
+import dev.sluice.internal.join.spill.Backlog;
+import dev.sluice.internal.join.spill.Destination;
+import dev.sluice.internal.join.spill.JoinPart;
 import dev.sluice.internal.join.spill.PartWork;
-import dev.sluice.internal.memory.Pool;
 import dev.sluice.internal.join.spill.RowDump;
 import dev.sluice.internal.join.spill.RowFile;
 import dev.sluice.internal.join.spill.RowStates;
+import dev.sluice.internal.memory.Pool;
+import dev.sluice.internal.vector.Block;
 import dev.sluice.internal.vector.StoredRows;
+import dev.sluice.operator.OperatorContext;
+import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Joins all the probe rows of a part with one chunk of its build rows: as many as fit a table. If build rows are left, it
  * writes the probe rows out again with what they have met, and leaves a part of the two.

@@ -1,20 +1,21 @@
 package dev.sluice.internal.join;
 
-import java.util.ArrayDeque;
-import dev.sluice.internal.vector.Block;
-import dev.sluice.internal.join.table.Job;
 import dev.sluice.internal.join.match.JoinColumns;
-import dev.sluice.internal.join.spill.JoinPart;
 import dev.sluice.internal.join.match.MatchedRows;
-import org.jspecify.annotations.Nullable;
-import dev.sluice.operator.OperatorContext;
-import dev.sluice.internal.memory.Pool;
-import java.util.Queue;
+import dev.sluice.internal.join.match.Verdicts;
+import dev.sluice.internal.join.spill.JoinPart;
 import dev.sluice.internal.join.spill.RowBuffer;
 import dev.sluice.internal.join.spill.RowDump;
 import dev.sluice.internal.join.spill.RowStates;
+import dev.sluice.internal.join.table.Job;
+import dev.sluice.internal.memory.Pool;
+import dev.sluice.internal.vector.Block;
 import dev.sluice.internal.vector.StoredRows;
-import dev.sluice.internal.join.match.Verdicts;
+import dev.sluice.operator.OperatorContext;
+import java.util.ArrayDeque;
+import java.util.Queue;
+import org.jspecify.annotations.Nullable;
+
 /** Reads as many spilled build rows as one table may have, at least a block of them, and makes that table. One thread. */
 final class ChunkLoader implements AutoCloseable {
     private final OperatorContext context;
@@ -59,14 +60,17 @@ final class ChunkLoader implements AutoCloseable {
 
     /** What is held now. */
     long bytes() {
-        return side == null ? buffer.bytes() : allocated ? side.bytes() : side.table().rows().bytes();
+        return side == null
+                ? buffer.bytes()
+                : allocated ? side.bytes() : side.table().rows().bytes();
     }
 
     /** What the complete table of the rows read so far is expected to take. */
     long tableBytes() {
         return side == null
                 ? JoinPart.tableBytes(buffer.rowCount(), buffer.bytes())
-                : JoinPart.tableBytes(side.table().rows().rowCount(), side.table().rows().bytes());
+                : JoinPart.tableBytes(
+                        side.table().rows().rowCount(), side.table().rows().bytes());
     }
 
     /** Hands over the rows from a page on, with what they have met, and frees the table. */

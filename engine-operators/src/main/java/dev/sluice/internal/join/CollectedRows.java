@@ -1,17 +1,15 @@
 package dev.sluice.internal.join;
 
-import org.jspecify.annotations.Nullable;
-import dev.sluice.operator.OperatorContext;
+import dev.sluice.internal.join.match.JoinColumns;
 import dev.sluice.internal.join.spill.Partitions;
 import dev.sluice.internal.join.spill.RowDump;
-import dev.sluice.internal.join.match.JoinColumns;
-import dev.sluice.internal.join.table.KeyRange;
 import dev.sluice.internal.memory.Pool;
 import dev.sluice.internal.vector.RowStore;
 import dev.sluice.internal.vector.StoredRows;
+import dev.sluice.operator.OperatorContext;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The rows and key ranges that a join's build drivers have handed in. Either all become a table, or all the build side is

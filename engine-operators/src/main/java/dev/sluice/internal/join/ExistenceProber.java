@@ -1,12 +1,12 @@
 package dev.sluice.internal.join;
 
-import dev.sluice.internal.join.match.Verdicts;
 import static dev.sluice.internal.join.table.JoinTable.NO_ROW;
 
 import dev.sluice.internal.join.match.JoinColumns;
 import dev.sluice.internal.join.match.JoinKey;
 import dev.sluice.internal.join.match.MatchSearch;
 import dev.sluice.internal.join.match.OneSidedOutput;
+import dev.sluice.internal.join.match.Verdicts;
 import dev.sluice.internal.join.table.JoinTable;
 import dev.sluice.internal.join.table.KeyLookup;
 import dev.sluice.internal.memory.Pool;

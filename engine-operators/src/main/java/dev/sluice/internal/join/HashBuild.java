@@ -1,20 +1,21 @@
 package dev.sluice.internal.join;
 
-import java.util.ArrayList;
-import dev.sluice.internal.vector.Block;
-import dev.sluice.internal.operator.BlockOperator;
-import dev.sluice.operator.Blocked;
-import dev.sluice.operator.BlockingReason;
-import java.util.function.IntPredicate;
-import dev.sluice.internal.join.table.Job;
 import dev.sluice.internal.join.match.JoinColumns;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.sluice.operator.OperatorContext;
 import dev.sluice.internal.join.spill.RowBuffer;
 import dev.sluice.internal.join.spill.SpilledRows;
+import dev.sluice.internal.join.table.Job;
+import dev.sluice.internal.operator.BlockOperator;
+import dev.sluice.internal.vector.Block;
 import dev.sluice.internal.vector.StoredRows;
+import dev.sluice.operator.Blocked;
+import dev.sluice.operator.BlockingReason;
+import dev.sluice.operator.OperatorContext;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.IntPredicate;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Collects one driver's share of a join's build rows and hands them to the bridge. The last driver to do so chooses and
  * allocates the table; then all fill it together.
@@ -142,7 +143,8 @@ final class HashBuild extends BlockOperator {
             return true;
         }
         StoredRows rows = side.table().rows();
-        JoinFilters filters = newFilters(rows.rowCount(), channel -> rows.column(channel).mayHaveNulls());
+        JoinFilters filters =
+                newFilters(rows.rowCount(), channel -> rows.column(channel).mayHaveNulls());
         if (!context.reserve(side.bytesToAllocate() + filters.bytesToAllocate())) {
             return false;
         }

@@ -6,6 +6,7 @@ import dev.sluice.error.SluiceException;
 import dev.sluice.internal.join.match.JoinColumns;
 import dev.sluice.internal.operator.BuiltInNode;
 import dev.sluice.internal.operator.RuntimeFilter;
+import dev.sluice.internal.task.Ancestry;
 import dev.sluice.operator.Blocked;
 import dev.sluice.operator.OperatorContext;
 import dev.sluice.operator.Shared;
@@ -65,15 +66,17 @@ public final class HashJoinNode implements BuiltInNode {
         Pipeline buildSide = builder.compile(join.build());
         int builders = buildSide.drivers();
         Shared<JoinBridge> bridge = builder.share(buildSide, node -> new JoinBridge(node.task(), columns, builders));
-        boolean spills = true;
-        buildSide.end(algorithm() + "Build", context -> new HashBuild(context, columns, context.shared(bridge), spills));
+        boolean spills = !ProbeOrder.matters(((Ancestry) builder).pathToRoot());
+        buildSide.end(
+                algorithm() + "Build", context -> new HashBuild(context, columns, context.shared(bridge), spills));
 
         Pipeline probeSide = builder.compile(filteredProbe(bridge, buildSide.isGrouped()));
         boolean sharedByGroups = probeSide.isGrouped() && !buildSide.isGrouped();
         Shared<ProbeGroup> group = shareGroup(builder, columns, probeSide, sharedByGroups);
         return probeSide.add(
                 algorithm() + "Probe",
-                context -> new HashProbe(context, columns, context.shared(bridge), context.shared(group), sharedByGroups, spills));
+                context -> new HashProbe(
+                        context, columns, context.shared(bridge), context.shared(group), sharedByGroups, spills));
     }
 
     /** Whether its drivers wait for each other after they have given rows, and then give more in no order. */
@@ -96,7 +99,8 @@ public final class HashJoinNode implements BuiltInNode {
         return filtered;
     }
 
-    private Shared<ProbeGroup> shareGroup(PipelineBuilder builder, JoinColumns columns, Pipeline probeSide, boolean sharedByGroups) {
+    private Shared<ProbeGroup> shareGroup(
+            PipelineBuilder builder, JoinColumns columns, Pipeline probeSide, boolean sharedByGroups) {
         if (sharedByGroups && join.type().tracksBuildRows()) {
             throw new SluiceException(
                     ErrorCode.INVALID_PLAN,

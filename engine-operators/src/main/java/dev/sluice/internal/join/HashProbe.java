@@ -1,16 +1,17 @@
 package dev.sluice.internal.join;
 
-import dev.sluice.internal.join.spill.Backlog;
-import dev.sluice.internal.vector.Block;
-import dev.sluice.internal.operator.BlockOperator;
-import dev.sluice.operator.Blocked;
 import dev.sluice.internal.join.match.JoinColumns;
-import dev.sluice.internal.join.spill.JoinPart;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import dev.sluice.internal.join.match.OneSidedOutput;
-import dev.sluice.operator.OperatorContext;
+import dev.sluice.internal.join.spill.Backlog;
+import dev.sluice.internal.join.spill.JoinPart;
 import dev.sluice.internal.join.spill.RowBuffer;
+import dev.sluice.internal.operator.BlockOperator;
+import dev.sluice.internal.vector.Block;
+import dev.sluice.operator.Blocked;
+import dev.sluice.operator.OperatorContext;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Waits for a join's build side, and joins each input block with it. If the join gives build rows by whether they
  * matched, it then waits for its peers and gives a share of those.

@@ -1,15 +1,14 @@
 package dev.sluice.internal.join;
 
-import dev.sluice.internal.join.spill.Partitions;
 import dev.sluice.connector.ColumnFilter;
 import dev.sluice.internal.join.match.JoinColumns;
+import dev.sluice.internal.join.spill.Partitions;
 import dev.sluice.internal.operator.PeerBarrier;
 import dev.sluice.operator.Blocked;
 import dev.sluice.operator.BlockingReason;
 import dev.sluice.operator.Signal;
 import dev.sluice.operator.TaskContext;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**

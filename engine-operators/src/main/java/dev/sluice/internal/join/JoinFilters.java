@@ -1,21 +1,22 @@
 package dev.sluice.internal.join;
 
-import java.util.ArrayList;
-import dev.sluice.internal.vector.Block;
 import dev.sluice.connector.ColumnFilter;
-import dev.sluice.internal.vector.Decoded;
-import java.util.HashMap;
-import java.util.function.IntPredicate;
-import dev.sluice.internal.join.table.Job;
+import dev.sluice.internal.join.filter.KeyFilter;
 import dev.sluice.internal.join.match.JoinColumns;
 import dev.sluice.internal.join.match.JoinKey;
-import dev.sluice.internal.join.filter.KeyFilter;
-import java.util.List;
-import java.util.Map;
-import dev.sluice.internal.memory.Pool;
 import dev.sluice.internal.join.spill.SpilledRows;
+import dev.sluice.internal.join.table.Job;
+import dev.sluice.internal.memory.Pool;
+import dev.sluice.internal.vector.Block;
+import dev.sluice.internal.vector.Decoded;
 import dev.sluice.internal.vector.StoredRows;
 import dev.sluice.operator.TaskContext;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntPredicate;
+
 /**
  * The filters of those keys of a join that may filter its probe side. They stay when the join spills, when they matter
  * most, so they take only a small part of the memory limit. Once they are filled, any thread may ask for them.

@@ -1,10 +1,11 @@
 package dev.sluice.internal.join;
 
-import java.util.Arrays;
-import dev.sluice.internal.vector.Block;
-import dev.sluice.internal.vector.Decoded;
 import dev.sluice.internal.join.match.JoinColumns;
 import dev.sluice.internal.join.table.KeyRange;
+import dev.sluice.internal.vector.Block;
+import dev.sluice.internal.vector.Decoded;
+import java.util.Arrays;
+
 /** The range of each key among some of a join's build rows. One thread at a time. */
 final class KeyRanges {
     private final int[] channels;

@@ -1,15 +1,16 @@
 package dev.sluice.internal.join;
 
-import java.util.ArrayDeque;
-import dev.sluice.internal.join.spill.Backlog;
-import dev.sluice.internal.vector.Block;
-import java.util.Deque;
 import dev.sluice.internal.join.match.JoinColumns;
+import dev.sluice.internal.join.spill.Backlog;
 import dev.sluice.internal.join.spill.JoinPart;
-import org.jspecify.annotations.Nullable;
-import dev.sluice.operator.OperatorContext;
 import dev.sluice.internal.join.spill.PartSplitter;
 import dev.sluice.internal.join.spill.PartWork;
+import dev.sluice.internal.vector.Block;
+import dev.sluice.operator.OperatorContext;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import org.jspecify.annotations.Nullable;
+
 /** Joins the spilled partitions that one driver takes, by itself, each to its end before the next. One thread. */
 final class PartJoiner implements AutoCloseable {
     private final OperatorContext context;
@@ -31,7 +32,8 @@ final class PartJoiner implements AutoCloseable {
 
     /** Takes over a part. */
     void add(JoinPart part) {
-        if (part.probe().blockCount() == 0 && (!columns.type.tracksBuildRows() || part.build().isEmpty())) {
+        if (part.probe().blockCount() == 0
+                && (!columns.type.tracksBuildRows() || part.build().isEmpty())) {
             part.close();
         } else {
             parts.push(part);

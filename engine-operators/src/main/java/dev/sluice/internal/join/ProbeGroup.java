@@ -1,15 +1,16 @@
 package dev.sluice.internal.join;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import dev.sluice.operator.Blocked;
-import dev.sluice.operator.BlockingReason;
 import dev.sluice.internal.join.match.JoinColumns;
 import dev.sluice.internal.join.spill.JoinPart;
-import org.jspecify.annotations.Nullable;
-import dev.sluice.operator.OperatorContext;
 import dev.sluice.internal.join.spill.Partitions;
 import dev.sluice.internal.operator.PeerBarrier;
+import dev.sluice.operator.Blocked;
+import dev.sluice.operator.BlockingReason;
+import dev.sluice.operator.OperatorContext;
 import dev.sluice.operator.TaskContext;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What the probe drivers of one join share, within one split group: their spilled rows, and the point at which all have
  * seen their input. Thread-safe.

@@ -1,16 +1,17 @@
 package dev.sluice.internal.join;
 
+import dev.sluice.internal.join.match.OneSidedOutput;
+import dev.sluice.internal.join.spill.Partitions;
+import dev.sluice.internal.join.spill.RowDump;
 import dev.sluice.internal.vector.Block;
 import dev.sluice.operator.Blocked;
 import dev.sluice.operator.BlockingReason;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.sluice.internal.join.match.OneSidedOutput;
 import dev.sluice.operator.OperatorContext;
-import dev.sluice.internal.join.spill.Partitions;
-import dev.sluice.internal.join.spill.RowDump;
 import dev.sluice.operator.Signal;
 import dev.sluice.operator.TaskContext;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A join's finished build side, which a probe is inside from the start of a block to its end. Once it is spilled no probe
  * enters, and when the last has left, any of them can write its rows to the partitions. Thread-safe.

@@ -9,6 +9,7 @@ import dev.sluice.internal.exchange.LocalExchange;
 import dev.sluice.internal.exchange.LocalExchangeNode;
 import dev.sluice.internal.join.HashJoinNode;
 import dev.sluice.internal.operator.BuiltInNode;
+import dev.sluice.internal.operator.ReadsInOrder;
 import dev.sluice.internal.operator.RuntimeFilter;
 import dev.sluice.internal.operator.UnaryNode;
 import dev.sluice.internal.sort.OrderByNode;
@@ -23,7 +24,7 @@ import java.util.List;
 import java.util.Set;
 
 /** Merges the rows of its source's drivers, each of which gives them in order, onto one driver. */
-public final class LocalMergeNode extends UnaryNode {
+public final class LocalMergeNode extends UnaryNode implements ReadsInOrder {
     private final SortOrder order;
 
     private LocalMergeNode(PlanNode source, List<SortKey> keys) {

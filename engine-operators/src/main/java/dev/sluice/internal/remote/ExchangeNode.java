@@ -35,6 +35,11 @@ public final class ExchangeNode implements PlanNode {
         return new ExchangeNode(type, splitInput, new SortOrder(type, keys));
     }
 
+    /** Whether it gives its rows in an order. */
+    public boolean merges() {
+        return order != null;
+    }
+
     @Override
     public RowType outputType() {
         return type;

@@ -6,6 +6,7 @@ import dev.sluice.internal.aggregate.Arguments;
 import dev.sluice.internal.aggregate.Call;
 import dev.sluice.internal.aggregate.StateLayout;
 import dev.sluice.internal.operator.BuiltInNode;
+import dev.sluice.internal.operator.ReadsInOrder;
 import dev.sluice.internal.operator.RuntimeFilter;
 import dev.sluice.internal.operator.UnaryNode;
 import dev.sluice.plan.Pipeline;
@@ -19,7 +20,7 @@ import java.util.Set;
  * Aggregates input whose equal keys are neighbours, and gives the groups in the order in which they came. Rows have no
  * order on several drivers, so there it runs as a hash aggregation. Immutable.
  */
-public final class StreamingAggregateNode extends UnaryNode {
+public final class StreamingAggregateNode extends UnaryNode implements ReadsInOrder {
     private static final String TITLE = "StreamingAggregate";
 
     private final List<String> keys;

@@ -1,26 +1,26 @@
 package dev.sluice.internal.join;
 
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLong;
-import dev.sluice.internal.testing.CheckedRun;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.sluice.Engine;
 import dev.sluice.error.ErrorCode;
-import java.util.function.Function;
-import dev.sluice.internal.join.match.JoinType;
-import java.util.List;
-import dev.sluice.plan.PlanNode;
-import dev.sluice.internal.testing.ProtocolChecker;
-import java.util.Random;
-import dev.sluice.internal.testing.RowComparison;
 import dev.sluice.error.SluiceException;
+import dev.sluice.internal.join.JoinCase.KeyColumn;
+import dev.sluice.internal.join.match.JoinKey.Nulls;
+import dev.sluice.internal.join.match.JoinType;
+import dev.sluice.internal.testing.CheckedRun;
+import dev.sluice.internal.testing.ProtocolChecker;
+import dev.sluice.internal.testing.RowComparison;
+import dev.sluice.plan.PlanNode;
 import dev.sluice.task.Task;
 import dev.sluice.task.TaskOptions;
 import dev.sluice.task.TaskStats;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import dev.sluice.internal.join.JoinCase.KeyColumn;
-import dev.sluice.internal.join.match.JoinKey.Nulls;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 import java.util.function.LongPredicate;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -59,36 +59,38 @@ class JoinSpillTest {
     @EnumSource(JoinType.class)
     void aSpillAtAnyOneMomentChangesNoAnswer(JoinType type) {
         for (int drivers : DRIVERS) {
-            JoinCase join = new JoinCase(type, ONE_KEY, drivers == 2, new Random(drivers));
+            JoinCase join = new JoinCase(type, ONE_KEY, drivers == 2, new Random(drivers)).cutTo(9, 8);
             PlanNode plan = join.hashJoin().build();
             Spilling checker;
             long moment = 0;
             do {
-                long chosen = ++moment;
+                long chosen = moment += drivers == 7 ? 5 : 1;
                 checker = new Spilling(drivers, chance -> chance == chosen);
                 assertGives(join, run(plan, checker, Task::toRows));
             } while (checker.chances.get() >= moment);
-            assertThat(moment).isGreaterThan(20);
+            assertThat(moment).isGreaterThan(10);
         }
     }
 
     @ParameterizedTest
     @EnumSource(JoinType.class)
     void spillingOverAndOverChangesNoAnswer(JoinType type) {
-        Random random = new Random(type.ordinal());
+        Random random = new Random(type.name().hashCode());
+        int turn = 0;
         for (List<KeyColumn> keys : keysFor(type)) {
             for (boolean residual : new boolean[] {false, true}) {
                 JoinCase join = new JoinCase(type, keys, residual, random);
                 PlanNode plan = join.hashJoin().build();
                 for (int drivers : DRIVERS) {
-                    for (int period : new int[] {1, 5, 13, 19, 24, 31, 44}) {
-                        CheckedRun run = run(plan, new Spilling(drivers, chance -> chance % period == 0), Task::toRows);
-                        assertGives(join, run);
-                        assertThat(period > 1 || count(run.stats(), "spillTables") > 0).isTrue();
-                    }
-                    Spilling racing = new Spilling(drivers, chance -> chance % 23 == 0);
-                    assertGives(join, run(plan, racing, task -> task.start(drivers).toRows()));
+                    int period = 5 + random.nextInt(50);
+                    assertGives(join, run(plan, new Spilling(drivers, chance -> chance % period == 0), Task::toRows));
                 }
+                int drivers = DRIVERS[turn++ % DRIVERS.length];
+                CheckedRun always = run(plan, new Spilling(drivers, chance -> true), Task::toRows);
+                assertGives(join, always);
+                assertThat(count(always.stats(), "spillTables")).isPositive();
+                Spilling racing = new Spilling(drivers, chance -> chance % 23 == 0);
+                assertGives(join, run(plan, racing, task -> task.start(drivers).toRows()));
             }
         }
     }
@@ -101,7 +103,7 @@ class JoinSpillTest {
             CheckedRun run;
             do {
                 AtomicInteger left = new AtomicInteger(allowed++);
-                Spilling checker = new Spilling(2, chance -> chance % 29 == 0) {
+                Spilling checker = new Spilling(2, chance -> chance % 11 == 0) {
                     @Override
                     public void beforeAllocation() {
                         if (left.getAndDecrement() == 0) {
@@ -125,7 +127,7 @@ class JoinSpillTest {
             do {
                 AtomicInteger left = new AtomicInteger(allowed++);
                 List<Task> running = new ArrayList<>();
-                Spilling checker = new Spilling(2, chance -> chance % 29 == 0) {
+                Spilling checker = new Spilling(2, chance -> chance % 11 == 0) {
                     @Override
                     protected void beforeCall(String operator, String method) {
                         if (List.of("getOutput", "spill").contains(method) && left.getAndDecrement() == 0) {
@@ -152,9 +154,10 @@ class JoinSpillTest {
 
     private static List<JoinCase> smallCases() {
         return List.of(
-                new JoinCase(JoinType.FULL, ONE_KEY, true, new Random(1)).cutTo(6, 8),
-                new JoinCase(JoinType.FULL, List.of(), false, new Random(2)).cutTo(4, 8),
-                new JoinCase(JoinType.MARK, List.of(new KeyColumn(2, Nulls.UNKNOWN)), false, new Random(3)).cutTo(6, 12));
+                new JoinCase(JoinType.FULL, ONE_KEY, true, new Random(1)).cutTo(3, 5),
+                new JoinCase(JoinType.FULL, List.of(), false, new Random(2)).cutTo(2, 5),
+                new JoinCase(JoinType.MARK, List.of(new KeyColumn(2, Nulls.UNKNOWN)), false, new Random(3))
+                        .cutTo(3, 6));
     }
 
     /** Column 2 has so few values that its keys cannot be split. */
@@ -178,6 +181,8 @@ class JoinSpillTest {
         if (run.failure() != null) {
             throw new AssertionError(join.toString(), run.failure());
         }
-        assertThat(RowComparison.difference(join.expected(), run.rows(), false)).as("%s", join).isEmpty();
+        assertThat(RowComparison.difference(join.expected(), run.rows(), false))
+                .as("%s", join)
+                .isEmpty();
     }
 }

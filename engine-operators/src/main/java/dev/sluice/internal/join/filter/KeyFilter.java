@@ -1,6 +1,5 @@
 package dev.sluice.internal.join.filter;
 
-import dev.sluice.internal.vector.Vector;
 import dev.sluice.connector.ColumnFilter;
 import dev.sluice.internal.join.table.Job;
 import dev.sluice.internal.join.table.KeyRange;
@@ -8,7 +7,7 @@ import dev.sluice.internal.memory.Pool;
 import dev.sluice.internal.vector.Decoded;
 import dev.sluice.internal.vector.JavaValues;
 import dev.sluice.internal.vector.Layout;
-import dev.sluice.internal.vector.StoredRows;
+import dev.sluice.internal.vector.Vector;
 import dev.sluice.type.Type;
 import java.math.BigInteger;
 import java.time.LocalTime;

@@ -55,7 +55,8 @@ public final class OneSidedOutput {
         if (probe.rowCount() == 0 || (type != JoinType.SEMI && !type.givesUnmatchedProbeRows())) {
             return null;
         }
-        return ofProbeRows(probe, Verdicts.equalTo(Verdicts.MATCH, verdicts), Verdicts.equalTo(Verdicts.UNKNOWN, verdicts));
+        return ofProbeRows(
+                probe, Verdicts.equalTo(Verdicts.MATCH, verdicts), Verdicts.equalTo(Verdicts.UNKNOWN, verdicts));
     }
 
     /** The rows of a stored page that the join gives once all probing is done; null if there are none. */

@@ -1,6 +1,7 @@
 package dev.sluice.internal.join.match;
 
 import org.jspecify.annotations.Nullable;
+
 /** What a row has met among some of the other side's rows. Over all of them, it is the greatest of those. */
 public final class Verdicts {
     public static final byte NO_MATCH = 0;

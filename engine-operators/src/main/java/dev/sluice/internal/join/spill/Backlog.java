@@ -1,12 +1,13 @@
 package dev.sluice.internal.join.spill;
 
-import dev.sluice.internal.vector.Block;
-import dev.sluice.internal.spill.BlockFile;
-import dev.sluice.internal.operator.BlockSlicer;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.sluice.operator.OperatorContext;
 import dev.sluice.internal.memory.Pool;
+import dev.sluice.internal.operator.BlockSlicer;
+import dev.sluice.internal.spill.BlockFile;
+import dev.sluice.internal.vector.Block;
+import dev.sluice.operator.OperatorContext;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 /** Rows that a probe has made and not yet given: a block in memory, and what it made while it spilled. One thread. */
 public final class Backlog implements AutoCloseable {
     private final OperatorContext context;

@@ -1,8 +1,9 @@
 package dev.sluice.internal.join.spill;
 
-import java.util.Arrays;
 import dev.sluice.internal.vector.Block;
 import dev.sluice.operator.OperatorContext;
+import java.util.Arrays;
+
 /** Where a {@link RowDump} writes. */
 public interface Destination {
     int fileCount();

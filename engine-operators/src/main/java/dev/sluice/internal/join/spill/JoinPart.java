@@ -1,7 +1,8 @@
 package dev.sluice.internal.join.spill;
 
-import org.jspecify.annotations.Nullable;
 import dev.sluice.operator.OperatorContext;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Spilled build rows and probe rows that are still to be joined with each other. The build rows will meet no other probe
  * rows. It has one owner.

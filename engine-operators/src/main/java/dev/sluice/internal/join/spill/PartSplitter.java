@@ -1,11 +1,12 @@
 package dev.sluice.internal.join.spill;
 
-import dev.sluice.internal.vector.Block;
-import java.util.function.Consumer;
 import dev.sluice.internal.join.match.JoinColumns;
-import org.jspecify.annotations.Nullable;
-import dev.sluice.operator.OperatorContext;
 import dev.sluice.internal.memory.Pool;
+import dev.sluice.internal.vector.Block;
+import dev.sluice.operator.OperatorContext;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
 /** Splits both sides of a part whose build rows are too many, and leaves a part for each partition. */
 public final class PartSplitter implements PartWork {
     private record Side(SpilledRows unread, RowBuffer buffer, Partitions partitions) {

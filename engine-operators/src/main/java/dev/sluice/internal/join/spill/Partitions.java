@@ -1,18 +1,19 @@
 package dev.sluice.internal.join.spill;
 
-import java.util.Arrays;
-import dev.sluice.internal.vector.Block;
-import dev.sluice.internal.vector.FlatVector;
-import dev.sluice.internal.memory.Hash;
-import java.util.function.IntPredicate;
 import dev.sluice.internal.join.match.JoinColumns;
 import dev.sluice.internal.join.match.JoinKey;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.sluice.operator.OperatorContext;
+import dev.sluice.internal.memory.Hash;
+import dev.sluice.internal.vector.Block;
+import dev.sluice.internal.vector.FlatVector;
 import dev.sluice.internal.vector.RowHasher;
-import dev.sluice.type.RowType;
 import dev.sluice.internal.vector.Rows;
+import dev.sluice.operator.OperatorContext;
+import dev.sluice.type.RowType;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.function.IntPredicate;
+import org.jspecify.annotations.Nullable;
+
 /**
  * One side of a join in files by the hash of its keys, so that rows which can match have the same number. Each depth of
  * splitting hashes differently. Thread-safe.
@@ -97,7 +98,8 @@ public final class Partitions implements Destination, AutoCloseable {
 
     /** The rows that concern those of one partition of the other side. */
     public SpilledRows rowsFor(int number) {
-        return rowsWhere(other -> other == number || (columns.isNullAware() && (isOfNulls(number) || isOfNulls(other))));
+        return rowsWhere(
+                other -> other == number || (columns.isNullAware() && (isOfNulls(number) || isOfNulls(other))));
     }
 
     public SpilledRows allRows() {

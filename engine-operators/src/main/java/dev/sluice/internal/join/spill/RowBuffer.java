@@ -1,12 +1,13 @@
 package dev.sluice.internal.join.spill;
 
-import dev.sluice.internal.vector.Block;
-import org.jspecify.annotations.Nullable;
-import dev.sluice.operator.OperatorContext;
 import dev.sluice.internal.memory.Pool;
+import dev.sluice.internal.vector.Block;
 import dev.sluice.internal.vector.RowStore;
-import dev.sluice.type.RowType;
 import dev.sluice.internal.vector.StoredRows;
+import dev.sluice.operator.OperatorContext;
+import dev.sluice.type.RowType;
+import org.jspecify.annotations.Nullable;
+
 /** Rows in memory that may have to go to disk: it collects them, and either hands them over or writes them. One thread. */
 public final class RowBuffer implements AutoCloseable {
     private final OperatorContext context;

@@ -1,13 +1,14 @@
 package dev.sluice.internal.join.spill;
 
-import java.util.Arrays;
-import dev.sluice.internal.vector.Block;
 import dev.sluice.internal.join.match.MatchedRows;
-import org.jspecify.annotations.Nullable;
-import dev.sluice.operator.OperatorContext;
-import dev.sluice.internal.memory.Pool;
-import dev.sluice.internal.vector.StoredRows;
 import dev.sluice.internal.join.match.Verdicts;
+import dev.sluice.internal.memory.Pool;
+import dev.sluice.internal.vector.Block;
+import dev.sluice.internal.vector.StoredRows;
+import dev.sluice.operator.OperatorContext;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Writes stored rows to files in bounded steps, and frees their pages as it goes. It keeps no buffer between steps, so any
  * operator may do the next, though only one at a time.

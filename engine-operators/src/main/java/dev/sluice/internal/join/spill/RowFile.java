@@ -1,11 +1,12 @@
 package dev.sluice.internal.join.spill;
 
-import dev.sluice.internal.vector.Block;
-import dev.sluice.internal.spill.BlockFile;
-import dev.sluice.operator.OperatorContext;
 import dev.sluice.internal.memory.Pool;
 import dev.sluice.internal.memory.RefCounted;
+import dev.sluice.internal.spill.BlockFile;
+import dev.sluice.internal.vector.Block;
+import dev.sluice.operator.OperatorContext;
 import dev.sluice.type.RowType;
+
 /**
  * A spill file with several owners. Its rows end in a column of {@link RowStates}. Thread-safe.
  */

@@ -1,15 +1,16 @@
 package dev.sluice.internal.join.spill;
 
+import dev.sluice.internal.memory.Memory;
+import dev.sluice.internal.memory.Pool;
 import dev.sluice.internal.vector.Block;
 import dev.sluice.internal.vector.Decoded;
 import dev.sluice.internal.vector.FixedVector;
-import java.util.stream.IntStream;
-import dev.sluice.internal.memory.Memory;
-import dev.sluice.internal.memory.Pool;
-import dev.sluice.type.RowType;
-import java.util.stream.Stream;
-import dev.sluice.type.Type;
 import dev.sluice.internal.vector.Vector;
+import dev.sluice.type.RowType;
+import dev.sluice.type.Type;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
 /**
  * The last column of every spilled row, which says what the row has met so far. A state only rises, so rows can be joined
  * with one part of the other side after another.
@@ -20,7 +21,9 @@ public final class RowStates {
     /** Names the columns by position, so that none can clash with the state's. */
     public static RowType addedTo(RowType side) {
         return RowType.of(
-                IntStream.rangeClosed(0, side.size()).mapToObj(Integer::toString).toList(),
+                IntStream.rangeClosed(0, side.size())
+                        .mapToObj(Integer::toString)
+                        .toList(),
                 Stream.concat(side.types().stream(), Stream.of(Type.TINYINT)).toList());
     }
 

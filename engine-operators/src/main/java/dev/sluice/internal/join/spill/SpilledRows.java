@@ -1,9 +1,10 @@
 package dev.sluice.internal.join.spill;
 
-import java.util.ArrayDeque;
-import dev.sluice.internal.vector.Block;
-import java.util.Deque;
 import dev.sluice.internal.memory.Pool;
+import dev.sluice.internal.vector.Block;
+import java.util.ArrayDeque;
+import java.util.Deque;
+
 /** The blocks of some files that are still to be read, once each. It holds a reference to each file. One thread. */
 public final class SpilledRows implements AutoCloseable {
     private static final class Cursor {
@@ -52,12 +53,16 @@ public final class SpilledRows implements AutoCloseable {
 
     /** An estimate, once reading has begun. */
     public long rowCount() {
-        return cursors.stream().mapToLong(cursor -> cursor.shareLeftOf(cursor.file.blocks.rowCount())).sum();
+        return cursors.stream()
+                .mapToLong(cursor -> cursor.shareLeftOf(cursor.file.blocks.rowCount()))
+                .sum();
     }
 
     /** About the memory that the rows would take. */
     public long bytes() {
-        return cursors.stream().mapToLong(cursor -> cursor.shareLeftOf(cursor.file.blocks.bytes())).sum();
+        return cursors.stream()
+                .mapToLong(cursor -> cursor.shareLeftOf(cursor.file.blocks.bytes()))
+                .sum();
     }
 
     /** What to reserve for {@link #next}; there must be rows. */
