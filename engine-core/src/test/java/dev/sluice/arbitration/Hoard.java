@@ -56,6 +56,12 @@ final class Hoard {
         return this;
     }
 
+    /** Asks for this much in one piece, and does not use it. */
+    Hoard reserves(int mebibytes) {
+        script.add(mebibytes * MIB);
+        return this;
+    }
+
     Hoard gives(int rows) {
         for (int i = 0; i < rows; i++) {
             script.add(Step.GIVE_ROW);
@@ -131,6 +137,9 @@ final class Hoard {
                 held.add(Pool.of(context.memory()).allocate(MIB));
                 heldBytes = held.size() * MIB;
                 mebibytesTaken.incrementAndGet();
+            }
+            if (step instanceof Long bytes && !context.reserve(bytes)) {
+                return null;
             }
             context.reportProgress();
             if (step instanceof BooleanSupplier condition && !condition.getAsBoolean()) {

@@ -65,6 +65,22 @@ class LastResortTest {
     }
 
     @Test
+    void aQueryAtItsLimitWaitsForItsPausedTask() throws Exception {
+        var shared = options().queryId("q").memoryLimit(8 * MIB);
+        Task paused = engine.startAndPark(stubborn().takes(5).awaits(go), shared);
+        assertThat(paused.pause().get()).isTrue();
+        go.complete(null);
+        Hoard hungry = stubborn().takes(5);
+        Task waiting = engine.start(hungry, shared);
+        await(() -> hungry.mebibytesTaken.get() == 3);
+        awaitBlocked(waiting, MEMORY);
+
+        paused.resume();
+
+        assertThat(outcome(waiting)).isEqualTo(FINISHED);
+    }
+
+    @Test
     void aQueryThatIsCancelledWhileItWaitsLeavesNoReservation() throws Exception {
         engine.startAndPark(stubborn().takes(64).awaits(go), options());
         Task waiting = engine.start(stubborn().takes(1));

@@ -1,9 +1,11 @@
 package dev.sluice.internal.driver;
 
+import dev.sluice.internal.arbitration.Member;
 import dev.sluice.internal.arbitration.Member.Activity;
 import dev.sluice.internal.arbitration.Member.Holder;
 import dev.sluice.internal.arbitration.Member.Survey;
 import dev.sluice.internal.wait.TaskLock;
+import dev.sluice.task.DriverState;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -22,15 +24,21 @@ public final class DriverSurvey {
         long now = System.nanoTime();
         roster.forEachDriver(held, driver -> {
             DriverClock clock = driver.clock();
-            boolean suspended = driver.isSuspended(held);
+            boolean inLongCall = driver.isSuspended(held)
+                    || (clock.state() == DriverState.ON_THREAD && clock.nanosInState(now) > Member.LONG_CALL_NANOS);
+            if (inLongCall) {
+                awaitsHost = true;
+                return;
+            }
             if (driver.isSpilling(held)) {
-                spills += suspended ? 0 : 1;
-            } else if (!suspended) {
+                spills++;
+            } else {
                 claimable.add(driver);
             }
             switch (clock.state()) {
                 // A terminated driver is on the roster until it has closed its operators.
                 case ON_THREAD, TERMINATED -> running = true;
+                case PAUSED -> awaitsHost = true;
                 case ENQUEUED -> {
                     running |= !serial || clock.nanosInState(now) < STEPPED_WITHIN_NANOS;
                     awaitsHost = true;

@@ -64,6 +64,7 @@ public final class FragmentTask implements Task, Member {
     private @Nullable ResultBuffer results;
     private @Nullable DriverRoster roster;
     private List<NodeScope> nodes = List.of();
+    private long endedNanos;
 
     FragmentTask(TaskRegistry registry, PlanFragment fragment, Accounts.Seat seat, TaskEnvironment environment) {
         this.registry = registry;
@@ -232,7 +233,8 @@ public final class FragmentTask implements Task, Member {
         ResultBuffer buffer;
         try (TaskLock.Held held = lock.acquire()) {
             if (!lifecycle.isRunning()) {
-                return new Survey(Activity.ENDING, 0, null);
+                boolean stuck = System.nanoTime() - endedNanos > LONG_CALL_NANOS;
+                return new Survey(stuck ? Activity.STUCK : Activity.ENDING, 0, null);
             }
             if (roster == null || results == null) {
                 return new Survey(Activity.IDLE, 0, null);
@@ -310,6 +312,9 @@ public final class FragmentTask implements Task, Member {
             }
             roster = drivers;
         }
+        if (serial && EngineWork.isOnThisThread()) {
+            seat.memory().arbitrator().startAtOnce(seat.memory().query());
+        }
         CompiledPlan plan = new PlanCompiler(environment, fragment, maxDrivers).compile(buffer, drivers, this::fail);
         try (TaskLock.Held held = lock.acquire()) {
             nodes = plan.nodes();
@@ -330,6 +335,7 @@ public final class FragmentTask implements Task, Member {
 
     private void terminate(TaskLock.Held held, TaskState outcome, @Nullable SluiceException error) {
         if (lifecycle.end(held, outcome, error)) {
+            endedNanos = System.nanoTime();
             control.terminate(held, outcome, error);
             if (roster != null) {
                 roster.terminate(held);

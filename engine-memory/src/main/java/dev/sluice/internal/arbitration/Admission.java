@@ -48,6 +48,13 @@ final class Admission {
         return query.start;
     }
 
+    /** Starts a query past every cap, unless it is already queued. */
+    synchronized void exempt(Query query) {
+        if (query.start == null) {
+            grant(query);
+        }
+    }
+
     void leave(Query query) {
         CompletableFuture<Void> start;
         synchronized (this) {

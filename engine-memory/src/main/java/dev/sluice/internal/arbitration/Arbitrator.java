@@ -36,6 +36,9 @@ public final class Arbitrator {
     private static final Logger LOG = LoggerFactory.getLogger(Arbitrator.class);
     private static final long TICK_MILLIS = 25;
 
+    /** The thread that reported a change has work of its own, and others may never stop reporting. */
+    private static final int MAX_ROUNDS_IN_A_ROW = 8;
+
     private final Admission admission;
     private final long patienceNanos;
     private final ScheduledExecutorService timer;
@@ -57,6 +60,11 @@ public final class Arbitrator {
     /** Null if the query may run; otherwise what to wait for. Follow a wait with {@link #reconsider}. */
     public @Nullable CompletableFuture<?> awaitStart(Query query) {
         return query.holdsGrant ? null : admission.enter(query);
+    }
+
+    /** For a query that runs inside another's call: that one keeps its place, so a wait for a place might never end. */
+    public void startAtOnce(Query query) {
+        admission.exempt(query);
     }
 
     /** Asks for {@code pool}'s reservation to be topped up to {@code bytes}. Follow it with {@link #reconsider}. */
@@ -81,17 +89,25 @@ public final class Arbitrator {
 
     /** Says that memory may have been freed, or that a driver has stopped. Call it with no lock held. */
     public void reconsider() {
-        if (!hasWaiters() || changes.getAndIncrement() > 0) {
-            return;
+        if (hasWaiters() && changes.getAndIncrement() == 0) {
+            runRounds();
         }
-        for (int answered = 1; answered > 0; answered = changes.addAndGet(-answered)) {
+    }
+
+    private void runRounds() {
+        for (int rounds = 0; rounds < MAX_ROUNDS_IN_A_ROW; rounds++) {
+            int answered = changes.get();
             try {
                 round();
             } catch (RuntimeException | Error e) {
                 LOG.error("A round of arbitration failed", e);
             }
             keepTicking();
+            if (changes.addAndGet(-answered) == 0) {
+                return;
+            }
         }
+        roundRunner.execute(this::runRounds);
     }
 
     private boolean hasWaiters() {
@@ -101,11 +117,16 @@ public final class Arbitrator {
     private void round() {
         Map<Pool, List<Request>> refused = grantWhatFits();
         Set<Query> waiting = new HashSet<>();
-        requests.stream().filter(Request::isOpen).forEach(request -> waiting.add(request.query));
+        // Not those that have asked since, as they may yet be granted.
+        refused.values().forEach(held -> held.forEach(request -> waiting.add(request.query)));
         List<Pool> starved = new ArrayList<>();
         refused.forEach((full, held) -> {
-            if (new Shortage(full, held, admission.started(), waiting, patienceNanos).relieve()) {
-                starved.add(full);
+            Query asking = held.get(0).query;
+            List<Query> involved = full == asking.pool ? List.of(asking) : admission.started();
+            switch (new Shortage(full, held, involved, waiting, patienceNanos).relieve()) {
+                case AWAITS_RUNNING -> starved.add(full);
+                case CHANGED -> reconsider();
+                case AWAITS_NEWS -> {}
             }
         });
         if (admission.hasWaiters()) {
@@ -130,7 +151,9 @@ public final class Arbitrator {
                 full = request.tryGrant();
             }
             if (full != null) {
-                refused.computeIfAbsent(full, pool -> new ArrayList<>()).add(request);
+                // No other query can help with a request for more than there is.
+                Pool blamed = request.bytes > request.pool.tightestLimit() ? request.query.pool : full;
+                refused.computeIfAbsent(blamed, pool -> new ArrayList<>()).add(request);
             }
         }
         return refused;

@@ -18,6 +18,9 @@ public final class Request {
     private final CompletableFuture<Void> settled = new CompletableFuture<>();
     private volatile boolean open = true;
 
+    /** The highest pool whose headroom it may use. Only rounds touch it. */
+    private @Nullable Pool lender;
+
     Request(Query query, Pool pool, long bytes) {
         this.query = query;
         this.pool = pool;
@@ -43,13 +46,23 @@ public final class Request {
     /** Settles the request if it fits, and returns null; otherwise returns the pool that is in the way. */
     @Nullable
     Pool tryGrant() {
-        return tryGrant(bytes == 0 ? Headroom.HALF : Headroom.WHOLE);
+        return tryGrant(lender);
     }
 
-    @Nullable
-    Pool tryGrant(Headroom kept) {
+    /** Lends it the headroom of {@code full}; returns whether that settled it or passed it on to a higher pool. */
+    boolean borrowFrom(Pool full) {
+        Pool next = tryGrant(full);
+        boolean helped = next == null || (full != lender && !next.isWithin(full));
+        lender = helped ? full : lender;
+        return helped;
+    }
+
+    private @Nullable Pool tryGrant(@Nullable Pool lending) {
         synchronized (this) {
-            Pool full = !open ? null : bytes == 0 ? pool.crowdedPool(kept) : pool.tryReserve(bytes, kept);
+            if (!open) {
+                return null;
+            }
+            Pool full = bytes == 0 ? pool.crowdedPool(Headroom.HALF) : pool.tryReserve(bytes, Headroom.WHOLE, lending);
             if (full != null) {
                 return full;
             }

@@ -200,8 +200,13 @@ public final class Pool implements MemoryPool, AutoCloseable {
 
     /** Tops the reservation up to {@code bytes} and returns null, or returns the lowest pool that has no room for that. */
     public @Nullable Pool tryReserve(long bytes, Headroom headroom) {
+        return tryReserve(bytes, headroom, null);
+    }
+
+    /** The same, but {@code lender} and the pools below it keep no headroom. */
+    public @Nullable Pool tryReserve(long bytes, Headroom headroom, @Nullable Pool lender) {
         long missing = bytes - reservedBytes();
-        Pool full = missing > 0 ? tryChargeTree(missing, headroom) : null;
+        Pool full = missing > 0 ? tryChargeTree(missing, headroom, lender) : null;
         if (missing > 0 && full == null) {
             addReservation(missing);
         }
@@ -390,10 +395,10 @@ public final class Pool implements MemoryPool, AutoCloseable {
     }
 
     private void chargeTree(long bytes) {
-        Pool full = tryChargeTree(bytes, Headroom.NONE);
+        Pool full = tryChargeTree(bytes, Headroom.NONE, null);
         if (full != null) {
             full.dropKeptPagesInTree();
-            full = tryChargeTree(bytes, Headroom.NONE);
+            full = tryChargeTree(bytes, Headroom.NONE, null);
         }
         if (full != null) {
             throw new SluiceException(MEMORY_LIMIT, describeShortage(bytes, full));
@@ -401,9 +406,10 @@ public final class Pool implements MemoryPool, AutoCloseable {
     }
 
     /** Charges this pool and every ancestor or, if one is full, none; returns that one. */
-    private @Nullable Pool tryChargeTree(long bytes, Headroom headroom) {
+    private @Nullable Pool tryChargeTree(long bytes, Headroom headroom, @Nullable Pool lender) {
         for (Pool pool = this; pool != null; pool = pool.parent) {
-            if (!pool.tryChargeAlone(bytes, headroom.ceiling(pool.limit))) {
+            boolean lends = lender != null && pool.isWithin(lender);
+            if (!pool.tryChargeAlone(bytes, lends ? pool.limit : headroom.ceiling(pool.limit))) {
                 unchargeBelow(pool, bytes);
                 return pool;
             }
