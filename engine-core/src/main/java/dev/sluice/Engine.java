@@ -214,7 +214,7 @@ public final class Engine implements AutoCloseable {
 
         /**
          * How long a query waits for memory that others hold and cannot spill, before one of them is failed: 10 seconds by
-         * default. The wait starts again whenever a query of the group that would lose one ends or gets memory.
+         * default. If its own group would lose that one, the wait starts again when a query there ends or gets memory.
          */
         public Builder memoryPatience(Duration patience) {
             Arguments.positive("memoryPatience in nanoseconds", TimeUnit.NANOSECONDS.convert(patience));
