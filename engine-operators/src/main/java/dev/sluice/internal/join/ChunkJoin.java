@@ -91,7 +91,7 @@ final class ChunkJoin implements PartWork {
         } else if (dump == null) {
             dumped = new RowFile(context, columns.storedType);
             part.build().prepend(dumped);
-            later.accept(part.takeRest(onward(), loader.tableBytes() / 2));
+            later.accept(part.takeRest(onward(), loader.tableBytes()));
             dump = loader.giveUp(nextPage);
         } else {
             done = !dump.step(context, Destination.of(Objects.requireNonNull(dumped)));

@@ -64,7 +64,8 @@ class JoinSpillTest {
             Spilling checker;
             long moment = 0;
             do {
-                long chosen = moment += drivers == 7 ? 5 : 1;
+                moment += drivers == 7 ? 5 : 1;
+                long chosen = moment;
                 checker = new Spilling(drivers, chance -> chance == chosen);
                 assertGives(join, run(plan, checker, Task::toRows));
             } while (checker.chances.get() >= moment);

@@ -1,8 +1,11 @@
 package dev.sluice.internal.join.merge;
 
+import dev.sluice.error.ErrorCode;
+import dev.sluice.error.SluiceException;
 import dev.sluice.internal.exchange.BlockStreams;
 import dev.sluice.internal.join.match.JoinColumns;
 import dev.sluice.internal.memory.Pool;
+import dev.sluice.internal.text.Sizes;
 import dev.sluice.internal.vector.Block;
 import dev.sluice.internal.vector.RowStore;
 import dev.sluice.operator.Blocked;
@@ -42,6 +45,7 @@ final class RunReader implements AutoCloseable {
         if (rows == null) {
             return source.isDrained(0) && context.reserve(openRun.rowCount()) ? lastRun() : null;
         }
+        checkRunFits(rows);
         // Each row may also get a byte that says whether it matched.
         if (!context.reserve(openRun.bytesToAppend(rows) + openRun.rowCount() + rows.rowCount())) {
             return null;
@@ -60,6 +64,18 @@ final class RunReader implements AutoCloseable {
         }
         openRun.close();
         input.close();
+    }
+
+    /** The top quarter of a limit is for batches, so a run that needs it would fail a little later, and less clearly. */
+    private void checkRunFits(Block rows) {
+        long limit = context.task().memoryLimit();
+        if (openRun.bytes() > limit / 2 && openRun.bytes() + openRun.bytesToAppend(rows) > limit - limit / 4) {
+            throw new SluiceException(
+                    ErrorCode.MEMORY_LIMIT,
+                    "a merge join holds all the build rows of one key, and " + openRun.rowCount()
+                            + " with equal keys already take " + Sizes.format(openRun.bytes()) + " of the "
+                            + Sizes.format(limit) + " limit. Use join, which spills them, or swap the sides.");
+        }
     }
 
     private @Nullable Block take() {

@@ -56,14 +56,17 @@ public record JoinPart(
         return new JoinPart(build.takeAll(), new SpilledRows().prepend(probeRows), shareOnward(), depth, maxTableBytes);
     }
 
-    /** Hands over all rows that are left, to be joined in smaller tables and then go on to {@code next}. */
-    public JoinPart takeRest(@Nullable RowFile next, long smallerTableBytes) {
+    /**
+     * Hands over all rows that are left, to go on to {@code next} after tables of at most half the size of this one. The
+     * size falls even if this table was larger than it should be, so spilling again and again comes to an end.
+     */
+    public JoinPart takeRest(@Nullable RowFile next, long tableBytes) {
         return new JoinPart(
                 build.takeAll(),
                 probe.takeAll(),
                 next == null ? null : next.retain(),
                 depth,
-                Math.min(maxTableBytes, smallerTableBytes));
+                Math.min(maxTableBytes, tableBytes) / 2);
     }
 
     @Override
