@@ -22,6 +22,10 @@ public final class Oversized {
     private static final List<String> FIXED_HEAP = List.of("-Xms256m", "-Xmx256m", "-XX:+AlwaysPreTouch");
 
     private static final long WARM_UP_LIMIT = 8_000_000;
+
+    /** The JIT compiler frees its scratch memory every five seconds. Left in the baseline, that would hide growth. */
+    private static final long COMPILER_SETTLES_MILLIS = 6_000;
+
     private static final double MAX_GROWTH_OVER_LIMIT = 1.25;
 
     private final HungryQuery query;
@@ -54,15 +58,18 @@ public final class Oversized {
     }
 
     /** The child's side of {@link #measure}. */
-    public static void main(String[] arguments) throws IOException {
+    public static void main(String[] arguments) throws IOException, InterruptedException {
         Oversized benchmark = new Oversized(
                 HungryQuery.valueOf(arguments[0]), Integer.parseInt(arguments[2]), Integer.parseInt(arguments[3]));
         Finding finding = benchmark.measureHere(Long.parseLong(arguments[1]));
         new ObjectMapper().writeValue(new File(arguments[4]), finding);
     }
 
-    private Finding measureHere(long limit) throws IOException {
+    private Finding measureHere(long limit) throws IOException, InterruptedException {
         run(Math.min(limit, WARM_UP_LIMIT));
+        if (limit > WARM_UP_LIMIT) {
+            Thread.sleep(COMPILER_SETTLES_MILLIS);
+        }
         long baseline = ResidentMemory.isKnown() ? ResidentMemory.baseline() : 0;
         Map<String, Number> figures = run(limit);
         if (ResidentMemory.isKnown()) {

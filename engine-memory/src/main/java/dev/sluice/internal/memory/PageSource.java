@@ -54,8 +54,16 @@ final class PageSource {
         if (page != null) {
             cachedBytes -= size;
         }
-        shrinkTo(room);
+        shrinkTo(cacheRoom(room));
         return page;
+    }
+
+    /**
+     * Near the limit the cache gives way early, and keeps only enough for a stream of batches. Malloc holds more than it has
+     * handed out, in holes and in each thread's arena, so a cache that filled the limit would take the process well past it.
+     */
+    private long cacheRoom(long room) {
+        return Math.max(room - cacheLimit, Math.min(room, cacheLimit / 8));
     }
 
     synchronized void trimOn(Executor executor) {

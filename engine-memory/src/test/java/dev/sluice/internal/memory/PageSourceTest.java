@@ -49,6 +49,15 @@ class PageSourceTest {
     }
 
     @Test
+    void theCacheGivesWayBeforeTheLimitIsReached() {
+        pool.allocate(PAGE).close();
+
+        try (Buffer large = pool.allocate(3 * PAGE)) {
+            assertThat(system.getAllocatedMemory()).isEqualTo(large.capacity());
+        }
+    }
+
+    @Test
     void pagesAreFreedOnTheSpotIfTheExecutorRefuses() {
         fillAndRelease(job -> {
             throw new RejectedExecutionException();
