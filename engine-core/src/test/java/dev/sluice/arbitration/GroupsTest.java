@@ -10,6 +10,7 @@ import static dev.sluice.arbitration.LimitedEngine.outcome;
 import static dev.sluice.error.ErrorCode.INVALID_ARGUMENT;
 import static dev.sluice.fixture.TestEngine.assertFails;
 import static dev.sluice.operator.BlockingReason.MEMORY;
+import static dev.sluice.operator.BlockingReason.OTHER;
 import static dev.sluice.task.TaskState.FAILED;
 import static dev.sluice.task.TaskState.FINISHED;
 import static dev.sluice.task.TaskState.RUNNING;
@@ -113,9 +114,9 @@ class GroupsTest {
     @Test
     void aQueryWaitsForAMinimumGrantButNotBehindAnotherGroupsFlood() throws Exception {
         for (int i = 0; i < 4; i++) {
-            Hoard busy = stubborn().takes(1).runsUntil(go::isDone);
+            Hoard busy = stubborn().takes(8).runsUntil(go::isDone);
             engine.start(busy);
-            await(() -> busy.mebibytesTaken.get() == 1);
+            await(() -> busy.mebibytesTaken.get() == 8);
         }
         Task fifth = engine.start(stubborn().takes(1));
         awaitBlocked(fifth, MEMORY);
@@ -125,6 +126,32 @@ class GroupsTest {
         assertThat(fifth.state()).isEqualTo(RUNNING);
         go.complete(null);
         assertThat(outcome(fifth)).isEqualTo(FINISHED);
+    }
+
+    @Test
+    void endlessQueriesThatUseLittleMemoryShutNobodyOut() throws Exception {
+        for (int i = 0; i < 4; i++) {
+            Hoard busy = stubborn().takes(1).runsUntil(go::isDone);
+            engine.start(busy);
+            await(() -> busy.mebibytesTaken.get() == 1);
+        }
+
+        assertThat(outcome(engine.start(stubborn().takes(1)))).isEqualTo(FINISHED);
+    }
+
+    @Test
+    void thousandsOfIdleQueriesThatWakeTogetherQueueAgain() throws Exception {
+        List<Task> tasks = Stream.generate(
+                        () -> engine.start(stubborn().awaits(go).takes(10)))
+                .limit(4000)
+                .toList();
+        tasks.forEach(task -> awaitBlocked(task, OTHER));
+
+        go.complete(null);
+
+        for (Task task : tasks) {
+            assertThat(outcome(task)).isEqualTo(FINISHED);
+        }
     }
 
     @Test

@@ -13,11 +13,13 @@ import org.jspecify.annotations.Nullable;
  * Decides when a query may start. Thread-safe.
  *
  * <p>Spilling cannot free what a query needs to work at all, so only as many run at once as there are minimum grants in a
- * limit. A grant is a place in that count, and charges no pool. A query that stands idle loses its grant to one that waits,
- * and takes it back without waiting when it goes on: once started, it can free its memory only by running.
+ * limit. A grant is a place in that count, and charges no pool. A query that stands idle loses its grant to one that waits.
+ * When it goes on it queues again, unless it holds memory, which it can free only by running.
  */
 final class Admission {
     private static final long MINIMUM_GRANT = 32 << 20;
+    private static final long NEGLIGIBLE_BYTES = 256 << 10;
+    private static final long TRIAL_NANOS = 1_000_000_000;
     private static final int MIN_QUERIES_AT_ONCE = 4;
 
     private final Pool engine;
@@ -37,7 +39,9 @@ final class Admission {
 
     /** Returns null if the query now holds a grant, or else a future that completes when it does. */
     synchronized @Nullable CompletableFuture<?> enter(Query query) {
-        if (query.start == null && (started.contains(query) || (query.group.queued.isEmpty() && fits(query)))) {
+        boolean mustGoOn = query.holdsGrant || query.exempt || query.pool.usedBytes() > NEGLIGIBLE_BYTES;
+        boolean first = query.group.queued.isEmpty() || (query.started && !query.group.queued.first().started);
+        if (query.start == null && (mustGoOn || (first && fits(query)))) {
             grant(query);
         } else if (query.start == null) {
             query.start = new CompletableFuture<>();
@@ -51,6 +55,7 @@ final class Admission {
     /** Starts a query past every cap, unless it is already queued. */
     synchronized void exempt(Query query) {
         if (query.start == null) {
+            query.exempt = true;
             grant(query);
         }
     }
@@ -84,7 +89,17 @@ final class Admission {
     synchronized void revoke(Query query) {
         if (granted.remove(query)) {
             query.holdsGrant = false;
-            count(query, -grantOf(query));
+            resize(query, 0);
+        }
+    }
+
+    /** A query that has run for a while keeps no more of its grant than it seems to need, or long ones would shut others out. */
+    synchronized void takeUnusedGrants() {
+        long now = System.nanoTime();
+        for (Query query : granted) {
+            if (now - query.grantedNanos > TRIAL_NANOS) {
+                resize(query, Math.min(grantOf(query), NEGLIGIBLE_BYTES + 2 * query.pool.peakBytes()));
+            }
         }
     }
 
@@ -94,8 +109,8 @@ final class Admission {
         synchronized (this) {
             starved = starvedPools;
             for (Query next = nextToStart(); next != null; next = nextToStart()) {
-                grant(next);
                 starts.add(dequeue(next));
+                grant(next);
             }
         }
         starts.forEach(start -> start.complete(null));
@@ -117,7 +132,7 @@ final class Admission {
     private boolean fits(Query query) {
         Group group = query.group;
         long grant = grantOf(query);
-        if (group.running >= group.maxRunningQueries
+        if ((!query.started && group.running >= group.maxRunningQueries)
                 || grant > group.pool.limitBytes() - group.grantedBytes
                 || starved.contains(group.pool)) {
             return false;
@@ -136,17 +151,20 @@ final class Admission {
 
     private void grant(Query query) {
         if (started.add(query)) {
+            query.started = true;
             query.group.running++;
         }
         if (granted.add(query)) {
             query.holdsGrant = true;
-            count(query, grantOf(query));
+            query.grantedNanos = System.nanoTime();
+            resize(query, grantOf(query));
         }
     }
 
-    private void count(Query query, long bytes) {
-        grantedBytes += bytes;
-        query.group.grantedBytes += bytes;
+    private void resize(Query query, long bytes) {
+        grantedBytes += bytes - query.grantBytes;
+        query.group.grantedBytes += bytes - query.grantBytes;
+        query.grantBytes = bytes;
     }
 
     private @Nullable CompletableFuture<Void> dequeue(Query query) {

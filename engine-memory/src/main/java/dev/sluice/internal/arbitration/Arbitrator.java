@@ -133,6 +133,7 @@ public final class Arbitrator {
             admission.granted().stream()
                     .filter(query -> !waiting.contains(query) && !query.isRunning())
                     .forEach(admission::revoke);
+            admission.takeUnusedGrants();
         }
         admission.admit(starved);
     }

@@ -1,11 +1,16 @@
 package dev.sluice.internal.arbitration;
 
 import dev.sluice.internal.memory.Pool;
+import java.util.Comparator;
 import java.util.NavigableSet;
 import java.util.TreeSet;
 
 /** The account of a resource group in one engine. */
 public final class Group {
+    /** Those that have run before go first, since the cap on running queries does not hold them back. */
+    private static final Comparator<Query> QUEUE_ORDER =
+            Comparator.<Query, Boolean>comparing(query -> !query.started).thenComparing(Query.PRECEDENCE);
+
     final Pool pool;
     final int weight;
     final int maxRunningQueries;
@@ -14,7 +19,7 @@ public final class Group {
     volatile long progressNanos = System.nanoTime();
 
     // Guarded by the admission's monitor.
-    final NavigableSet<Query> queued = new TreeSet<>(Query.PRECEDENCE);
+    final NavigableSet<Query> queued = new TreeSet<>(QUEUE_ORDER);
     int running;
     long grantedBytes;
 

@@ -22,6 +22,10 @@ public final class Query {
 
     // Written under the admission's monitor.
     volatile boolean holdsGrant;
+    long grantBytes;
+    long grantedNanos;
+    boolean started;
+    boolean exempt;
 
     @Nullable
     CompletableFuture<Void> start;
