@@ -7,6 +7,7 @@ import dev.sluice.internal.group.GroupMemory;
 import dev.sluice.internal.vector.Block;
 import dev.sluice.internal.vector.Vector;
 import dev.sluice.type.RowType;
+import org.jspecify.annotations.Nullable;
 
 /** Folds rows of a segment, and states, into a batch of states of one aggregate. One thread. */
 final class Folder implements AutoCloseable {
@@ -18,6 +19,9 @@ final class Folder implements AutoCloseable {
     private final GroupMemory memory;
     private final Accumulators accumulators;
     private final Groups groups = new Groups();
+
+    /** The rows of a {@link #tryAdd} that waits for memory. */
+    private @Nullable Block unadded;
 
     Folder(Segment segment, RowType inputType, StateLayout layout) {
         this.segment = segment;
@@ -45,15 +49,16 @@ final class Folder implements AutoCloseable {
         }
     }
 
-    /** Like {@link #add}, for states that grow with their rows; false if it must first wait for memory. */
+    /** Like {@link #add}, for states that grow with their rows; false if it must be repeated after a wait for memory. */
     boolean tryAdd(int[] rows, int count, int[] groupIds, int groupCount) {
-        try (Block block = segment.gather(inputType, rows, count)) {
-            if (!segment.context().reserve(block.bytes() + memory.bytesToGrow(groupCount + 1, block))) {
-                return false;
-            }
-            add(block, groupIds, groupCount);
-            return true;
+        unadded = unadded != null ? unadded : segment.gather(inputType, rows, count);
+        if (!segment.context().reserve(unadded.bytes() + memory.bytesToGrow(groupCount + 1, unadded))) {
+            return false;
         }
+        add(unadded, groupIds, groupCount);
+        unadded.close();
+        unadded = null;
+        return true;
     }
 
     void merge(Block states, int[] groupIds, int groupCount) {
@@ -69,6 +74,9 @@ final class Folder implements AutoCloseable {
 
     @Override
     public void close() {
+        if (unadded != null) {
+            unadded.close();
+        }
         memory.close();
     }
 

@@ -38,6 +38,9 @@ final class RankedValues implements OrderStatistics {
     private int valuesRanked;
     private @Nullable WaveletMatrix matrix;
 
+    /** Values on their way into the sort, which may have to wait for memory. */
+    private @Nullable Block unsorted;
+
     RankedValues(Segment segment, String column, @Nullable String mask) {
         this.segment = segment;
         this.column = segment.column(column);
@@ -53,7 +56,12 @@ final class RankedValues implements OrderStatistics {
 
     @Override
     public void build() {
-        if (memory == null) {
+        if (unsorted != null) {
+            if (sort.tryAppend(unsorted)) {
+                unsorted.close();
+                unsorted = null;
+            }
+        } else if (memory == null) {
             allocate();
         } else if (!isPinned) {
             isPinned = column.pin();
@@ -93,6 +101,9 @@ final class RankedValues implements OrderStatistics {
 
     @Override
     public void close() {
+        if (unsorted != null) {
+            unsorted.close();
+        }
         sort.close();
         if (memory != null) {
             memory.close();
@@ -126,18 +137,17 @@ final class RankedValues implements OrderStatistics {
             }
             Memory.setIntAt(valuesBefore, first + i + 1, earlier + listed);
         }
-        rowsRead += count == 0 || tryAppend(values, positions, rows, count) ? positions.length : 0;
+        unsorted = count == 0 ? null : blockOf(values, positions, rows, count);
+        rowsRead += positions.length;
     }
 
-    private boolean tryAppend(Vector values, int[] positions, long[] rows, int count) {
-        try (Block chosen = Block.make(
+    private Block blockOf(Vector values, int[] positions, long[] rows, int count) {
+        return Block.make(
                 sortedType,
                 count,
                 channel -> channel == 0
                         ? new Selection(positions, count).applyTo(values)
-                        : FixedVector.ofLongs(segment.pool(), Type.INTEGER, rows, null, count))) {
-            return sort.tryAppend(chosen);
-        }
+                        : FixedVector.ofLongs(segment.pool(), Type.INTEGER, rows, null, count));
     }
 
     private void rankNext() {

@@ -30,7 +30,8 @@ final class SortedPartitions implements OrderStatistics {
     private boolean sortBegun;
     private boolean isBuilt;
 
-    /** Sorted values that may have to wait for memory. */
+    // Values on their way into the sort and out of it, which may have to wait for memory.
+    private @Nullable Block unsorted;
     private @Nullable Block unstored;
 
     SortedPartitions(Segment segment, String column, @Nullable String mask) {
@@ -51,7 +52,12 @@ final class SortedPartitions implements OrderStatistics {
 
     @Override
     public void build() {
-        if (rowsRead < segment.rowCount()) {
+        if (unsorted != null) {
+            if (sort.tryAppend(unsorted)) {
+                unsorted.close();
+                unsorted = null;
+            }
+        } else if (rowsRead < segment.rowCount()) {
             readPage();
         } else if (!sortBegun) {
             for (int i = 1; i < valuesBefore.length; i++) {
@@ -94,6 +100,9 @@ final class SortedPartitions implements OrderStatistics {
 
     @Override
     public void close() {
+        if (unsorted != null) {
+            unsorted.close();
+        }
         if (unstored != null) {
             unstored.close();
         }
@@ -108,12 +117,11 @@ final class SortedPartitions implements OrderStatistics {
                     mask == null ? null : (FixedVector) mask.pageOf(rowsRead).values();
             int count = OrderStatistics.listPresent(values, flags, positions);
             long[] partitions = partitionsOf(positions, count);
-            if (count == 0 || tryAppend(values, positions, partitions)) {
-                for (long partition : partitions) {
-                    valuesBefore[(int) partition + 1]++;
-                }
-                rowsRead += values.size();
+            unsorted = count == 0 ? null : blockOf(values, positions, partitions);
+            for (long partition : partitions) {
+                valuesBefore[(int) partition + 1]++;
             }
+            rowsRead += values.size();
         }
     }
 
@@ -130,16 +138,14 @@ final class SortedPartitions implements OrderStatistics {
         return partitions;
     }
 
-    private boolean tryAppend(FlatVector values, int[] positions, long[] partitions) {
+    private Block blockOf(FlatVector values, int[] positions, long[] partitions) {
         int count = partitions.length;
-        try (Block chosen = Block.make(
+        return Block.make(
                 sortedType,
                 count,
                 channel -> channel == 0
                         ? FixedVector.ofLongs(segment.pool(), Type.INTEGER, partitions, null, count)
-                        : new Selection(positions, count).applyTo(values))) {
-            return sort.tryAppend(chosen);
-        }
+                        : new Selection(positions, count).applyTo(values));
     }
 
     private void store(Block values) {

@@ -4,6 +4,7 @@ import dev.sluice.internal.vector.Block;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The intermediate states of one aggregate over a segment, from which that of any span of a partition is merged.
@@ -33,6 +34,10 @@ final class StateTree implements AutoCloseable {
     private final List<PagedRows> levels = new ArrayList<>();
 
     private PagedRows nextLevel;
+
+    /** Nodes that wait for memory. Making them again would use up some of what is then granted for storing them. */
+    private @Nullable Block unstored;
+
     private int[] ids = {};
     private int[] groups = {};
     private int listed;
@@ -63,14 +68,17 @@ final class StateTree implements AutoCloseable {
     void build() {
         int level = levels.size();
         int size = segment.rowCount() >> (SHIFT * (level + 1));
-        int first = nextLevel.rowCount();
-        int count = Math.min(nodesPerStep, size - first);
-        listChildren(level, first, count);
-        foldListed(level, count);
-        try (Block nodes = folder.takeStates(count)) {
-            if (segment.context().reserve(nextLevel.bytesToAppend(nodes.bytes()))) {
-                nextLevel.append(nodes, 0, count);
-            }
+        if (unstored == null) {
+            int first = nextLevel.rowCount();
+            int count = Math.min(nodesPerStep, size - first);
+            listChildren(level, first, count);
+            foldListed(level, count);
+            unstored = folder.takeStates(count);
+        }
+        if (segment.context().reserve(nextLevel.bytesToAppend(unstored.bytes()))) {
+            nextLevel.append(unstored, 0, unstored.rowCount());
+            unstored.close();
+            unstored = null;
         }
         if (nextLevel.rowCount() == size) {
             nextLevel.finish();
@@ -86,6 +94,9 @@ final class StateTree implements AutoCloseable {
 
     @Override
     public void close() {
+        if (unstored != null) {
+            unstored.close();
+        }
         nextLevel.close();
         levels.forEach(PagedRows::close);
     }

@@ -94,6 +94,37 @@ class WindowSpillTest {
         assertPlan(rightRowsOfOnePartition(20_000)).onLargeInput().returns(row(20_000));
     }
 
+    @ParameterizedTest
+    @ValueSource(ints = {3, 6})
+    void aPartitionMayBeLargerThanMemory(int mebibytes) {
+        CheckedRun run = run(rightRowsOfOnePartition(400_000), mebibytes << 20);
+
+        assertThat(run.rowsOrThrow()).containsExactly(row(400_000L));
+        assertThat(run.stats().nodes()).anyMatch(node -> node.label().startsWith("Window") && node.spilledBytes() > 0);
+    }
+
+    @Test
+    void aTopNMayKeepMoreThanMemoryHolds() {
+        CheckedRun run = run(
+                numbers(600_000)
+                        .project(N, N.modulo(300_000).as("part"))
+                        .topNPerGroup(List.of("part"), BY_N, 1)
+                        .aggregate(List.of(), count(), max(N)),
+                4 << 20);
+
+        assertThat(run.rowsOrThrow()).containsExactly(row(300_000L, 299_999L));
+        assertThat(run.stats().spilledBytes()).isPositive();
+    }
+
+    @Test
+    void aSlidingPercentileNeedsItsPartitionInMemory() {
+        WindowFrame frame = rows(preceding(5), currentRow());
+        CheckedRun run =
+                run(numbers(400_000).window(List.of(), BY_N, over(Aggregate.call("median", N), frame)), 4 << 20);
+
+        assertThat(run.failure()).hasMessageStartingWith("MEMORY_LIMIT").hasMessageContaining("Window");
+    }
+
     @Test
     void wideRowsMakeShortPages() {
         Expression wide = Expression.call("lpad", N.cast(Type.VARCHAR), lit(2_000), lit("0"));

@@ -136,11 +136,10 @@ class WindowTest {
     }
 
     @Test
-    void aWindowPastTheMemoryLimitFailsWhereATopNFits() {
+    void aTopNHoldsOnlyTheRowsThatItKeeps() {
         PlanBuilder input = numbers(1_000_000).project(N, N.modulo(2).as("odd"));
-        assertThat(run(input.window(List.of("odd"), BY_N, rank()), 8 << 20).failure())
-                .hasMessageStartingWith("MEMORY_LIMIT");
         CheckedRun top = run(input.topNPerGroup(List.of("odd"), List.of(desc("n")), 1), 8 << 20);
+        assertThat(top.stats().spilledBytes()).isZero();
         assertThat(top.failure()).isNull();
         assertThat(top.rows()).containsExactlyInAnyOrder(row(999_999L, 1L), row(999_998L, 0L));
     }
