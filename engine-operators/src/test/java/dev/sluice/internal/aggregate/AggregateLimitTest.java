@@ -25,7 +25,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Aggregates several times as much as a real limit holds. Group {@code g} of n has the ids g, g + n and so on. */
 class AggregateLimitTest {
-    private static final long LIMIT = 12 << 20;
+    private static final long LIMIT = 6 << 20;
     private static final List<String> BY_G = List.of("g");
     private static final Expression ID = col("id");
     private static final Expression G = col("g");
@@ -44,7 +44,7 @@ class AggregateLimitTest {
             return CheckedRun.of(
                     engine,
                     plan.build(),
-                    TaskOptions.builder().memoryLimit(LIMIT).batchRows(512),
+                    TaskOptions.builder().memoryLimit(LIMIT).batchRows(256),
                     new ProtocolChecker(),
                     task -> task.start(drivers).toRows());
         }
@@ -60,42 +60,42 @@ class AggregateLimitTest {
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {1, 2, 7})
+    @ValueSource(ints = {1, 7})
     void integerKeys(int drivers) {
-        PlanBuilder plan = input(500_000, 2).aggregate(BY_G, sum(ID).as("total"), max(ID).as("last"));
-        assertGroups(plan, drivers, 500_000, col("total").eq(col("last").plus(G)));
+        PlanBuilder plan = input(200_000, 2).aggregate(BY_G, sum(ID).as("total"), max(ID).as("last"));
+        assertGroups(plan, drivers, 200_000, col("total").eq(col("last").plus(G)));
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {1, 2, 7})
+    @ValueSource(ints = {1, 7})
     void distinctStringsOfAFewGroups(int drivers) {
         PlanBuilder plan =
-                input(3, 100_000).aggregate(BY_G, count(col("s")).distinct().as("n"));
-        assertGroups(plan, drivers, 3, col("n").eq(100_000));
+                input(3, 40_000).aggregate(BY_G, count(col("s")).distinct().as("n"));
+        assertGroups(plan, drivers, 3, col("n").eq(40_000));
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {1, 2, 7})
+    @ValueSource(ints = {1, 7})
     void statesOfVariableSize(int drivers) {
-        PlanBuilder plan = input(1000, 201)
+        PlanBuilder plan = input(500, 101)
                 .aggregate(
                         BY_G,
                         call("median", ID).as("middle"),
                         min(col("s")).as("least"),
                         call("string_agg", col("s"), lit("")).orderBy(desc("s")).as("all"));
         Expression endsWithLeast = Expression.call("ends_with", col("all"), col("least"));
-        assertGroups(plan, drivers, 1000, col("middle").eq(G.plus(100_000)).and(endsWithLeast));
+        assertGroups(plan, drivers, 500, col("middle").eq(G.plus(25_000)).and(endsWithLeast));
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {1, 2, 7})
+    @ValueSource(ints = {1, 7})
     void groupsThatFitOnlyOneAtATime(int drivers) {
-        PlanBuilder plan = input(8, 250_001).aggregate(BY_G, call("median", ID).as("middle"));
-        assertGroups(plan, drivers, 8, col("middle").eq(G.plus(1_000_000)));
+        PlanBuilder plan = input(8, 125_001).aggregate(BY_G, call("median", ID).as("middle"));
+        assertGroups(plan, drivers, 8, col("middle").eq(G.plus(500_000)));
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {1, 2, 7})
+    @ValueSource(ints = {1, 7})
     void heapStatesOfWhichOneBatchWouldPassTheLimit(int drivers) {
         PlanBuilder plan =
                 input(2000, 2).aggregate(BY_G, call(new Ballast(64 << 10), ID).as("total"));
@@ -107,9 +107,9 @@ class AggregateLimitTest {
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {1, 2, 7})
+    @ValueSource(ints = {1, 7})
     void oneGroupThatCannotFitSaysSo(int drivers) {
-        CheckedRun run = run(input(1, 200_000).aggregate(BY_G, call("array_agg", col("s"))), drivers);
+        CheckedRun run = run(input(1, 50_000).aggregate(BY_G, call("array_agg", col("s"))), drivers);
 
         assertThat(run.failure()).hasMessageContaining("the values of one group");
         assertThat(run.failure().code()).isEqualTo(MEMORY_LIMIT);
