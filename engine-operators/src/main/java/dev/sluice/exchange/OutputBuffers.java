@@ -7,6 +7,7 @@ import static dev.sluice.error.ErrorCode.USE_AFTER_CLOSE;
 
 import dev.sluice.Engine;
 import dev.sluice.error.SluiceException;
+import dev.sluice.internal.memory.Pool;
 import dev.sluice.internal.output.OutputBuffer;
 import dev.sluice.internal.task.FragmentTask;
 import dev.sluice.memory.MemoryPool;
@@ -64,10 +65,10 @@ public final class OutputBuffers implements ExchangeTransport, AutoCloseable {
         return task;
     }
 
-    /** Like {@link #fetch(PageRequest)}: the pages stay charged to their producer. */
+    /** Like {@link #fetch(PageRequest)}: the pages stay charged to their producer, unless it had spilled them. */
     @Override
     public CompletableFuture<Pages> fetch(PageRequest request, MemoryPool memory) {
-        return fetch(request);
+        return answer(request, memory instanceof Pool pool ? pool : null);
     }
 
     /**
@@ -75,9 +76,13 @@ public final class OutputBuffers implements ExchangeTransport, AutoCloseable {
      * request that arrives after a later one fails, and changes nothing. Cancelling the future loses no page.
      */
     public CompletableFuture<Pages> fetch(PageRequest request) {
+        return answer(request, null);
+    }
+
+    private CompletableFuture<Pages> answer(PageRequest request, @Nullable Pool memory) {
         CompletableFuture<Pages> answer = new CompletableFuture<>();
         var unused = buffer(request.producer())
-                .fetch(request.destination(), request.firstPage(), request.maxBytes(), request.urgent())
+                .fetch(request.destination(), request.firstPage(), request.maxBytes(), request.urgent(), memory)
                 .whenComplete((fetched, error) -> {
                     if (error != null) {
                         answer.completeExceptionally(error);

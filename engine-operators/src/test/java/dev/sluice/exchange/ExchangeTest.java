@@ -6,7 +6,6 @@ import static dev.sluice.internal.exchange.Numbers.endless;
 import static dev.sluice.internal.exchange.Numbers.numbers;
 import static dev.sluice.internal.exchange.Numbers.rows;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sluice.dsl.PlanBuilder;
 import dev.sluice.internal.exchange.DriverTag;
@@ -224,18 +223,30 @@ class ExchangeTest {
     }
 
     @Test
-    void aMergeGoesOnBesideAStalledTaskUntilItsProducersMemoryLimit() {
-        cluster.budget = 1;
-        cluster.batchRows = 1_000;
-        cluster.memoryLimit = 1 << 20;
-        cluster.produce("short", numbers(10_000).partitionedOutput(2, "n"), 1);
-        assertThat(cluster.read(cluster.newConsumer(MERGED, cluster.split("short", 0))))
-                .hasSizeBetween(4_500, 5_500);
+    void aMergeGoesOnBesideAStalledTaskWhoseRowsSpill() {
+        PlanFragment plan =
+                PlanFragment.of(numbers(100_000).partitionedOutput(2, "n").build());
+        TaskOptions options =
+                TaskOptions.builder().memoryLimit(384 << 10).batchRows(500).build();
+        try (Task producer = cluster.buffers.newTask(cluster.engine, "long", plan, options)) {
+            producer.start(1);
+            long[] first = merge("long", 0);
+            assertThat(producer.stats().spilledBytes()).isGreaterThan(50_000);
+            long[] second = merge("long", 1);
 
-        Task producer = cluster.produce("endless", endless().partitionedOutput(2, "n"), 1);
-        assertThatThrownBy(() -> cluster.read(cluster.newConsumer(MERGED, cluster.split("endless", 0))))
-                .hasMessageContaining("MEMORY_LIMIT");
-        assertThat(producer.stats().peakBytes()).isLessThanOrEqualTo(1 << 20);
+            assertThat(second).isSorted();
+            assertThat(LongStream.concat(LongStream.of(first), LongStream.of(second))
+                            .sorted()
+                            .toArray())
+                    .isEqualTo(LongStream.range(0, 100_000).toArray());
+        }
+        assertThat(cluster.engine.spillFileBytes()).isZero();
+    }
+
+    private long[] merge(String producer, int destination) {
+        try (Task task = Cluster.fed(cluster.engine.newTask(MERGED.build()), cluster.split(producer, destination))) {
+            return task.toRows().stream().mapToLong(row -> (Long) row.get(0)).toArray();
+        }
     }
 
     @Test

@@ -1,5 +1,6 @@
 package dev.sluice.internal.output;
 
+import dev.sluice.internal.memory.Pool;
 import java.util.ArrayDeque;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +21,6 @@ final class Destination {
     @Nullable
     Request waiting;
 
-    /** A fetch that starts at the first unacknowledged page. */
-    record Request(long maxBytes, boolean urgent, CompletableFuture<Fetched> answer) {}
+    /** A fetch that starts at the first unacknowledged page. Spilled pages are read into its memory, if it has any. */
+    record Request(long maxBytes, boolean urgent, @Nullable Pool memory, CompletableFuture<Fetched> answer) {}
 }

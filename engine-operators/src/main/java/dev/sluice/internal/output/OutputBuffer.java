@@ -11,6 +11,7 @@ import dev.sluice.internal.memory.Pool;
 import dev.sluice.internal.vector.Block;
 import dev.sluice.operator.Blocked;
 import dev.sluice.operator.BlockingReason;
+import dev.sluice.operator.OperatorContext;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -35,6 +36,8 @@ public final class OutputBuffer {
     private final String name;
     private final CompletableFuture<Void> allReleased = new CompletableFuture<>();
 
+    private volatile long spillableBytes;
+
     // Guarded by this.
     private final Map<Integer, Destination> destinations = new HashMap<>();
     private final List<Runnable> effects = new ArrayList<>();
@@ -43,6 +46,7 @@ public final class OutputBuffer {
     private int unreleased = MAX_DESTINATIONS;
     private int urgentFetches;
     private long budget;
+    private long maxAnswerBytes;
     private int producersLeft;
     private boolean stopped;
     private @Nullable SluiceException failure;
@@ -65,6 +69,7 @@ public final class OutputBuffer {
             unreleased = (int) all.stream().filter(reader -> !reader.released).count();
             producersLeft = producers;
             budget = budgetBytes;
+            maxAnswerBytes = Math.min(MAX_ANSWER_BYTES, pool.tightestLimit() / 16);
             announceIfReleased();
             answerAll();
         });
@@ -109,6 +114,21 @@ public final class OutputBuffer {
         return new Blocked(BlockingReason.CONSUMER, producersWait);
     }
 
+    /** Needs no lock. */
+    long spillableBytes() {
+        return spillableBytes;
+    }
+
+    /** Moves some rows to disk, where they still count against the budget. Returns whether there are more. */
+    synchronized boolean spill(OperatorContext spiller) {
+        if (store == null) {
+            return false;
+        }
+        boolean more = store.parcels().spill(spiller);
+        spillableBytes = store.parcels().bytesInMemory();
+        return more;
+    }
+
     /** Runs {@code action} once the buffer is open and every destination is released. */
     public void onReleased(Runnable action) {
         var unused = allReleased.thenRun(action);
@@ -124,6 +144,12 @@ public final class OutputBuffer {
      * finds waiting is answered with nothing; one that is refused changes nothing.
      */
     public CompletableFuture<Fetched> fetch(int destination, long firstPage, long maxBytes, boolean urgent) {
+        return fetch(destination, firstPage, maxBytes, urgent, null);
+    }
+
+    /** The same for a reader whose {@code memory} is charged for the pages that had been spilled. */
+    public CompletableFuture<Fetched> fetch(
+            int destination, long firstPage, long maxBytes, boolean urgent, @Nullable Pool memory) {
         CompletableFuture<Fetched> answer = new CompletableFuture<>();
         change(() -> {
             SluiceException refusal = refusal(destination, firstPage);
@@ -133,7 +159,7 @@ public final class OutputBuffer {
             }
             Destination reader = destination(destination);
             reply(reader, Fetched.NOTHING);
-            reader.waiting = new Destination.Request(maxBytes, urgent, answer);
+            reader.waiting = new Destination.Request(maxBytes, urgent, memory, answer);
             urgentFetches += urgent ? 1 : 0;
             if (store != null) {
                 store.acknowledge(destination, firstPage);
@@ -190,7 +216,7 @@ public final class OutputBuffer {
      * so a producer goes there for as long as a merge has nothing from it.
      */
     private boolean hasRoom() {
-        return store == null || store.bytes() <= budget || urgentFetches > 0;
+        return store == null || store.parcels().bytes() <= budget || urgentFetches > 0;
     }
 
     private void answerAll() {
@@ -209,9 +235,12 @@ public final class OutputBuffer {
             endWait(reader, request);
             effects.add(() -> request.answer().completeExceptionally(refusal));
         } else if (store != null && !stopped && (producersLeft == 0 || store.hasRows(destination))) {
-            long cap = Math.max(MAX_ANSWER_BYTES, store.firstPageBytes(destination));
+            long cap = Math.max(maxAnswerBytes, store.firstPageBytes(destination));
             try {
-                reply(reader, store.read(destination, Math.min(request.maxBytes(), cap), producersLeft == 0));
+                reply(
+                        reader,
+                        store.read(
+                                destination, Math.min(request.maxBytes(), cap), producersLeft == 0, request.memory()));
             } catch (RuntimeException e) {
                 failWith(Failures.at("making a page", EXCHANGE_FAILED, e));
             }
@@ -282,6 +311,7 @@ public final class OutputBuffer {
         List<Runnable> due;
         synchronized (this) {
             decision.run();
+            spillableBytes = store == null ? 0 : store.parcels().bytesInMemory();
             due = List.copyOf(effects);
             effects.clear();
         }

@@ -1,18 +1,18 @@
 package dev.sluice.internal.output;
 
-import dev.sluice.batch.Batch;
 import dev.sluice.internal.batch.Batches;
 import dev.sluice.internal.exchange.Blocks;
-import dev.sluice.internal.exchange.ExchangeBudget;
 import dev.sluice.internal.memory.Pool;
+import dev.sluice.internal.output.Parcels.Parcel;
 import dev.sluice.internal.vector.Block;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The rows in an output buffer, and the count of their bytes. The buffer's lock guards it.
+ * The rows in an output buffer. The buffer's lock guards it.
  *
  * <p>Rows wait in lanes: one for each destination if they are partitioned, and otherwise one for all. They become a page
  * only when a reader asks, so a busy reader gets full pages and no row ever waits for a page to fill.
@@ -22,27 +22,30 @@ final class PageStore {
 
     private final Distribution distribution;
     private final List<Destination> destinations;
-    private final List<ArrayDeque<Block>> lanes;
+    private final List<ArrayDeque<Parcel>> lanes;
     private final Pool pool;
     private final int pageRows;
-    private long bytes;
+    private final long maxJoinedBytes;
+    private final Parcels parcels;
 
     PageStore(Distribution distribution, List<Destination> destinations, Pool pool, int pageRows) {
         this.distribution = distribution;
         this.destinations = destinations;
-        this.lanes = Stream.generate(ArrayDeque<Block>::new)
+        this.lanes = Stream.generate(ArrayDeque<Parcel>::new)
                 .limit(isPartitioned() ? destinations.size() : 1)
                 .toList();
         this.pool = pool;
+        this.parcels = new Parcels(pool);
         this.pageRows = pageRows;
+        this.maxJoinedBytes = Math.min(MAX_JOINED_BYTES, pool.tightestLimit() / 32);
     }
 
     boolean isPartitioned() {
         return distribution == Distribution.PARTITIONED;
     }
 
-    long bytes() {
-        return bytes;
+    Parcels parcels() {
+        return parcels;
     }
 
     /** Takes over the block, and drops it if its destination is released. */
@@ -50,8 +53,7 @@ final class PageStore {
         if (isPartitioned() && destinations.get(lane).released) {
             rows.close();
         } else {
-            lanes.get(lane).add(rows);
-            bytes += ExchangeBudget.weigh(rows);
+            lanes.get(lane).add(parcels.add(rows));
         }
     }
 
@@ -64,29 +66,34 @@ final class PageStore {
     /** The size of a destination's first page, or 0 if it has none yet. */
     long firstPageBytes(int destination) {
         Page first = destinations.get(destination).pages.peek();
-        return first == null ? 0 : first.bytes;
+        return first == null ? 0 : first.rows.bytes;
     }
 
     /** Shares a destination's first pages while they fit in {@code maxBytes}; {@code ended} says that no rows will come. */
-    Fetched read(int destination, long maxBytes, boolean ended) {
+    Fetched read(int destination, long maxBytes, boolean ended, @Nullable Pool memory) {
         Destination reader = destinations.get(destination);
-        long ready = reader.pages.stream().mapToLong(page -> page.bytes).sum();
+        long ready = reader.pages.stream().mapToLong(page -> page.rows.bytes).sum();
         while (ready <= maxBytes && !lane(destination).isEmpty()) {
-            ready += makePage(destination).bytes;
+            ready += makePage(destination).rows.bytes;
         }
-        List<Batch> pages = new ArrayList<>();
+        List<Parcel> pages = new ArrayList<>();
         long room = maxBytes;
         long nextPageBytes = 0;
         for (Page page : reader.pages) {
-            room -= page.bytes;
+            room -= page.rows.bytes;
             if (room < 0) {
-                nextPageBytes = page.bytes;
+                nextPageBytes = page.rows.bytes;
                 break;
             }
-            pages.add(Batches.wrap(page.rows.share()));
+            pages.add(page.rows);
         }
         reader.sent = Math.max(reader.sent, reader.acknowledged + pages.size());
-        return new Fetched(pages, nextPageBytes, ended && nextPageBytes == 0);
+        return new Fetched(
+                share(pages, memory != null ? memory : pool).stream()
+                        .map(Batches::wrap)
+                        .toList(),
+                nextPageBytes,
+                ended && nextPageBytes == 0);
     }
 
     /** Frees a destination's pages before number {@code end}. */
@@ -95,7 +102,6 @@ final class PageStore {
         for (; reader.acknowledged < end && !reader.pages.isEmpty(); reader.acknowledged++) {
             Page page = reader.pages.remove();
             if (--page.readers == 0) {
-                bytes -= page.bytes;
                 page.rows.close();
             }
         }
@@ -116,15 +122,12 @@ final class PageStore {
         lanes.forEach(lane -> drop(lane, Integer.MAX_VALUE));
     }
 
-    private ArrayDeque<Block> lane(int destination) {
+    private ArrayDeque<Parcel> lane(int destination) {
         return lanes.get(isPartitioned() ? destination : 0);
     }
 
     private Page makePage(int destination) {
-        List<Block> pieces = firstPieces(lane(destination));
-        Page page = new Page(pieces.size() == 1 ? pieces.get(0).share() : Blocks.join(pool, pieces));
-        drop(lane(destination), pieces.size());
-        bytes += page.bytes;
+        Page page = new Page(takeFirstPieces(lane(destination)));
         for (Destination reader :
                 distribution == Distribution.BROADCAST ? destinations : List.of(destinations.get(destination))) {
             if (!reader.released) {
@@ -135,15 +138,45 @@ final class PageStore {
         return page;
     }
 
-    /** The first block of a lane, and those after it that fit in one page with it. */
-    private List<Block> firstPieces(ArrayDeque<Block> lane) {
-        List<Block> pieces = new ArrayList<>();
+    private Parcel takeFirstPieces(ArrayDeque<Parcel> lane) {
+        List<Parcel> pieces = firstPieces(lane);
+        if (pieces.size() == 1) {
+            return lane.remove();
+        }
+        List<Block> blocks = share(pieces, pool);
+        try {
+            Parcel joined = parcels.add(Blocks.join(pool, blocks));
+            drop(lane, pieces.size());
+            return joined;
+        } finally {
+            blocks.forEach(Block::close);
+        }
+    }
+
+    private static List<Block> share(List<Parcel> wanted, Pool memory) {
+        List<Block> blocks = new ArrayList<>(wanted.size());
+        try {
+            wanted.forEach(parcel -> blocks.add(parcel.share(memory)));
+            return blocks;
+        } catch (RuntimeException | Error e) {
+            blocks.forEach(Block::close);
+            throw e;
+        }
+    }
+
+    /** The first block of a lane, and those after it that fit in one page with it. A spilled one goes alone. */
+    private List<Parcel> firstPieces(ArrayDeque<Parcel> lane) {
+        List<Parcel> pieces = new ArrayList<>();
         long rows = 0;
         long size = 0;
-        for (Block piece : lane) {
-            rows += piece.rowCount();
-            size += ExchangeBudget.weigh(piece);
-            if (!pieces.isEmpty() && (rows > pageRows || size > MAX_JOINED_BYTES)) {
+        for (Parcel piece : lane) {
+            rows += piece.rowCount;
+            size += piece.bytes;
+            if (!pieces.isEmpty()
+                    && (rows > pageRows
+                            || size > maxJoinedBytes
+                            || piece.isSpilled()
+                            || pieces.get(0).isSpilled())) {
                 break;
             }
             pieces.add(piece);
@@ -151,23 +184,19 @@ final class PageStore {
         return pieces;
     }
 
-    private void drop(ArrayDeque<Block> lane, int count) {
+    private void drop(ArrayDeque<Parcel> lane, int count) {
         for (int i = 0; i < count && !lane.isEmpty(); i++) {
-            try (Block piece = lane.remove()) {
-                bytes -= ExchangeBudget.weigh(piece);
-            }
+            lane.remove().close();
         }
     }
 
     /** Rows with a number. They are counted once, however many destinations have yet to acknowledge them. */
     static final class Page {
-        private final Block rows;
-        private final long bytes;
+        private final Parcel rows;
         private int readers;
 
-        private Page(Block rows) {
+        private Page(Parcel rows) {
             this.rows = rows;
-            this.bytes = ExchangeBudget.weigh(rows);
         }
     }
 }

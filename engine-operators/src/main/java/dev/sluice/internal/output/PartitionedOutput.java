@@ -55,5 +55,15 @@ final class PartitionedOutput extends BlockOperator {
     }
 
     @Override
+    public long spillableBytes() {
+        return buffer.spillableBytes() / context.driverCount();
+    }
+
+    @Override
+    protected boolean spillStep() {
+        return buffer.spill(context);
+    }
+
+    @Override
     protected void release() {}
 }

@@ -13,22 +13,33 @@ import org.jspecify.annotations.Nullable;
  * What an engine made of a query: rows, or an error.
  *
  * @param broken whether the error is one that no query excuses, such as a leak, an internal error or SQL that does not bind
+ * @param memory how short of memory Sluice was
  */
-record Answer(List<List<@Nullable Object>> rows, @Nullable String error, boolean broken) {
+record Answer(List<List<@Nullable Object>> rows, @Nullable String error, boolean broken, Memory memory) {
     private static final int MOST_ROWS_SHOWN = 20;
 
+    enum Memory {
+        SUFFICED,
+        SPILLED,
+        RAN_OUT
+    }
+
     static Answer of(List<List<@Nullable Object>> rows) {
-        return new Answer(rows, null, false);
+        return new Answer(rows, null, false, Memory.SUFFICED);
     }
 
     static Answer failure(String error, boolean broken) {
-        return new Answer(List.of(), error, broken);
+        return new Answer(List.of(), error, broken, Memory.SUFFICED);
     }
 
     static Answer broken(Throwable failure) {
         StringWriter trace = new StringWriter();
         failure.printStackTrace(new PrintWriter(trace));
         return failure(trace.toString(), true);
+    }
+
+    Answer with(Memory other) {
+        return new Answer(rows, error, broken, other);
     }
 
     boolean failed() {

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * How Sluice runs a query; none of it may change the answer.
  *
  * @param reluctant whether some reservations of memory are refused at first
+ * @param pressure what makes it spill
  * @param encoding the seed of how tables are stored and split
  */
 record Execution(
@@ -21,6 +22,7 @@ record Execution(
         int drivers,
         int batchRows,
         boolean reluctant,
+        Pressure pressure,
         long encoding,
         Map<String, @Nullable Object> parameters) {
     private static final Duration PATIENCE = Duration.ofMinutes(2);
@@ -32,7 +34,17 @@ record Execution(
         batchRows = (int) Math.max(batchRows, query.root().mostRows() / MOST_BATCHES);
         int drivers = choices.pick(List.of(1, 2, 3, 4, 7));
         return new Execution(
-                choices.oneIn(2), drivers, batchRows, choices.oneIn(4), choices.bits(), query.parameters());
+                choices.oneIn(2),
+                drivers,
+                batchRows,
+                choices.oneIn(4),
+                Pressure.random(choices),
+                choices.bits(),
+                query.parameters());
+    }
+
+    Execution withAmpleMemory() {
+        return new Execution(parallel, drivers, batchRows, reluctant, Pressure.NONE, encoding, parameters);
     }
 
     /** The deadline turns a hang into a finding. */
@@ -40,16 +52,16 @@ record Execution(
         TaskOptions.Builder options =
                 TaskOptions.builder().batchRows(batchRows).deadline(PATIENCE).timeZone(ZoneOffset.UTC);
         parameters.forEach(options::parameter);
-        return options;
+        return pressure.limit(options);
     }
 
     ProtocolChecker newChecker() {
-        return new ProtocolChecker(drivers, reluctant);
+        return new ProtocolChecker(drivers, reluctant, pressure.forcedSpills());
     }
 
     @Override
     public String toString() {
         return (parallel ? "in parallel" : "serially") + " with " + drivers + " drivers, in batches of " + batchRows
-                + (reluctant ? ", with reservations refused" : "");
+                + (reluctant ? ", with reservations refused" : "") + pressure;
     }
 }

@@ -74,6 +74,9 @@ final class Fuzzer {
         Execution execution = Execution.random(choices, query);
         Judge.Ruling ruling = judge.rule(query.root(), execution);
         tally.add(ruling.outcome());
+        if (ruling.sluice().memory() == Answer.Memory.SPILLED) {
+            tally.spilled(execution.pressure());
+        }
         if (ruling.outcome() == Outcome.SAME_ROWS) {
             tally.compared(query.root());
         } else if (ruling.outcome().isFinding()) {

@@ -58,6 +58,9 @@ final class Judge implements AutoCloseable {
         if (ours.broken()) {
             return Outcome.SLUICE_BROKE;
         }
+        if (ours.memory() == Answer.Memory.RAN_OUT) {
+            return Outcome.OUT_OF_MEMORY;
+        }
         if (theirs.failed()) {
             return ours.failed() && !theirs.broken() ? Outcome.BOTH_FAIL : Outcome.DUCKDB_FAILS;
         }
@@ -79,7 +82,7 @@ final class Judge implements AutoCloseable {
                                 .map(step::valuesOf),
                         Stream.of(step)))
                 .anyMatch(part -> {
-                    Answer ours = new SluiceRun(host, execution).answer(part);
+                    Answer ours = new SluiceRun(host, execution.withAmpleMemory()).answer(part);
                     return ours.failed() && compare(part, ours, duckDb.answer(part)) == Outcome.BOTH_FAIL;
                 });
     }

@@ -9,6 +9,7 @@ enum Outcome {
     ONLY_DUCKDB_REACHES_ERROR("an error that Sluice did not need to reach"),
     SAME_ONCE_OPTIMIZED("the same rows only with DuckDB's optimizer on"),
     BEYOND_DUCKDB("an error that only DuckDB has, and PostgreSQL does not"),
+    OUT_OF_MEMORY("MEMORY_LIMIT from Sluice, under a tiny limit"),
     DIFFERENT_ROWS("different rows"),
     SLUICE_FAILS("an error from Sluice alone"),
     DUCKDB_FAILS("an error from DuckDB alone"),

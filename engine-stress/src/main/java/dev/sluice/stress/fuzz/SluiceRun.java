@@ -8,6 +8,7 @@ import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
 import dev.sluice.exchange.OutputBuffers;
 import dev.sluice.exchange.RemoteSplit;
+import dev.sluice.internal.task.TaskHooks;
 import dev.sluice.internal.testing.CheckedRun;
 import dev.sluice.plan.PlanFragment;
 import dev.sluice.plan.PlanNode;
@@ -64,8 +65,12 @@ final class SluiceRun implements Step.Sources {
     }
 
     Answer answer(Step query) {
-        try {
-            CheckedRun run = run(query.plan(this).build());
+        try (Engine limited = execution.pressure().newEngine(THREADS)) {
+            CheckedRun run = run(
+                    limited != null ? limited : host.engine, query.plan(this).build());
+            if (run.stats().peakBytes() > execution.pressure().bytes()) {
+                throw new AssertionError("the peak of " + run.stats().peakBytes() + " bytes passed the limit");
+            }
             SluiceException failure = run.failure();
             while (failure != null
                     && failure.code() == ErrorCode.EXCHANGE_FAILED
@@ -73,7 +78,11 @@ final class SluiceRun implements Step.Sources {
                 failure = cause;
             }
             if (failure == null) {
-                return Answer.of(run.rows());
+                return Answer.of(run.rows())
+                        .with(run.stats().spilledBytes() > 0 ? Answer.Memory.SPILLED : Answer.Memory.SUFFICED);
+            }
+            if (failure.code() == ErrorCode.MEMORY_LIMIT && execution.pressure().isTiny()) {
+                return Answer.failure(failure.toString(), false).with(Answer.Memory.RAN_OUT);
             }
             return DATA_ERRORS.contains(failure.code())
                     ? Answer.failure(failure.toString(), false)
@@ -103,7 +112,7 @@ final class SluiceRun implements Step.Sources {
         return consumer.apply(name);
     }
 
-    private CheckedRun run(PlanNode plan) {
+    private CheckedRun run(Engine engine, PlanNode plan) {
         List<Task> started = new ArrayList<>();
         CheckedRun run;
         try (OutputBuffers outputs = new OutputBuffers()) {
@@ -113,12 +122,16 @@ final class SluiceRun implements Step.Sources {
                             host.feeders,
                             feeder.name,
                             PlanFragment.of(feeder.plan),
-                            execution.options().build());
+                            execution
+                                    .withAmpleMemory()
+                                    .options()
+                                    .attribute(TaskHooks.class, execution.newChecker())
+                                    .build());
                     started.add(task);
                     connect(task, feeder.plan, outputs);
                     task.start(execution.drivers());
                 }
-                run = CheckedRun.of(host.engine, plan, execution.options(), execution.newChecker(), task -> {
+                run = CheckedRun.of(engine, plan, execution.options(), execution.newChecker(), task -> {
                     connect(task, plan, outputs);
                     return execution.parallel()
                             ? task.start(execution.drivers()).toRows()
@@ -128,8 +141,8 @@ final class SluiceRun implements Step.Sources {
                 started.forEach(Task::close);
             }
         }
-        if (host.feeders.memory().usedBytes() != 0) {
-            throw new AssertionError("the tasks that fed the query still hold memory");
+        if (host.feeders.memory().usedBytes() != 0 || host.feeders.spillFileBytes() != 0) {
+            throw new AssertionError("the tasks that fed the query still hold memory or spill files");
         }
         return run;
     }

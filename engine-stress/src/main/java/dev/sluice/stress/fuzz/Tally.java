@@ -17,6 +17,8 @@ final class Tally {
     private final Map<Outcome, Integer> outcomes = new EnumMap<>(Outcome.class);
     private final Map<String, Integer> operators = new TreeMap<>();
     private final Map<String, Integer> functions = new TreeMap<>();
+    private int spilled;
+    private int spilledUnforced;
 
     Tally() {
         RandomQueries.functions().forEach(name -> functions.put(name, 0));
@@ -24,6 +26,11 @@ final class Tally {
 
     synchronized void add(Outcome outcome) {
         outcomes.merge(outcome, 1, Integer::sum);
+    }
+
+    synchronized void spilled(Pressure pressure) {
+        spilled++;
+        spilledUnforced += pressure.forcing() == Pressure.Forcing.NEVER ? 1 : 0;
     }
 
     synchronized void compared(Step query) {
@@ -47,6 +54,7 @@ final class Tally {
         print("Functions", functions, out);
         int plans = outcomes.values().stream().mapToInt(Integer::intValue).sum();
         outcomes.forEach((outcome, count) -> out.printf("%,9d %5.1f%%  %s%n", count, 100.0 * count / plans, outcome));
+        out.printf("%,9d spilled and gave an answer, %,d of them for a limit alone%n", spilled, spilledUnforced);
         out.printf("%,9d plans, %d findings%n", plans, findings());
     }
 

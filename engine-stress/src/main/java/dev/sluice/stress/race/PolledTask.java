@@ -1,9 +1,12 @@
 package dev.sluice.stress.race;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sluice.Engine;
 import dev.sluice.batch.Batch;
 import dev.sluice.error.SluiceException;
 import dev.sluice.exchange.OutputBuffers;
+import dev.sluice.internal.arbitration.Member;
 import dev.sluice.internal.exchange.ExchangeBudget;
 import dev.sluice.internal.task.TaskHooks;
 import dev.sluice.operator.TaskContext;
@@ -22,6 +25,7 @@ import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -71,6 +75,12 @@ final class PolledTask {
                 (fragment, options) -> outputs.newTask(ENGINE, name, fragment, options));
     }
 
+    /** A task that has passed on some rows, and waits at {@code gate} for the rest. */
+    static PolledTask withSomethingToSpill(CompletableFuture<?> gate) {
+        SlicedTable table = behind(CompletableFuture.completedFuture(null), gate);
+        return new PolledTask(1, table, source -> source.scan().moved(plan -> plan.then(Ballast::new))).run();
+    }
+
     /** A table with a slice of two one-row batches behind each gate. */
     static SlicedTable behind(CompletableFuture<?>... gates) {
         return new SlicedTable(IntStream.range(0, gates.length)
@@ -92,6 +102,21 @@ final class PolledTask {
             }
         }
         return this;
+    }
+
+    /** Asks for a spill as the arbitrator does, and returns once the engine's thread has done it or the driver is closed. */
+    Runnable spill() {
+        Member member = (Member) task;
+        Runnable start = requireNonNull(member.survey().largest()).start();
+        return () -> {
+            start.run();
+            while (task.state() == TaskState.RUNNING && member.survey().spills() > 0) {
+                LockSupport.parkNanos(10_000);
+            }
+            if (task.state() == TaskState.CANCELED) {
+                task.completion().join();
+            }
+        };
     }
 
     TaskContext context() {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
+import dev.sluice.internal.testing.ForcedSpills;
 import dev.sluice.operator.TaskContext;
 import dev.sluice.stress.workload.Audit;
 import dev.sluice.task.Task;
@@ -46,7 +47,7 @@ final class Interference extends Audit {
     private volatile @Nullable Task task;
 
     Interference(Dice dice, Background background, Excuses excuses) {
-        super(dice.magnitude(2), dice.oneIn(4));
+        super(dice.magnitude(2), dice.oneIn(4), forcedSpills(dice));
         this.background = background;
         this.excuses = excuses;
         this.pauses = new Pauses(background);
@@ -76,7 +77,8 @@ final class Interference extends Audit {
 
     @Override
     protected void beforeCall(String operator, String method) {
-        if (pauses.isHeld() && requireNonNull(task).state() == TaskState.RUNNING) {
+        // A paused task still spills for others.
+        if (pauses.isHeld() && !method.equals("spill") && requireNonNull(task).state() == TaskState.RUNNING) {
             background.report(operator + "." + method + " was called after the pause had taken hold");
         }
         disturbAt(calls.incrementAndGet());
@@ -85,6 +87,13 @@ final class Interference extends Audit {
     @Override
     public String toString() {
         return calls + " operator calls, disturbed at " + byCall;
+    }
+
+    private static ForcedSpills forcedSpills(Dice dice) {
+        if (dice.oneIn(4)) {
+            return dice.oneIn(4) ? ForcedSpills.AT_EVERY_CHANCE : ForcedSpills.atRandom(dice.below(1_000));
+        }
+        return ForcedSpills.NEVER;
     }
 
     private void disturbAt(int call) {

@@ -26,18 +26,21 @@ import org.apache.arrow.memory.RootAllocator;
 final class Soak {
     private static final int BACKGROUND_THREADS = 3;
     private static final long WATCH_MILLIS = 200;
+    private static final Duration MEMORY_PATIENCE = Duration.ofMillis(500);
 
     private record Running(Trial trial, long startNanos) {}
 
     private final int threads;
     private final int clients;
     private final Duration patience;
+    private final long memoryLimit;
     private final Map<Thread, Running> running = new ConcurrentHashMap<>();
     private final Map<String, Long> outcomes = new ConcurrentSkipListMap<>();
     private final Queue<String> findings = new ConcurrentLinkedQueue<>();
 
     /** A trial that takes longer than {@code patience} counts as stuck. */
-    Soak(int threads, int clients, Duration patience) {
+    Soak(int threads, int clients, long memoryLimit, Duration patience) {
+        this.memoryLimit = memoryLimit;
         this.threads = threads;
         this.clients = clients;
         this.patience = patience;
@@ -50,13 +53,18 @@ final class Soak {
         ScheduledExecutorService background = Executors.newScheduledThreadPool(BACKGROUND_THREADS);
         ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(1);
         timer.setRemoveOnCancelPolicy(true);
-        Engine engine = Engine.builder().threads(threads).timer(timer).build();
+        Engine engine = Engine.builder()
+                .threads(threads)
+                .timer(timer)
+                .memoryLimit(memoryLimit)
+                .memoryPatience(MEMORY_PATIENCE)
+                .build();
         BufferAllocator allocator = new RootAllocator();
         ExecutorService pool = Executors.newFixedThreadPool(clients);
         for (int client = 0; client < clients; client++) {
             pool.execute(() -> {
                 do {
-                    run(new Trial(seeds.getAsLong(), background), engine, allocator);
+                    run(new Trial(seeds.getAsLong(), memoryLimit, background), engine, allocator);
                 } while (findings.isEmpty() && System.nanoTime() - end < 0);
             });
         }
@@ -64,6 +72,10 @@ final class Soak {
         // Closing an engine waits for its tasks, so one with a stuck task is left as it is.
         if (watch(pool)) {
             expectNone(engine.memory().usedBytes(), "bytes are held");
+            expectNone(engine.spillFileBytes(), "bytes of spill files are left");
+            expectNone(Math.max(0, engine.memory().peakBytes() - memoryLimit), "bytes were held past the limit");
+            // The arbitrator's last tick may still be due; it leaves no other.
+            Thread.sleep(WATCH_MILLIS);
             expectNone(timer.getQueue().size(), "timer entries are waiting");
             close(engine);
             close(allocator);

@@ -36,21 +36,27 @@ public final class SoakCommand implements Callable<Integer> {
     @Option(names = "--patience", description = "The seconds after which a trial counts as stuck.")
     int patience = 60;
 
+    @Option(names = "--memory-mb", description = "The engine's limit. By default the seed draws it, from 4 to 1,024.")
+    @Nullable
+    Integer megabytes;
+
     @Spec
     @SuppressWarnings("NullAway.Init") // Set by picocli.
     CommandSpec spec;
 
     @Override
     public Integer call() throws InterruptedException {
-        if (seconds < 0 || threads < 1 || clients < 1 || patience < 1) {
+        if (seconds < 0 || threads < 1 || clients < 1 || patience < 1 || (megabytes != null && megabytes < 1)) {
             throw new CommandLine.ParameterException(
                     spec.commandLine(),
-                    "--threads, --clients and --patience must be positive, and --seconds not negative");
+                    "--threads, --clients, --memory-mb and --patience must be positive, and --seconds not negative");
         }
         PrintWriter out = spec.commandLine().getOut();
         Long only = trial;
         Random seeds = new Random(seed);
-        Soak soak = new Soak(threads, clients, Duration.ofSeconds(patience));
+        long limit = megabytes != null ? megabytes : 4 << new Dice(seed).below(9);
+        out.printf("Running with --memory-mb=%d%n", limit);
+        Soak soak = new Soak(threads, clients, limit << 20, Duration.ofSeconds(patience));
         soak.run(only == null ? seeds::nextLong : only::longValue, Duration.ofSeconds(seconds));
 
         soak.findings().forEach(out::println);

@@ -22,12 +22,13 @@ final class Subject {
     private final Background background;
     private final Excuses excuses;
     private final Interference interference;
-    private final TaskOptions.Builder options = TaskOptions.builder();
+    private final TaskOptions.Builder options;
     private final List<Function<Task, CompletableFuture<?>>> hostSteps = new ArrayList<>();
     private final CompletableFuture<?> hostDone = new CompletableFuture<>();
     private volatile @Nullable Task task;
 
-    Subject(Dice dice, int minBatchRows, Background background, Excuses excuses) {
+    Subject(Dice dice, TaskOptions shared, int minBatchRows, Background background, Excuses excuses) {
+        this.options = shared.toBuilder();
         this.background = background;
         this.excuses = excuses;
         this.interference = new Interference(dice, background, excuses);
@@ -40,10 +41,6 @@ final class Subject {
             options.deadline(Duration.ofNanos(1_000L * dice.magnitude(15)));
         } else if (dice.oneIn(4)) {
             options.deadline(Duration.ofDays(1));
-        }
-        if (dice.oneIn(25)) {
-            excuses.allow(ErrorCode.MEMORY_LIMIT);
-            options.memoryLimit(1_024L * dice.magnitude(12));
         }
     }
 
@@ -85,7 +82,8 @@ final class Subject {
                 + task().error()
                         .filter(error -> task().state() == TaskState.FAILED)
                         .map(error -> " with " + error.code())
-                        .orElse("");
+                        .orElse("")
+                + (task().stats().spilledBytes() > 0 ? ", having spilled" : "");
     }
 
     /** Reports what is wrong, once the task is closed and the background is quiet. */

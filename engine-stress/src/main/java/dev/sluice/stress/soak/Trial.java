@@ -3,6 +3,7 @@ package dev.sluice.stress.soak;
 import dev.sluice.Engine;
 import dev.sluice.stress.workload.Relation;
 import dev.sluice.task.Task;
+import dev.sluice.task.TaskOptions;
 import dev.sluice.task.TaskState;
 import java.io.IOException;
 import java.util.List;
@@ -25,14 +26,16 @@ final class Trial {
     private final Excuses excuses = new Excuses();
     private final int maxRows;
     private final Reading reading;
+    private final TaskOptions options;
     private final List<Subject> subjects = new CopyOnWriteArrayList<>();
 
-    Trial(long seed, ScheduledExecutorService threads) {
+    Trial(long seed, long engineLimit, ScheduledExecutorService threads) {
         this.seed = seed;
         this.dice = new Dice(seed);
         this.background = new Background(threads);
         this.maxRows = dice.oneIn(100) ? 20_000 : 8 * dice.magnitude(6);
         this.reading = new Reading(dice, background, excuses);
+        this.options = Limits.draw(dice, engineLimit, excuses);
     }
 
     /** Runs the query, tells {@code outcomes} how each task ended, and returns what was wrong. */
@@ -42,7 +45,7 @@ final class Trial {
                 TaskGraph graph = new TaskGraph(dice, this::newSubject)) {
             Subject root = newSubject();
             Query query = new RandomPlans(dice, sources, graph, maxRows).query(root);
-            try (Task task = root.create(options -> engine.newTask(query.fragment(), options))) {
+            try (Task task = root.create(own -> engine.newTask(query.fragment(), own))) {
                 graph.start(engine);
                 read(task, query.answer(), allocator);
             }
@@ -66,7 +69,7 @@ final class Trial {
     }
 
     private Subject newSubject() {
-        Subject subject = new Subject(dice, 1 + maxRows / MAX_BATCHES, background, excuses);
+        Subject subject = new Subject(dice, options, 1 + maxRows / MAX_BATCHES, background, excuses);
         subjects.add(subject);
         return subject;
     }

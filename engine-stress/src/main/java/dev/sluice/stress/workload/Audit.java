@@ -2,6 +2,7 @@ package dev.sluice.stress.workload;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sluice.internal.testing.ForcedSpills;
 import dev.sluice.internal.testing.ProtocolChecker;
 import dev.sluice.memory.MemoryPool;
 import dev.sluice.operator.Operator;
@@ -20,6 +21,10 @@ public class Audit extends ProtocolChecker {
 
     public Audit(int serialDrivers, boolean refusesReservations) {
         super(serialDrivers, refusesReservations);
+    }
+
+    public Audit(int serialDrivers, boolean refusesReservations, ForcedSpills spills) {
+        super(serialDrivers, refusesReservations, spills);
     }
 
     @Override
@@ -41,13 +46,18 @@ public class Audit extends ProtocolChecker {
     /** What is wrong with a task that should be complete, and whose batches are closed. */
     public List<String> leftovers(Task task) {
         List<String> found = new ArrayList<>(violations());
-        long bytes = requireNonNull(memory).usedBytes();
+        MemoryPool pool = requireNonNull(memory);
+        TaskContext seen = context;
+        long bytes = pool.usedBytes();
         int blocked = task.stats().blockedDrivers();
         if (!task.completion().isDone()) {
             found.add("the task has not completed");
         }
         if (bytes != 0) {
             found.add(bytes + " bytes are held");
+        }
+        if (seen != null && pool.peakBytes() > seen.memoryLimit()) {
+            found.add("the peak of " + pool.peakBytes() + " bytes passed the limit of " + seen.memoryLimit());
         }
         if (blocked != 0) {
             found.add(blocked + " drivers are blocked");

@@ -19,6 +19,7 @@ class FuzzCommandTest {
         assertThat(status).as(output.toString()).isZero();
         assertThat(output.toString())
                 .contains("1,000 plans, 0 findings", "merge join", "grouping sets", "broadcast output")
+                .containsPattern("[1-9]\\d\\d spilled")
                 .containsPattern("[6-9]\\d\\.\\d% +the same rows\\R");
     }
 

@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Test;
 
 /** A plan that does not match its SQL stands in for a wrong engine. */
 class JudgeTest {
-    private static final Execution EXECUTION = new Execution(true, 3, 7, false, 1, Map.of());
+    private static final Execution EXECUTION = new Execution(true, 3, 7, false, Pressure.NONE, 1, Map.of());
     private static final Step NUMBERS = Step.scan(new Dataset(
             "numbers",
             RowType.of("n", Type.INTEGER, "word", Type.VARCHAR),

@@ -46,6 +46,11 @@ enum SmallQuery {
                 false);
     }
 
+    /** Whether it keeps enough to have something to spill. */
+    boolean spills() {
+        return this == JOIN_AND_SORT || this == AGGREGATION || this == SET_OPERATIONS || isRemote();
+    }
+
     boolean isRemote() {
         return this == REMOTE_EXCHANGE || this == REMOTE_MERGE;
     }

@@ -8,6 +8,7 @@ import dev.sluice.exchange.RemoteSplit;
 import dev.sluice.internal.exchange.ExchangeBudget;
 import dev.sluice.internal.scheduler.CallerScheduler;
 import dev.sluice.internal.task.TaskHooks;
+import dev.sluice.internal.testing.ForcedSpills;
 import dev.sluice.plan.PlanFragment;
 import dev.sluice.stress.workload.Audit;
 import dev.sluice.stress.workload.Relation;
@@ -38,12 +39,16 @@ final class SweepRun {
 
     SluiceException readerError;
 
+    long spilledBytes;
+
     private final Fault fault;
+    private final ForcedSpills spills;
     private final CallerScheduler scheduler = new CallerScheduler();
     private final List<Member> members = new ArrayList<>();
     private int untilFault;
 
-    SweepRun(Engine engine, SmallQuery query, Fault fault, int step) {
+    SweepRun(Engine engine, SmallQuery query, Fault fault, int step, ForcedSpills spills) {
+        this.spills = spills;
         this.fault = fault;
         this.untilFault = step;
         SlicedTable table = new SlicedTable(
@@ -59,6 +64,10 @@ final class SweepRun {
                 // A producer ends on its first turn after its reader has.
             }
             members.forEach(member -> leftovers.addAll(member.leftovers(member.task)));
+            members.forEach(member -> spilledBytes += member.task.stats().spilledBytes());
+            if (engine.spillFileBytes() != 0) {
+                leftovers.add("spill files are left");
+            }
         }
         leftovers.addAll(table.leftovers());
     }
@@ -100,7 +109,7 @@ final class SweepRun {
         Task task;
 
         Member() {
-            super(DRIVERS, false);
+            super(DRIVERS, false, spills);
         }
 
         @Override
@@ -121,6 +130,11 @@ final class SweepRun {
             if (strikes(Fault.CANCEL_AT_A_CALL)) {
                 task.cancel();
             }
+        }
+
+        @Override
+        protected boolean forcesSpill() {
+            return super.forcesSpill() || strikes(Fault.SPILL_AT_A_CHANCE);
         }
 
         private boolean strikes(Fault here) {

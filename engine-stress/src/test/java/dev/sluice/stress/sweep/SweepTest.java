@@ -5,13 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sluice.Engine;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
+import dev.sluice.internal.testing.ForcedSpills;
 import java.util.Set;
 import java.util.TreeSet;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** Breaks small queries at every allocation and at every operator call, and expects the right end and nothing left. */
+/** Breaks small queries at every allocation, operator call and chance to spill, and expects the right end and nothing left. */
 class SweepTest {
     @ParameterizedTest
     @EnumSource
@@ -25,12 +26,31 @@ class SweepTest {
         sweep(query, Fault.CANCEL_AT_A_CALL, ErrorCode.CANCELED);
     }
 
+    @ParameterizedTest
+    @EnumSource
+    void spillingAtAnyChanceChangesNoRowAndLeavesNothing(SmallQuery query) {
+        long spilledBytes = 0;
+        try (Engine engine = Engine.create()) {
+            SweepRun run;
+            int step = 0;
+            do {
+                run = new SweepRun(engine, query, Fault.SPILL_AT_A_CHANCE, ++step, ForcedSpills.NEVER);
+                assertThat(run.leftovers).as("step %d", step).isEmpty();
+                assertThat(run.readerError).as("step %d", step).isNull();
+                spilledBytes += run.spilledBytes;
+            } while (run.struck != null);
+        }
+        if (query.spills()) {
+            assertThat(spilledBytes).isPositive();
+        }
+    }
+
     @Test
     void theQueriesUseEveryOperator() {
         Set<String> operators = new TreeSet<>();
         try (Engine engine = Engine.create()) {
             for (SmallQuery query : SmallQuery.values()) {
-                operators.addAll(new SweepRun(engine, query, Fault.CANCEL_AT_A_CALL, 0).operators);
+                operators.addAll(new SweepRun(engine, query, Fault.CANCEL_AT_A_CALL, 0, ForcedSpills.NEVER).operators);
             }
         }
         assertThat(operators)
@@ -42,9 +62,16 @@ class SweepTest {
     }
 
     private static void sweep(SmallQuery query, Fault fault, ErrorCode code) {
+        sweep(query, fault, code, ForcedSpills.NEVER);
+        if (query.spills()) {
+            sweep(query, fault, code, ForcedSpills.atRandom(1));
+        }
+    }
+
+    private static void sweep(SmallQuery query, Fault fault, ErrorCode code, ForcedSpills spills) {
         try (Engine engine = Engine.create()) {
             for (int step = 1; ; step++) {
-                SweepRun run = new SweepRun(engine, query, fault, step);
+                SweepRun run = new SweepRun(engine, query, fault, step, spills);
                 assertThat(run.leftovers).as("step %d", step).isEmpty();
                 if (run.struck == null) {
                     assertThat(run.readerError).isNull();
