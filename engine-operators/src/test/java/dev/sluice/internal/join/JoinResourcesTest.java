@@ -86,12 +86,12 @@ class JoinResourcesTest {
     }
 
     @Test
-    void aTablePastTheMemoryLimitFailsTheQuery() {
+    void aTablePastTheMemoryLimitFailsAQueryThatMayNotSpill() {
         assertPlan(multiples("k", 3, 1)
                         .scan()
                         .join(multiples("k", 20_000, 1L << 30).scan(), "k", "k"))
                 .onLargeInput()
-                .withOptions(options -> options.memoryLimit(700 << 10))
+                .withOptions(options -> options.memoryLimit(700 << 10).spillLimit(0))
                 .fails(ErrorCode.MEMORY_LIMIT, "HashBuild");
     }
 
