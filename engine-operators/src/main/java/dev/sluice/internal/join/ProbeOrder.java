@@ -5,7 +5,6 @@ import dev.sluice.internal.exchange.LocalExchangeNode;
 import dev.sluice.internal.limit.LimitNode;
 import dev.sluice.internal.operator.BuiltInNode;
 import dev.sluice.internal.operator.ReadsInOrder;
-import dev.sluice.internal.remote.ExchangeNode;
 import dev.sluice.internal.sort.OrderByNode;
 import dev.sluice.internal.sort.PartialOrderByNode;
 import dev.sluice.internal.sort.TopNNode;
@@ -26,7 +25,7 @@ final class ProbeOrder {
         boolean isSorted = isSorted(pathToRoot.get(0).sources().get(0));
         for (int i = 1; i < pathToRoot.size(); i++) {
             PlanNode reader = pathToRoot.get(i);
-            if (reader instanceof ReadsInOrder || (isSorted && seesOrder(reader))) {
+            if (needsOrder(reader) || (isSorted && seesOrder(reader))) {
                 return true;
             }
             if (sorts(reader) || losesOrder(reader) || isBuildSide(pathToRoot.get(i - 1), reader)) {
@@ -53,8 +52,11 @@ final class ProbeOrder {
         return node instanceof OrderByNode
                 || node instanceof PartialOrderByNode
                 || node instanceof TopNNode
-                || node instanceof ReadsInOrder
-                || (node instanceof ExchangeNode exchange && exchange.merges());
+                || needsOrder(node);
+    }
+
+    private static boolean needsOrder(PlanNode node) {
+        return node instanceof ReadsInOrder reader && reader.needsOrder();
     }
 
     private static boolean losesOrder(PlanNode node) {

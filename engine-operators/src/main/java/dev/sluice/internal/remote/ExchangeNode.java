@@ -2,6 +2,7 @@ package dev.sluice.internal.remote;
 
 import dev.sluice.expression.SortKey;
 import dev.sluice.internal.merge.Merge;
+import dev.sluice.internal.operator.ReadsInOrder;
 import dev.sluice.internal.sort.SortOrder;
 import dev.sluice.operator.Shared;
 import dev.sluice.plan.Pipeline;
@@ -16,7 +17,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the remote splits that the host adds: on all drivers as pages come or, given an order, merged on one. */
-public final class ExchangeNode implements PlanNode {
+public final class ExchangeNode implements PlanNode, ReadsInOrder {
     private final RowType type;
     private final String splitInput;
     private final @Nullable SortOrder order;
@@ -35,8 +36,8 @@ public final class ExchangeNode implements PlanNode {
         return new ExchangeNode(type, splitInput, new SortOrder(type, keys));
     }
 
-    /** Whether it gives its rows in an order. */
-    public boolean merges() {
+    @Override
+    public boolean needsOrder() {
         return order != null;
     }
 

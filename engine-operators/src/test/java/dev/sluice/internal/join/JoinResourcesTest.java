@@ -38,6 +38,7 @@ class JoinResourcesTest {
 
         assertPlan(probe.scan().join(multiples("k", 0, 1).scan(), "k", "k")).returns();
         assertPlan(probe.scan().join(PlanBuilder.values(KEY, List.of(row((Object) null))), "k", "k"))
+                .withoutForcedSpills()
                 .returns();
         assertThat(probe.columnsRead).isEmpty();
     }

@@ -1,22 +1,5 @@
 package dev.sluice.internal.join;
 
-import dev.sluice.batch.Batch;
-import dev.sluice.internal.testing.CheckedRun;
-import dev.sluice.Engine;
-import java.util.function.Function;
-import dev.sluice.dsl.Join;
-import java.util.List;
-import dev.sluice.dsl.PlanBuilder;
-import dev.sluice.plan.PlanFragment;
-import dev.sluice.plan.PlanNode;
-import dev.sluice.internal.testing.ProtocolChecker;
-import dev.sluice.internal.testing.RowComparison;
-import dev.sluice.type.RowType;
-import java.util.Set;
-import dev.sluice.task.Task;
-import dev.sluice.internal.task.TaskHooks;
-import dev.sluice.task.TaskOptions;
-import dev.sluice.type.Type;
 import static dev.sluice.dsl.Expressions.asc;
 import static dev.sluice.dsl.Expressions.col;
 import static dev.sluice.dsl.Expressions.count;
@@ -25,7 +8,24 @@ import static dev.sluice.internal.join.ListedTable.multiples;
 import static dev.sluice.internal.testing.PlanAssert.row;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.Engine;
+import dev.sluice.batch.Batch;
+import dev.sluice.dsl.Join;
+import dev.sluice.dsl.PlanBuilder;
 import dev.sluice.internal.join.JoinSpillTest.Spilling;
+import dev.sluice.internal.task.TaskHooks;
+import dev.sluice.internal.testing.CheckedRun;
+import dev.sluice.internal.testing.ProtocolChecker;
+import dev.sluice.internal.testing.RowComparison;
+import dev.sluice.plan.PlanFragment;
+import dev.sluice.plan.PlanNode;
+import dev.sluice.task.Task;
+import dev.sluice.task.TaskOptions;
+import dev.sluice.type.RowType;
+import dev.sluice.type.Type;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -50,7 +50,12 @@ class LargeJoinTest {
         PlanBuilder join = numbers("p", ROWS).join(Join.full(build).on("p", "b"));
 
         CheckedRun run = underLimit(
-                join.aggregate(List.of(), count().as("n"), count(col("p")).as("p"), count(col("b")).as("b")), drivers);
+                join.aggregate(
+                        List.of(),
+                        count().as("n"),
+                        count(col("p")).as("p"),
+                        count(col("b")).as("b")),
+                drivers);
 
         assertGives(run, row(3 * ROWS - ROWS / 3, ROWS, 2 * ROWS));
         assertThat(JoinSpillTest.count(run.stats(), "spillSplits")).isPositive();
@@ -63,7 +68,8 @@ class LargeJoinTest {
         PlanBuilder build = numbers("b", ROWS).project(col("b").times(0).as("k"), col("b"));
         PlanBuilder probe = PlanBuilder.values(
                 RowType.of("j", Type.BIGINT).and("p", Type.BIGINT), List.of(row(0, ROWS - 1), row(0, 0), row(0, -1)));
-        Function<Join, PlanBuilder> joined = join -> probe.join(join.on("j", "k").where(col("p").eq(col("b"))));
+        Function<Join, PlanBuilder> joined =
+                join -> probe.join(join.on("j", "k").where(col("p").eq(col("b"))));
 
         CheckedRun left = underLimit(joined.apply(Join.left(build)).select("p", "b"), drivers);
 
@@ -115,17 +121,21 @@ class LargeJoinTest {
                 .join(numbers("e", 8_000), "p", "e");
 
         CheckedRun run = underLimit(
-                joins.aggregate(List.of(), sum(col("p").minus(col("e")).plus(1).cast(Type.INTEGER)).as("n")), 1);
+                joins.aggregate(
+                        List.of(),
+                        sum(col("p").minus(col("e")).plus(1).cast(Type.INTEGER)).as("n")),
+                1);
 
         assertGives(run, row(8_000));
- assertThat(JoinSpillTest.count(run.stats(), "spillTables")).isPositive();
+        assertThat(JoinSpillTest.count(run.stats(), "spillTables")).isPositive();
     }
 
     @Test
     void aJoinThatWaitsForASlowReaderSpillsForAnotherQuery() {
         PlanBuilder build = numbers("b", 100_000).project(col("b").modulo(10).as("k"), col("b"));
         PlanNode plan = multiples("p", 10, 1).scan().join(build, "p", "k").build();
-        PlanNode other = counted(numbers("p", 1_000).join(numbers("b", 100_000), "p", "b")).build();
+        PlanNode other = counted(numbers("p", 1_000).join(numbers("b", 100_000), "p", "b"))
+                .build();
         try (Engine small = Engine.builder().memoryLimit(6 << 20).build();
                 Task slow = small.newTask(plan)) {
             long rows;
@@ -170,8 +180,10 @@ class LargeJoinTest {
             assertThat(run.failure()).isNull();
             assertThat(JoinSpillTest.count(run.stats(), "spillTables")).isZero();
         }
-        for (PlanBuilder plan : List.of(counted(sorted), listed.orderBy(asc("p")).localMerge(asc("p")))) {
-            assertThat(JoinSpillTest.count(forced(plan, 1).stats(), "spillTables")).isPositive();
+        for (PlanBuilder plan :
+                List.of(counted(sorted), listed.orderBy(asc("p")).localMerge(asc("p")))) {
+            assertThat(JoinSpillTest.count(forced(plan, 1).stats(), "spillTables"))
+                    .isPositive();
         }
     }
 
@@ -179,13 +191,17 @@ class LargeJoinTest {
     void splitGroupsShareABuildSideThatSpillsAtAnyMoment() {
         PlanBuilder join = PlanBuilder.scan(multiples("p", 0, 1), "facts")
                 .join(Join.left(multiples("b", 4, 0).scan()).on("p", "b"));
-        PlanFragment fragment = PlanFragment.grouped(join.aggregate(List.of(), count().as("n")).build(), Set.of("facts"), 3, 2);
+        PlanFragment fragment =
+                PlanFragment.grouped(join.aggregate(List.of(), count().as("n")).build(), Set.of("facts"), 3, 2);
         Spilling checker;
         long moment = 0;
         do {
             long chosen = ++moment;
             checker = new Spilling(2, chance -> chance == chosen);
-            TaskOptions options = TaskOptions.builder().batchRows(2).attribute(TaskHooks.class, checker).build();
+            TaskOptions options = TaskOptions.builder()
+                    .batchRows(2)
+                    .attribute(TaskHooks.class, checker)
+                    .build();
             try (Task task = engine.newTask(fragment, options)) {
                 for (int group = 0; group < 3; group++) {
                     task.addSplit("facts", group, new ListedTable.Part(List.of(row(0), row(1), row(0))));
@@ -203,7 +219,8 @@ class LargeJoinTest {
     void aMergeJoinSaysWhenOneKeyHasTooManyRows() {
         PlanBuilder zeros = numbers("n", 2 * ROWS).project(col("n").times(0).as("b"));
 
-        CheckedRun run = underLimit(multiples("p", 1, 1).scan().mergeJoin(Join.semi(zeros).on("p", "b")), 1);
+        CheckedRun run = underLimit(
+                multiples("p", 1, 1).scan().mergeJoin(Join.semi(zeros).on("p", "b")), 1);
 
         assertThat(run.failure()).hasMessageContainingAll("MEMORY_LIMIT", "all the build rows of one key");
     }
@@ -230,7 +247,8 @@ class LargeJoinTest {
     }
 
     private CheckedRun forced(PlanBuilder plan, int drivers) {
-        return CheckedRun.of(engine, plan.build(), TaskOptions.builder(), new Spilling(drivers, chance -> true), Task::toRows);
+        return CheckedRun.of(
+                engine, plan.build(), TaskOptions.builder(), new Spilling(drivers, chance -> true), Task::toRows);
     }
 
     private static void assertGives(CheckedRun run, List<?>... rows) {
