@@ -50,16 +50,10 @@ class TpchTest {
 
     @Test
     void underALimitAQuerySpillsAndStaysWithinIt() throws IOException {
-        long unlimitedPeak = report(QUICK + "--threads 2 --queries 18")
-                .get(0)
-                .get("peakBytes")
-                .longValue();
-        long limit = unlimitedPeak * 3 / 4;
+        JsonNode query =
+                report(QUICK + "--serial --queries 18 --memory-limit 600KB").get(0);
 
-        JsonNode query = report(QUICK + "--threads 2 --queries 18 --memory-limit " + limit + "B")
-                .get(0);
-
-        assertThat(query.get("peakBytes").longValue()).isLessThanOrEqualTo(limit);
+        assertThat(query.get("peakBytes").longValue()).isLessThanOrEqualTo(600_000);
         assertThat(query.get("spilledBytes").longValue()).isPositive();
     }
 
