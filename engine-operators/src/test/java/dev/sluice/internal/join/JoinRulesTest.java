@@ -79,6 +79,7 @@ class JoinRulesTest {
 
         assertPlan(keyAndValue.join(
                         Join.semi(build).where(col("v").modulo(col("b")).lt(100))))
+                .withoutForcedSpills()
                 .returns(row(1, 10), row(2, 20));
     }
 

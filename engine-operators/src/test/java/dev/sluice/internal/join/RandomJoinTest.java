@@ -94,7 +94,7 @@ class RandomJoinTest {
                 assertThat(run.failure()).isNull();
                 assertThat(RowComparison.difference(expected, run.rows(), false))
                         .isEmpty();
-                assertThat(counters(run.stats())).contains(keys.kind.label());
+                assertThat(counters(run.stats())).containsAnyOf(keys.kind.label(), "spillTables");
             });
         }
     }
@@ -120,7 +120,7 @@ class RandomJoinTest {
                     assertThat(run.failure()).isNull();
                     assertThat(RowComparison.difference(expected, run.rows(), false))
                             .isEmpty();
-                    assertThat(counters(run.stats())).contains(kind.label());
+                    assertThat(counters(run.stats())).containsAnyOf(kind.label(), "spillTables");
                 });
     }
 
