@@ -33,7 +33,11 @@ record Pressure(Level level, long bytes, Forcing forcing, long seed) {
                 List.of(Forcing.NEVER, Forcing.NEVER, Forcing.AT_RANDOM, Forcing.AT_RANDOM, Forcing.AT_EVERY_CHANCE));
         if (choices.oneIn(3)) {
             Level level = choices.pick(List.of(Level.QUERY, Level.GROUP, Level.ENGINE));
-            return new Pressure(level, 1L << choices.between(15, 25), forcing, choices.bits());
+            return new Pressure(
+                    level,
+                    1L << (choices.oneIn(4) ? choices.between(18, 25) : choices.between(13, 17)),
+                    forcing,
+                    choices.bits());
         }
         return new Pressure(Level.NOTHING, Long.MAX_VALUE, forcing, choices.bits());
     }

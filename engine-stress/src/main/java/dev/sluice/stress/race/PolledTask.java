@@ -37,6 +37,7 @@ import java.util.stream.Stream;
  */
 final class PolledTask {
     private static final Engine ENGINE = Engine.create();
+    private static final long WAKE_UP_NANOS = 5_000_000_000L;
 
     final Task task;
 
@@ -117,6 +118,15 @@ final class PolledTask {
                 task.completion().join();
             }
         };
+    }
+
+    /** Gives a wake-up that is on its way from another thread the time to arrive. One that is lost takes all that time. */
+    PolledTask awaitWakeUp() {
+        long end = System.nanoTime() + WAKE_UP_NANOS;
+        while (run().task.state() == TaskState.RUNNING && System.nanoTime() - end < 0) {
+            LockSupport.parkNanos(10_000);
+        }
+        return this;
     }
 
     TaskContext context() {

@@ -32,6 +32,6 @@ public class SpillAgainstWake {
 
     @Arbiter
     public void judge(L_Result result) {
-        result.r1 = sample.outcome();
+        result.r1 = sample.awaitWakeUp().outcome();
     }
 }

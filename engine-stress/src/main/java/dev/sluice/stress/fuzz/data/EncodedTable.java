@@ -16,7 +16,6 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -81,16 +80,19 @@ public final class EncodedTable implements Table, TableSnapshot {
     private Batch batch(Range range, MemoryPool pool) {
         Choices choices = new Choices(seed, range.start);
         List<List<@Nullable Object>> rows = data.rows().subList(range.start, range.end);
-        List<Column> columns = IntStream.range(0, rowType().size())
-                .mapToObj(index -> encode(
-                        pool,
-                        rowType().type(index),
-                        rows.stream()
-                                .<@Nullable Object>map(row -> row.get(index))
-                                .toList(),
-                        choices))
-                .toList();
-        return Batch.of(rowType(), rows.size(), columns);
+        List<Column> columns = new ArrayList<>();
+        try {
+            for (int channel = 0; channel < rowType().size(); channel++) {
+                int index = channel;
+                List<@Nullable Object> values = rows.stream()
+                        .<@Nullable Object>map(row -> row.get(index))
+                        .toList();
+                columns.add(encode(pool, rowType().type(index), values, choices));
+            }
+            return Batch.of(rowType(), rows.size(), columns);
+        } finally {
+            columns.forEach(Column::close);
+        }
     }
 
     /** Java calls two maps equal whatever the order of their entries; as values they differ. */
