@@ -12,6 +12,12 @@ import static dev.sluice.task.TaskState.FAILED;
 import static dev.sluice.task.TaskState.FINISHED;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.batch.Batch;
+import dev.sluice.fixture.Nodes;
+import dev.sluice.fixture.Numbers;
+import dev.sluice.internal.memory.Buffer;
+import dev.sluice.internal.memory.Pool;
+import dev.sluice.plan.PlanNode;
 import dev.sluice.task.ResourceGroup;
 import dev.sluice.task.Task;
 import dev.sluice.task.TaskOptions;
@@ -79,5 +85,22 @@ class NoHangTest {
                 return task.toRows().size() == 1;
             }
         };
+    }
+
+    @Test
+    void anOperatorThatAllocatesBeforeItReservesGetsBoth() {
+        PlanNode plan = Nodes.source(context -> new Numbers(context, 1) {
+            @Override
+            public Batch getOutput() {
+                try (Buffer ignored = Pool.of(context.memory()).allocate(2 * MIB)) {
+                    return context.reserve(5 * MIB) ? super.getOutput() : null;
+                }
+            }
+        });
+
+        try (Task task =
+                engine.engine().newTask(plan, options().memoryLimit(8 * MIB).build())) {
+            assertThat(task.toRows()).hasSize(1);
+        }
     }
 }

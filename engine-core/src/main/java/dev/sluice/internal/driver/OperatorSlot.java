@@ -47,6 +47,9 @@ final class OperatorSlot implements OperatorContext {
     /** The last reservation that was refused, until the driver waits for it. */
     private long wantedBytes;
 
+    /** The reservation that the present call began with. */
+    private long grantedBytes;
+
     private long bytesBeforeSpill;
 
     /** The operator between its initialize and its close, for other threads. */
@@ -92,7 +95,9 @@ final class OperatorSlot implements OperatorContext {
     @Override
     public boolean reserve(long bytes) {
         boolean granted = tryReserve(bytes);
-        wantedBytes = granted ? 0 : bytes;
+        // What this call has allocated came out of its grant, and will again, so the same grant would never be enough.
+        long drawn = !granted && bytes <= grantedBytes ? Math.max(0, grantedBytes - pool.reservedBytes()) : 0;
+        wantedBytes = granted ? 0 : bytes + drawn;
         return granted;
     }
 
@@ -168,6 +173,7 @@ final class OperatorSlot implements OperatorContext {
     }
 
     void dropReservation() {
+        grantedBytes = 0;
         keepsReservation = false;
         releaseReservation();
     }
@@ -237,6 +243,7 @@ final class OperatorSlot implements OperatorContext {
 
     @Nullable
     Batch getOutput() {
+        grantedBytes = keepsReservation ? pool.reservedBytes() : 0;
         Batch output;
         try {
             output = operator().getOutput();
