@@ -78,7 +78,9 @@ class SweepTest {
                     assertThat(step).isGreaterThan(5);
                     return;
                 }
-                SluiceException error = run.struck.error().orElse(null);
+                // A failure to make a page goes to its reader, whose release may finish the producer before it hears of
+                // it.
+                SluiceException error = run.struck.error().orElse(query.isRemote() ? run.readerError : null);
                 assertThat(error).as("the error of step %d", step).isNotNull().hasNoSuppressedExceptions();
                 assertThat(error.code()).as("step %d: %s", step, error).isEqualTo(code);
                 if (run.readerError != null) {
