@@ -54,12 +54,10 @@ public final class Engine implements AutoCloseable {
         Executor blocking =
                 builder.blockingExecutor != null ? builder.blockingExecutor : own(Defaults.blockingExecutor());
         ScheduledExecutorService timer = builder.timer != null ? builder.timer : own(Defaults.timer());
-        this.memory = Pool.root("the engine", limit, builder.allocator);
         Executor freer = own(Defaults.pageFreer());
-        // A host may close its allocator right after the engine, so no page of that may still be on its way back.
-        if (builder.allocator == null) {
-            memory.freePagesOn(freer);
-        }
+        this.memory = builder.allocator == null
+                ? Pool.root("the engine", limit, freer)
+                : Pool.root("the engine", limit, builder.allocator);
         this.disk = new SpillStore(builder.spillDirectory, builder.spillLimit, freer);
         this.tasks = new TaskRegistry(memory, builder.memoryPatience, disk, new PoolScheduler(pool), blocking, timer);
     }

@@ -5,7 +5,6 @@ import static dev.sluice.dsl.Expressions.count;
 import static dev.sluice.dsl.Expressions.sum;
 import static dev.sluice.error.ErrorCode.DEADLINE_EXCEEDED;
 import static dev.sluice.error.ErrorCode.MEMORY_LIMIT;
-import static dev.sluice.task.DriverState.ON_THREAD;
 
 import dev.sluice.Engine;
 import dev.sluice.dsl.PlanBuilder;
@@ -115,10 +114,10 @@ final class Flood {
                 try (Task task = engine.newTask(plan, options)) {
                     read(task, rightCount);
                     task.completion().join();
+                    // Operators' time, unlike a driver's time on a thread, has their spilling in it.
                     task.stats()
-                            .drivers()
-                            .forEach(driver ->
-                                    driverNanos.add(driver.timeIn(ON_THREAD).toNanos()));
+                            .nodes()
+                            .forEach(node -> driverNanos.add(node.time().toNanos()));
                 }
             }
         }

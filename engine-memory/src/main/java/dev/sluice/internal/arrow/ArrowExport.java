@@ -6,6 +6,7 @@ import static dev.sluice.error.ErrorCode.NUMERIC_OVERFLOW;
 import dev.sluice.error.SluiceException;
 import dev.sluice.internal.memory.Buffer;
 import dev.sluice.internal.memory.Memory;
+import dev.sluice.internal.memory.Page;
 import dev.sluice.internal.memory.Pool;
 import dev.sluice.internal.vector.ArrayVector;
 import dev.sluice.internal.vector.Bits;
@@ -182,10 +183,10 @@ public final class ArrowExport {
 
     /** Part of a page, as an allocation of Arrow's. Arrow releases it after some failures and not after others. */
     private static final class Loan extends ForeignAllocation {
-        private final ArrowBuf page;
+        private final Page page;
         private final AtomicBoolean released = new AtomicBoolean();
 
-        Loan(ArrowBuf page, long address, long bytes) {
+        Loan(Page page, long address, long bytes) {
             super(bytes, address);
             this.page = page;
         }

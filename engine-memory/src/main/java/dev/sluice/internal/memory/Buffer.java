@@ -1,22 +1,20 @@
 package dev.sluice.internal.memory;
 
-import org.apache.arrow.memory.ArrowBuf;
-
 /** A run of off-heap bytes, charged to a pool until its last reference is closed. */
 public final class Buffer extends RefCounted {
     private final Pool pool;
-    private final ArrowBuf memory;
+    private final Page memory;
     private final long address;
     private final long capacity;
 
     /** Whether someone outside the engine may hold the memory too, so that it must never be reused. */
     private volatile boolean shared;
 
-    Buffer(Pool pool, ArrowBuf memory, boolean adopted) {
+    Buffer(Pool pool, Page memory, boolean adopted) {
         this.pool = pool;
         this.memory = memory;
-        this.address = memory.memoryAddress();
-        this.capacity = memory.capacity();
+        this.address = memory.address;
+        this.capacity = memory.size;
         this.shared = adopted;
         if (Memory.CHECKED) {
             LiveRanges.add(address, capacity);
@@ -38,10 +36,9 @@ public final class Buffer extends RefCounted {
     }
 
     /** A reference to the memory that may outlive this buffer, and with it the charge to the pool. */
-    public ArrowBuf lend() {
+    public Page lend() {
         shared = true;
-        memory.getReferenceManager().retain();
-        return memory;
+        return memory.retain();
     }
 
     @Override

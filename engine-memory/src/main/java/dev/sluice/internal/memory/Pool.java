@@ -31,7 +31,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Pool implements MemoryPool, AutoCloseable {
     private static final long MAX_ALLOCATION = 1L << 60;
-    private static final long MAX_ENGINE_CACHE = 256 << 20;
     private static final long MAX_KEPT_PAGE = 64 << 10;
     private static final int MAX_KEPT_PAGES = 8;
 
@@ -42,7 +41,6 @@ public final class Pool implements MemoryPool, AutoCloseable {
     private final Object name;
 
     private final @Nullable Pool parent;
-    private final Pool root;
     private final PageSource pages;
     private final long limit;
     private final Kind kind;
@@ -55,7 +53,7 @@ public final class Pool implements MemoryPool, AutoCloseable {
     private volatile boolean closed;
 
     // Guarded by this.
-    private List<ArrowBuf> kept = List.of();
+    private List<Page> kept = List.of();
     private long reserved;
 
     private enum Kind {
@@ -67,23 +65,25 @@ public final class Pool implements MemoryPool, AutoCloseable {
     private Pool(Object name, @Nullable Pool parent, PageSource pages, long limit, Kind kind) {
         this.name = name;
         this.parent = parent;
-        this.root = parent == null ? this : parent.root;
         this.pages = pages;
         this.limit = limit;
         this.kind = kind;
         this.allocationHook = parent == null ? null : parent.allocationHook;
     }
 
-    /** A tree without limit or page cache, for data that belongs to no engine. */
+    /** A tree without limit, for data that belongs to no engine. */
     public static Pool standalone(String name) {
-        return new Pool(name, null, new PageSource(exactAllocator(), 0), Long.MAX_VALUE, Kind.PLAIN);
+        return new Pool(name, null, new PageSource.Direct(exactAllocator()), Long.MAX_VALUE, Kind.PLAIN);
     }
 
-    /** An engine's tree, over the host's allocator if there is one. Cached pages fill only what the limit leaves. */
-    public static Pool root(String name, long limit, @Nullable BufferAllocator host) {
-        BufferAllocator allocator = host == null ? exactAllocator() : host;
-        long cacheLimit = Math.min(MAX_ENGINE_CACHE, Math.min(limit, allocator.getLimit()) / 4);
-        return new Pool(name, null, new PageSource(allocator, cacheLimit), limit, Kind.PLAIN);
+    /** An engine's tree, over memory of its own. What it has no more use for goes back to the system on {@code freer}. */
+    public static Pool root(String name, long limit, Executor freer) {
+        return new Pool(name, null, new Regions(exactAllocator(), limit, freer), limit, Kind.PLAIN);
+    }
+
+    /** An engine's tree, over the host's allocator. */
+    public static Pool root(String name, long limit, BufferAllocator host) {
+        return new Pool(name, null, new PageSource.Direct(host), limit, Kind.PLAIN);
     }
 
     /** The pool behind a public handle. */
@@ -94,7 +94,7 @@ public final class Pool implements MemoryPool, AutoCloseable {
         throw new SluiceException(INVALID_ARGUMENT, "a MemoryPool must come from an engine, not be " + pool);
     }
 
-    private static BufferAllocator exactAllocator() {
+    static BufferAllocator exactAllocator() {
         return new RootAllocator(AllocationListener.NOOP, Long.MAX_VALUE, size -> size);
     }
 
@@ -119,14 +119,6 @@ public final class Pool implements MemoryPool, AutoCloseable {
     private Pool attach(Pool child) {
         children.add(child.place);
         return child;
-    }
-
-    /**
-     * Has the tree free the pages that its cache has no room for on {@code executor}. The system takes tens of milliseconds
-     * to unmap a gigabyte, which the end of a query need not wait for. Until then they are cached pages, within the limit.
-     */
-    public void freePagesOn(Executor executor) {
-        pages.trimOn(executor);
     }
 
     /** Runs {@code hook} before each allocation here and in children made later, so that tests can make one fail. */
@@ -156,7 +148,7 @@ public final class Pool implements MemoryPool, AutoCloseable {
             hook.run();
         }
         long size = pages.pageSize(bytes);
-        ArrowBuf page = takeKept(size);
+        Page page = takeKept(size);
         return new Buffer(this, page != null ? page : takeNew(size), false);
     }
 
@@ -186,7 +178,7 @@ public final class Pool implements MemoryPool, AutoCloseable {
             foreign.close();
             throw e;
         }
-        return new Buffer(this, foreign, true);
+        return new Buffer(this, Page.of(foreign), true);
     }
 
     /** Tops the reservation up to {@code bytes}; throws {@code MEMORY_LIMIT} if a limit is in the way. */
@@ -290,7 +282,7 @@ public final class Pool implements MemoryPool, AutoCloseable {
         releaseReservation();
         dropKeptPages();
         if (parent == null) {
-            pages.stopCaching();
+            pages.close();
         }
         detachIfDone();
     }
@@ -304,13 +296,13 @@ public final class Pool implements MemoryPool, AutoCloseable {
         return children.toList();
     }
 
-    void takeBack(ArrowBuf page) {
-        long size = page.capacity();
+    void takeBack(Page page) {
+        long size = page.size;
         if (kind != Kind.OPERATOR || size > MAX_KEPT_PAGE) {
             release(page);
             return;
         }
-        ArrowBuf dropped = keep(page);
+        Page dropped = keep(page);
         if (dropped != null) {
             release(dropped);
         }
@@ -327,9 +319,9 @@ public final class Pool implements MemoryPool, AutoCloseable {
         return parent;
     }
 
-    private synchronized @Nullable ArrowBuf takeKept(long size) {
+    private synchronized @Nullable Page takeKept(long size) {
         for (int i = kept.size() - 1; i >= 0; i--) {
-            if (kept.get(i).capacity() == size) {
+            if (kept.get(i).size == size) {
                 return kept.remove(i);
             }
         }
@@ -337,7 +329,7 @@ public final class Pool implements MemoryPool, AutoCloseable {
     }
 
     /** Returns the page that has to go instead, if any. */
-    private synchronized @Nullable ArrowBuf keep(ArrowBuf page) {
+    private synchronized @Nullable Page keep(Page page) {
         if (closed) {
             return page;
         }
@@ -360,19 +352,19 @@ public final class Pool implements MemoryPool, AutoCloseable {
         }
     }
 
-    private ArrowBuf takeNew(long size) {
+    private Page takeNew(long size) {
         charge(size);
         try {
-            return pages.take(size, root.limit - root.usedBytes());
+            return pages.take(size);
         } catch (RuntimeException | OutOfMemoryError e) {
             uncharge(size);
             throw new SluiceException(MEMORY_LIMIT, "the allocator refused " + Sizes.format(size) + " for " + name, e);
         }
     }
 
-    private void release(ArrowBuf page) {
-        long size = page.capacity();
-        pages.giveBack(page);
+    private void release(Page page) {
+        long size = page.size;
+        page.close();
         uncharge(size);
     }
 

@@ -115,7 +115,7 @@ class ArrowExportTest extends ArrowFixture {
 
     @Test
     void sharedValuesOutliveTheirPoolWhichNeverReusesThem() {
-        Pool engine = Pool.root("engine", 1 << 20, null);
+        Pool engine = Pool.root("engine", 1 << 20, Runnable::run);
         FlatVector vector = Vectors.of(engine, BIGINT, List.of(42));
         Block block = block(vector);
         FieldVector exported = keep(ArrowExport.root(block, allocator)).getVector(0);

@@ -108,7 +108,7 @@ public final class ConstantFolder implements AutoCloseable {
 
     private Term compute(Term term) {
         if (pool == null) {
-            pool = Pool.root("constants", MAX_BYTES, null);
+            pool = Pool.standalone("plans").child("constants", MAX_BYTES);
         }
         try (Evaluator evaluator = new Evaluator(pool, RowType.EMPTY, List.of(term));
                 Block oneRow = new Block(RowType.EMPTY, new Vector[0], 1)) {
