@@ -232,19 +232,32 @@ public final class OutputBuffer {
         }
         SluiceException refusal = refusal(destination, reader.acknowledged);
         if (refusal != null) {
-            endWait(reader, request);
-            effects.add(() -> request.answer().completeExceptionally(refusal));
+            refuse(reader, request, refusal);
         } else if (store != null && !stopped && (producersLeft == 0 || store.hasRows(destination))) {
-            long cap = Math.max(maxAnswerBytes, store.firstPageBytes(destination));
-            try {
-                reply(
-                        reader,
-                        store.read(
-                                destination, Math.min(request.maxBytes(), cap), producersLeft == 0, request.memory()));
-            } catch (RuntimeException e) {
-                failWith(Failures.at("making a page", EXCHANGE_FAILED, e));
-            }
+            sendPages(store, destination, request);
         }
+    }
+
+    private void sendPages(PageStore pages, int destination, Destination.Request request) {
+        long maxBytes = Math.min(request.maxBytes(), Math.max(maxAnswerBytes, pages.firstPageBytes(destination)));
+        try {
+            pages.makePages(destination, maxBytes);
+        } catch (RuntimeException e) {
+            failWith(Failures.at("making a page", EXCHANGE_FAILED, e));
+            return;
+        }
+        Destination reader = destination(destination);
+        try {
+            reply(reader, pages.read(destination, maxBytes, producersLeft == 0, request.memory()));
+        } catch (RuntimeException e) {
+            // The pages are still here, and it may be only this reader that has no room for them.
+            refuse(reader, request, Failures.at("reading a spilled page", EXCHANGE_FAILED, e));
+        }
+    }
+
+    private void refuse(Destination reader, Destination.Request request, SluiceException cause) {
+        endWait(reader, request);
+        effects.add(() -> request.answer().completeExceptionally(cause));
     }
 
     private void reply(Destination reader, Fetched fetched) {

@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 final class PageStore {
     private static final long MAX_JOINED_BYTES = 1 << 20;
 
+    /** However small, each costs a read of the disk, with the lock held. */
+    private static final int MAX_SPILLED_PAGES_PER_READ = 128;
+
     private final Distribution distribution;
     private final List<Destination> destinations;
     private final List<ArrayDeque<Parcel>> lanes;
@@ -69,31 +72,37 @@ final class PageStore {
         return first == null ? 0 : first.rows.bytes;
     }
 
-    /** Shares a destination's first pages while they fit in {@code maxBytes}; {@code ended} says that no rows will come. */
-    Fetched read(int destination, long maxBytes, boolean ended, @Nullable Pool memory) {
+    /** Turns waiting rows into pages until a destination has more than {@code maxBytes} of them. */
+    void makePages(int destination, long maxBytes) {
         Destination reader = destinations.get(destination);
         long ready = reader.pages.stream().mapToLong(page -> page.rows.bytes).sum();
         while (ready <= maxBytes && !lane(destination).isEmpty()) {
             ready += makePage(destination).rows.bytes;
         }
+    }
+
+    /**
+     * After {@link #makePages}, shares a destination's first pages while they fit in {@code maxBytes}; {@code ended} says
+     * that no rows will come. If it throws, nothing is lost.
+     */
+    Fetched read(int destination, long maxBytes, boolean ended, @Nullable Pool memory) {
+        Destination reader = destinations.get(destination);
         List<Parcel> pages = new ArrayList<>();
         long room = maxBytes;
+        int spilledPages = 0;
         long nextPageBytes = 0;
         for (Page page : reader.pages) {
             room -= page.rows.bytes;
-            if (room < 0) {
+            spilledPages += page.rows.isSpilled() ? 1 : 0;
+            if (room < 0 || spilledPages > MAX_SPILLED_PAGES_PER_READ) {
                 nextPageBytes = page.rows.bytes;
                 break;
             }
             pages.add(page.rows);
         }
+        List<Block> blocks = share(pages, memory != null ? memory : pool);
         reader.sent = Math.max(reader.sent, reader.acknowledged + pages.size());
-        return new Fetched(
-                share(pages, memory != null ? memory : pool).stream()
-                        .map(Batches::wrap)
-                        .toList(),
-                nextPageBytes,
-                ended && nextPageBytes == 0);
+        return new Fetched(blocks.stream().map(Batches::wrap).toList(), nextPageBytes, ended && nextPageBytes == 0);
     }
 
     /** Frees a destination's pages before number {@code end}. */

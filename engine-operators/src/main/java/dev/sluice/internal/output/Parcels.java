@@ -7,6 +7,7 @@ import dev.sluice.internal.memory.Pool;
 import dev.sluice.internal.spill.BlockFile;
 import dev.sluice.internal.vector.Block;
 import dev.sluice.operator.OperatorContext;
+import dev.sluice.type.RowType;
 import java.util.LinkedHashSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -16,13 +17,15 @@ final class Parcels {
     private static final long STEP_BYTES = 256 << 10;
     private static final int STEP_PARCELS = 64;
 
+    /** A file frees its disk only as a whole, so a long stream passes through many. */
+    private static final long FILE_BYTES = 1 << 20;
+
     private final Pool pool;
     private final Set<Parcel> inMemory = new LinkedHashSet<>();
     private long bytes;
     private long bytesInMemory;
 
-    /** Open while any parcel is in it. */
-    private @Nullable BlockFile file;
+    private @Nullable ParcelFile newestFile;
 
     Parcels(Pool pool) {
         this.pool = pool;
@@ -55,10 +58,28 @@ final class Parcels {
         return !inMemory.isEmpty();
     }
 
+    private ParcelFile fileWithRoom(OperatorContext spiller, RowType type) {
+        if (newestFile == null || newestFile.parcels == 0 || newestFile.blocks.bytes() >= FILE_BYTES) {
+            newestFile = new ParcelFile(BlockFile.of(spiller.newSpillFile(type)));
+        }
+        return newestFile;
+    }
+
+    /** Open while any parcel is in it. */
+    private static final class ParcelFile {
+        final BlockFile blocks;
+        int parcels;
+
+        ParcelFile(BlockFile blocks) {
+            this.blocks = blocks;
+        }
+    }
+
     final class Parcel implements AutoCloseable {
         final int rowCount;
         final long bytes;
         private @Nullable Block rows;
+        private @Nullable ParcelFile file;
         private int indexInFile;
 
         private Parcel(Block rows) {
@@ -73,26 +94,25 @@ final class Parcels {
 
         /** The rows, for a second owner. If they are spilled, they are read into {@code memory}. */
         Block share(Pool memory) {
-            return rows != null ? rows.share() : requireNonNull(file).read(indexInFile, memory);
+            return rows != null ? rows.share() : requireNonNull(file).blocks.read(indexInFile, memory);
         }
 
         @Override
         public void close() {
             leaveMemory();
             Parcels.this.bytes -= bytes;
-            if (file != null && Parcels.this.bytes == bytesInMemory) {
-                file.close();
-                file = null;
+            if (file != null && --file.parcels == 0) {
+                file.blocks.close();
             }
         }
 
         private void spill(OperatorContext spiller) {
             Block written = requireNonNull(rows);
-            if (file == null) {
-                file = BlockFile.of(spiller.newSpillFile(written.type()));
-            }
-            indexInFile = file.blockCount();
-            file.append(written, pool);
+            ParcelFile target = fileWithRoom(spiller, written.type());
+            indexInFile = target.blocks.blockCount();
+            target.blocks.append(written, pool);
+            target.parcels++;
+            file = target;
             leaveMemory();
         }
 
