@@ -44,9 +44,9 @@ class SpilledPagesTest {
     void aReaderWithoutRoomForASpilledPageFailsAloneAndMayAskAgain() {
         produce(numbers(30).broadcastOutput(2), 10, 1 << 20);
 
-        try (Pool full = Pool.root("reader", 1, null)) {
-            assertThatThrownBy(() -> buffers.fetch(request(0, 0, Long.MAX_VALUE), full)
-                            .join())
+        try (Pool full = Pool.root("reader", 1, Runnable::run)) {
+            assertThatThrownBy(() ->
+                            buffers.fetch(request(0, 0, Long.MAX_VALUE), full).join())
                     .cause()
                     .isInstanceOfSatisfying(
                             SluiceException.class, e -> assertThat(e.code()).isEqualTo(ErrorCode.MEMORY_LIMIT));
