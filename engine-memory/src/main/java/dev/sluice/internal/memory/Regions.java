@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Taking each page from malloc left a spilling query's process 1.6 times as large as its limit, because malloc keeps the
  * gaps of each thread apart. Here any gap serves any thread and, with its neighbours, any size. Reuse is also faster, since
- * memory that is fresh from the system faults on first touch. What was never touched is not resident.
+ * memory that is fresh from the system faults on first touch. What was never touched is not resident, so it is used last.
  */
 final class Regions implements PageSource {
     /** Above the size from which glibc always maps an allocation by itself, and so gives it back when it is freed. */
@@ -33,6 +33,10 @@ final class Regions implements PageSource {
     private final TreeMap<Long, Gap> gapsByAddress = new TreeMap<>();
     private final TreeSet<Gap> gapsBySize =
             new TreeSet<>(Comparator.comparingLong(Gap::size).thenComparingLong(Gap::address));
+
+    /** The end of the newest region, which has never been used and is not among the gaps. */
+    private @Nullable Gap untouched;
+
     private long regionBytes;
     private long spareBytes;
     private boolean closed;
@@ -53,6 +57,10 @@ final class Regions implements PageSource {
 
     /** One without a region is a key to search by. */
     private record Gap(@Nullable Region region, long address, long size) {
+        Gap after(long bytes) {
+            return new Gap(region, address + bytes, size - bytes);
+        }
+
         boolean isWholeRegion() {
             return region != null && size == region.size;
         }
@@ -69,13 +77,13 @@ final class Regions implements PageSource {
     public synchronized Page take(long size) {
         Gap gap = gapsBySize.ceiling(new Gap(null, Long.MIN_VALUE, size));
         if (gap == null) {
-            gap = newRegion(Math.max(size, Math.min(REGION_BYTES, limit & -ALIGNMENT)));
+            gap = takeUntouched(size);
         } else {
             remove(gap);
         }
         Region region = gap.region;
         if (gap.size > size) {
-            add(new Gap(region, gap.address + size, gap.size - size));
+            add(gap.after(size));
         }
         return new Page(gap.address, size, page -> giveBack(new Gap(region, page.address, page.size)));
     }
@@ -83,7 +91,25 @@ final class Regions implements PageSource {
     @Override
     public synchronized void close() {
         closed = true;
+        makeUntouchedAGap();
         freeSpareRegions();
+    }
+
+    private Gap takeUntouched(long size) {
+        Gap rest = untouched;
+        if (rest == null || rest.size < size) {
+            makeUntouchedAGap();
+            rest = newRegion(closed ? size : Math.max(size, Math.min(REGION_BYTES, limit & -ALIGNMENT)));
+        }
+        untouched = rest.size > size ? rest.after(size) : null;
+        return new Gap(rest.region, rest.address, size);
+    }
+
+    private void makeUntouchedAGap() {
+        if (untouched != null) {
+            add(joinNeighbours(untouched));
+            untouched = null;
+        }
     }
 
     private Gap newRegion(long size) {

@@ -66,6 +66,18 @@ class RegionsTest {
     }
 
     @Test
+    void memoryThatHasBeenUsedGoesBeforeMemoryThatHasNot() {
+        Page first = regions.take(40 * MIB);
+        Page second = regions.take(MIB);
+        first.close();
+
+        try (second;
+                Page third = regions.take(MIB)) {
+            assertThat(third.address).isEqualTo(first.address);
+        }
+    }
+
+    @Test
     void emptyRegionsPastTheLimitAreFreedOffTheCallersThread() {
         Stream.generate(() -> regions.take(40 * MIB)).limit(3).toList().forEach(Page::close);
         assertThat(heldMebibytes()).isEqualTo(120);

@@ -24,6 +24,7 @@ public final class RowDump implements AutoCloseable {
     private final @Nullable MatchedRows matched;
     private int page;
     private int position;
+    private @Nullable RuntimeException failure;
 
     /**
      * Takes over the rows and the record of their matches, and leaves out the pages before {@code firstPage}. Without a
@@ -41,8 +42,20 @@ public final class RowDump implements AutoCloseable {
         return Math.max(MIN_STEP_BYTES, Math.min(MAX_STEP_BYTES, share));
     }
 
-    /** Returns whether rows are left. */
+    /** Returns whether rows are left. A step that fails has lost its rows, so every later one fails too, whoever takes it. */
     public boolean step(OperatorContext context, Destination destination) {
+        if (failure != null) {
+            throw failure;
+        }
+        try {
+            return writeNextRows(context, destination);
+        } catch (RuntimeException e) {
+            failure = e;
+            throw e;
+        }
+    }
+
+    private boolean writeNextRows(OperatorContext context, Destination destination) {
         int[] ids = new int[Math.min(rows.rowCount(), rows.rowsPerBatch(STEP_ROWS, stepBytes(context)))];
         int[] numbers = new int[ids.length];
         int firstPage = page;

@@ -1,0 +1,33 @@
+package dev.sluice.internal.tuning;
+
+import dev.sluice.operator.TaskContext;
+
+/** A shortcut that must give the answer of the general code. Tests and the fuzzer force each on and off through {@link Forced}. */
+public enum FastPath {
+    // Expressions and scans.
+
+    // Generated loops.
+
+    // Aggregation.
+
+    // Joins.
+    JOIN_FILTERS,
+
+// Sorts and windows.
+;
+
+    /**
+     * Whether to take the path, where it can be taken at all. Ask once for each operator or batch.
+     *
+     * @param pays what the engine would choose by itself
+     */
+    public boolean isTaken(TaskContext task, boolean pays) {
+        Forced forced = task.attribute(Forced.class);
+        return forced == null ? pays : forced.choices().getOrDefault(this, pays);
+    }
+
+    /** For a path that always pays. */
+    public boolean isTaken(TaskContext task) {
+        return isTaken(task, true);
+    }
+}
