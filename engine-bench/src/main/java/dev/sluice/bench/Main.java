@@ -2,6 +2,7 @@ package dev.sluice.bench;
 
 import dev.sluice.bench.jmh.JmhCommand;
 import dev.sluice.bench.memory.MemoryCommand;
+import dev.sluice.bench.operators.OperatorsCommand;
 import dev.sluice.bench.runtime.RuntimeCommand;
 import dev.sluice.bench.tpch.TpchCommand;
 import picocli.CommandLine;
@@ -11,7 +12,13 @@ import picocli.CommandLine.Command;
 @Command(
         name = "engine-bench",
         description = "Measures Sluice.",
-        subcommands = {TpchCommand.class, RuntimeCommand.class, MemoryCommand.class, JmhCommand.class})
+        subcommands = {
+            TpchCommand.class,
+            OperatorsCommand.class,
+            RuntimeCommand.class,
+            MemoryCommand.class,
+            JmhCommand.class
+        })
 public final class Main {
     @CommandLine.Option(
             names = {"-h", "--help"},

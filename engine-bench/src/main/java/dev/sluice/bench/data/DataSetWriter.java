@@ -28,12 +28,14 @@ import org.apache.arrow.vector.BigIntVector;
 import org.apache.arrow.vector.DateDayVector;
 import org.apache.arrow.vector.DecimalVector;
 import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.Float8Vector;
 import org.apache.arrow.vector.IntVector;
 import org.apache.arrow.vector.VarCharVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.ipc.ArrowStreamWriter;
 import org.duckdb.DuckDBAppender;
 import org.duckdb.DuckDBConnection;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Stores generated tables as a {@link DataSet}. No value passes through Sluice on the way, so a bug of the engine's
@@ -94,7 +96,7 @@ public final class DataSetWriter {
                 FileChannel file = FileChannel.open(arrowFile, CREATE, WRITE);
                 ArrowStreamWriter writer = new ArrowStreamWriter(chunk, null, file);
                 DuckDBAppender appender = database.createAppender(DuckDBConnection.DEFAULT_SCHEMA, table.name())) {
-            Iterator<List<Object>> rows = table.rows().iterator();
+            Iterator<List<@Nullable Object>> rows = table.rows().iterator();
             long written = 0;
             while (rows.hasNext()) {
                 fill(chunk, appender, table.type(), rows);
@@ -109,12 +111,13 @@ public final class DataSetWriter {
         }
     }
 
-    private static void fill(VectorSchemaRoot chunk, DuckDBAppender appender, RowType type, Iterator<List<Object>> rows)
+    private static void fill(
+            VectorSchemaRoot chunk, DuckDBAppender appender, RowType type, Iterator<List<@Nullable Object>> rows)
             throws SQLException {
         chunk.allocateNew();
         int row = 0;
         for (; row < CHUNK_ROWS && rows.hasNext(); row++) {
-            List<Object> values = rows.next();
+            List<@Nullable Object> values = rows.next();
             appender.beginRow();
             for (int column = 0; column < type.size(); column++) {
                 store(values.get(column), type.type(column), chunk.getVector(column), row, appender);
@@ -124,9 +127,18 @@ public final class DataSetWriter {
         chunk.setRowCount(row);
     }
 
-    private static void store(Object value, Type type, FieldVector vector, int row, DuckDBAppender appender)
+    private static void store(@Nullable Object value, Type type, FieldVector vector, int row, DuckDBAppender appender)
             throws SQLException {
+        if (value == null) {
+            vector.setNull(row);
+            appender.appendNull();
+            return;
+        }
         switch (type.kind()) {
+            case DOUBLE -> {
+                ((Float8Vector) vector).setSafe(row, (double) value);
+                appender.append((double) value);
+            }
             case INTEGER -> {
                 ((IntVector) vector).setSafe(row, (int) value);
                 appender.append((int) value);

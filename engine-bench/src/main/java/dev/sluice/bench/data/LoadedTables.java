@@ -8,33 +8,43 @@ import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
 import java.time.Duration;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
+import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.ipc.ArrowStreamReader;
 
 /** The tables of a data set in Sluice's memory, each loaded when a plan first names it. Used by one thread. */
 public final class LoadedTables implements AutoCloseable {
+    /** Some columns of a table; none stands for all. */
+    private record Part(String table, List<String> columns) {}
+
     private final DataSet data;
-    private final Map<String, MemoryTable> tables = new LinkedHashMap<>();
+    private final Map<Part, MemoryTable> tables = new LinkedHashMap<>();
     private Duration loadTime = Duration.ZERO;
 
     public LoadedTables(DataSet data) {
         this.data = data;
     }
 
-    public PlanBuilder scan(String table) {
-        return PlanBuilder.scan(tables.computeIfAbsent(table, this::load));
+    /** Scans the whole table, or a table of just the given columns. */
+    public PlanBuilder scan(String table, String... columns) {
+        return PlanBuilder.scan(tables.computeIfAbsent(new Part(table, List.of(columns)), this::load));
     }
 
     public DataSet dataSet() {
         return data;
     }
 
-    /** The names of the tables loaded so far. */
-    public List<String> names() {
-        return List.copyOf(tables.keySet());
+    /** The columns loaded so far, by table. */
+    public Map<String, Set<String>> columns() {
+        Map<String, Set<String>> columns = new LinkedHashMap<>();
+        tables.forEach((part, table) -> columns.computeIfAbsent(part.table(), name -> new LinkedHashSet<>())
+                .addAll(table.rowType().names()));
+        return columns;
     }
 
     /** The time spent reading and encoding them. */
@@ -51,16 +61,17 @@ public final class LoadedTables implements AutoCloseable {
         tables.values().forEach(MemoryTable::close);
     }
 
-    private MemoryTable load(String name) {
-        System.err.println("Loading " + name);
+    private MemoryTable load(Part part) {
+        String name = part.table();
+        System.err.println("Loading " + name + (part.columns().isEmpty() ? "" : " " + part.columns()));
         long start = System.nanoTime();
         try (BufferAllocator allocator = new RootAllocator();
                 FileChannel file = FileChannel.open(data.arrowFile(name));
                 ArrowStreamReader reader = new ArrowStreamReader(file, allocator);
                 MemoryTable.Builder table = MemoryTable.builder(
-                        ArrowImport.rowType(reader.getVectorSchemaRoot().getSchema(), null))) {
+                        ArrowImport.rowType(select(part, reader).getSchema(), null))) {
             while (reader.loadNextBatch()) {
-                table.append(reader.getVectorSchemaRoot());
+                table.append(select(part, reader));
             }
             return table.build().named(name);
         } catch (IOException e) {
@@ -69,5 +80,14 @@ public final class LoadedTables implements AutoCloseable {
         } finally {
             loadTime = loadTime.plusNanos(System.nanoTime() - start);
         }
+    }
+
+    /** A view of the reader's vectors, which the reader closes. */
+    private static VectorSchemaRoot select(Part part, ArrowStreamReader reader) throws IOException {
+        VectorSchemaRoot all = reader.getVectorSchemaRoot();
+        return part.columns().isEmpty()
+                ? all
+                : new VectorSchemaRoot(
+                        part.columns().stream().map(all::getVector).toList());
     }
 }

@@ -8,11 +8,11 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One instance of the peer, in this process. It never downloads an extension. Used by one thread. */
@@ -38,11 +38,12 @@ final class DuckDb implements AutoCloseable {
         return new DuckDb("", "read_write", threads);
     }
 
-    void copyTables(Path database, Collection<String> tables) throws SQLException {
+    void copyTables(Path database, Map<String, Set<String>> columnsByTable) throws SQLException {
         try (Statement statement = connection.createStatement()) {
             statement.execute("ATTACH '" + database.toString().replace("'", "''") + "' AS stored (READ_ONLY)");
-            for (String table : tables) {
-                statement.execute("CREATE TABLE " + table + " AS FROM stored." + table);
+            for (Map.Entry<String, Set<String>> table : columnsByTable.entrySet()) {
+                statement.execute("CREATE TABLE %1$s AS SELECT %2$s FROM stored.%1$s"
+                        .formatted(table.getKey(), String.join(", ", table.getValue())));
             }
             statement.execute("DETACH stored");
         }

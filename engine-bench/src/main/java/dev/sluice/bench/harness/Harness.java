@@ -50,7 +50,7 @@ public final class Harness {
             List<DuckDb> peers = List.of();
             if (options.peer != null) {
                 System.err.println("Loading DuckDB's in-memory tables");
-                inMemory.copyTables(database, tables.names());
+                inMemory.copyTables(database, tables.columns());
                 peers = List.of(inMemory, onFile);
             }
             System.err.println("Asking DuckDB for the answers");

@@ -34,10 +34,10 @@ public final class HarnessOptions {
             names = "--warmups",
             paramLabel = "N",
             description = "Unmeasured runs of each query, counting the first. Default: ${DEFAULT-VALUE}.")
-    int warmups = 10;
+    int warmups;
 
     @Option(names = "--runs", paramLabel = "N", description = "Measured runs of each query. Default: ${DEFAULT-VALUE}.")
-    int runs = 9;
+    int runs;
 
     @Option(
             names = "--memory-limit",
@@ -60,6 +60,12 @@ public final class HarnessOptions {
             usageHelp = true,
             description = "Show this help.")
     boolean help;
+
+    /** Takes a suite's defaults. */
+    public HarnessOptions(int warmups, int runs) {
+        this.warmups = warmups;
+        this.runs = runs;
+    }
 
     /** Refuses bad options now, and not after minutes of work. */
     public void validate(CommandLine command) {

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A suite's measurements, as a table for people and as JSON for programs. */
 record Report(List<Measurement> measurements) {
-    private static final String LINE = "%-14s %10s %13s %10s %7s %9s %12s  %s";
+    private static final String LINE = "%-21s %10s %13s %10s %7s %9s %12s  %s";
 
     boolean allCorrect() {
         return measurements.stream().allMatch(Measurement::correct);

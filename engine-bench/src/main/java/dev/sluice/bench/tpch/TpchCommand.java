@@ -33,7 +33,7 @@ public final class TpchCommand implements Callable<Integer> {
     List<Integer> numbers = TpchQueries.numbers();
 
     @Mixin
-    HarnessOptions options = new HarnessOptions();
+    HarnessOptions options = new HarnessOptions(10, 9);
 
     @Spec
     @SuppressWarnings("NullAway.Init") // Picocli sets it.

@@ -25,11 +25,9 @@ class HarnessTest {
         DataSet data = new DataSet(folder.resolve("data"));
         List<List<Object>> rows = List.of(List.of(1), List.of(3), List.of(2));
         DataSetWriter.write(data, List.of(new GeneratedTable("numbers", RowType.of("n", Type.INTEGER), rows)));
-        HarnessOptions options = new HarnessOptions();
+        HarnessOptions options = new HarnessOptions(1, 2);
         options.peer = HarnessOptions.Peer.DUCKDB;
         options.json = folder.resolve("report.json");
-        options.warmups = 1;
-        options.runs = 2;
         StringWriter output = new StringWriter();
 
         try (LoadedTables tables = new LoadedTables(data)) {
