@@ -4,6 +4,7 @@ import dev.sluice.Engine;
 import dev.sluice.dsl.PlanBuilder;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
+import dev.sluice.internal.tuning.Forced;
 import dev.sluice.plan.PlanNode;
 import dev.sluice.task.TaskOptions;
 import java.util.Arrays;
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Asserts what a plan gives in every mode: serial and parallel; with 1, 2 and 7 drivers; on one thread and on several;
  * in batches of 1, 3 and the default size. Each run is a {@link CheckedRun}, some have reservations refused, and
- * some have spills forced.
+ * some have spills forced. Where only rows or an error are checked, some have every fast path forced on, or off.
  *
  * <pre>{@code
  * assertPlan(scan(sales).aggregate(List.of("region"), count().as("n"))).returns(row("east", 2), row("west", 2));
@@ -27,9 +28,9 @@ public final class PlanAssert {
     private static final List<Mode> MODES = List.of(
             new Mode(0, 1, Spills.NONE),
             new Mode(0, 2, Spills.AT_EVERY_CHANCE),
-            new Mode(0, 7, Spills.NONE),
+            new Mode(0, 7, Spills.NONE, Forced.all(false)),
             new Mode(THREADS, 1, Spills.AT_RANDOM),
-            new Mode(THREADS, 2, Spills.NONE),
+            new Mode(THREADS, 2, Spills.NONE, Forced.all(true)),
             new Mode(THREADS, 7, Spills.AT_RANDOM),
             new Mode(1, 7, Spills.NONE));
 
@@ -45,11 +46,19 @@ public final class PlanAssert {
     }
 
     /** Without threads, the task runs serially. */
-    private record Mode(int threads, int drivers, Spills spills) {
+    private record Mode(
+            int threads,
+            int drivers,
+            Spills spills,
+            @Nullable Forced fastPaths) {
+        Mode(int threads, int drivers, Spills spills) {
+            this(threads, drivers, spills, null);
+        }
+
         @Override
         public String toString() {
             return (threads == 0 ? "serial" : "on " + threads + " threads") + " with " + drivers
-                    + " drivers, forced spills " + spills;
+                    + " drivers, forced spills " + spills + (fastPaths == null ? "" : ", " + fastPaths);
         }
     }
 
@@ -108,12 +117,12 @@ public final class PlanAssert {
 
     /** Checks the rows of each run, where more than one answer is right. */
     public void satisfies(Consumer<List<List<@Nullable Object>>> check) {
-        eachRun(run -> check.accept(run.rowsOrThrow()));
+        eachRun(MODES, run -> check.accept(run.rowsOrThrow()));
     }
 
     /** An error with this code, whose message has each of these parts. */
     public void fails(ErrorCode code, String... messageParts) {
-        eachRun(run -> {
+        eachRun(MODES, run -> {
             SluiceException failure = run.failure();
             if (failure == null) {
                 throw new AssertionError(
@@ -129,7 +138,15 @@ public final class PlanAssert {
 
     /** Checks the whole outcome of each run, its stats too. */
     public void eachRun(Consumer<CheckedRun> check) {
-        for (Mode mode : MODES) {
+        eachRun(
+                MODES.stream()
+                        .map(mode -> new Mode(mode.threads, mode.drivers, mode.spills))
+                        .toList(),
+                check);
+    }
+
+    private void eachRun(List<Mode> modes, Consumer<CheckedRun> check) {
+        for (Mode mode : modes) {
             try (Engine engine =
                     Engine.builder().threads(Math.max(1, mode.threads)).build()) {
                 for (int batchRows : batchSizes) {
@@ -148,6 +165,9 @@ public final class PlanAssert {
         TaskOptions.Builder builder = TaskOptions.builder();
         if (batchRows != DEFAULT_BATCH) {
             builder.batchRows(batchRows);
+        }
+        if (mode.fastPaths != null) {
+            builder.attribute(Forced.class, mode.fastPaths);
         }
         return CheckedRun.of(
                 engine,

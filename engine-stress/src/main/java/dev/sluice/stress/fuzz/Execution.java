@@ -1,6 +1,7 @@
 package dev.sluice.stress.fuzz;
 
 import dev.sluice.internal.testing.ProtocolChecker;
+import dev.sluice.internal.tuning.Forced;
 import dev.sluice.stress.fuzz.data.Choices;
 import dev.sluice.stress.fuzz.query.RandomQueries;
 import dev.sluice.task.TaskOptions;
@@ -8,6 +9,7 @@ import java.time.Duration;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
+import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param reluctant whether some reservations of memory are refused at first
  * @param pressure what makes it spill
- * @param encoding the seed of how tables are stored and split
+ * @param encoding the seed of how tables are stored and split, and of which fast paths are forced
  */
 record Execution(
         boolean parallel,
@@ -52,7 +54,11 @@ record Execution(
         TaskOptions.Builder options =
                 TaskOptions.builder().batchRows(batchRows).deadline(PATIENCE).timeZone(ZoneOffset.UTC);
         parameters.forEach(options::parameter);
-        return pressure.limit(options);
+        return pressure.limit(options.attribute(Forced.class, fastPaths()));
+    }
+
+    private Forced fastPaths() {
+        return Forced.atRandom(new SplittableRandom(encoding));
     }
 
     ProtocolChecker newChecker() {
@@ -62,6 +68,7 @@ record Execution(
     @Override
     public String toString() {
         return (parallel ? "in parallel" : "serially") + " with " + drivers + " drivers, in batches of " + batchRows
-                + (reluctant ? ", with reservations refused" : "") + pressure;
+                + (reluctant ? ", with reservations refused" : "") + pressure + ", fast paths "
+                + fastPaths().choices();
     }
 }

@@ -6,12 +6,14 @@ import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
 import dev.sluice.internal.exchange.ExchangeBudget;
 import dev.sluice.internal.task.TaskHooks;
+import dev.sluice.internal.tuning.Forced;
 import dev.sluice.task.Task;
 import dev.sluice.task.TaskOptions;
 import dev.sluice.task.TaskState;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -34,6 +36,7 @@ final class Subject {
         this.interference = new Interference(dice, background, excuses);
         options.attribute(TaskHooks.class, interference)
                 .attribute(ExchangeBudget.class, new ExchangeBudget(dice.magnitude(20)))
+                .attribute(Forced.class, Forced.atRandom(new SplittableRandom(dice.below(Integer.MAX_VALUE))))
                 .resultBufferBytes(dice.magnitude(20))
                 .batchRows(Math.max(minBatchRows, dice.magnitude(12)));
         if (dice.oneIn(12)) {
