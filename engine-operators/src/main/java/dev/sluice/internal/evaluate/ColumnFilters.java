@@ -1,6 +1,7 @@
 package dev.sluice.internal.evaluate;
 
 import dev.sluice.connector.ColumnFilter;
+import dev.sluice.internal.filter.ColumnOrder;
 import dev.sluice.internal.vector.Layout;
 import dev.sluice.type.Type;
 import java.math.RoundingMode;
@@ -37,6 +38,28 @@ public final class ColumnFilters {
         return switch (condition.name()) {
             case "is_null" -> new ColumnFilter.IsNull(arguments.get(0).name());
             case "is_not_null" -> new ColumnFilter.IsNotNull(arguments.get(0).name());
+            default -> null;
+        };
+    }
+
+    /** The order of two columns that a folded condition asks for; null if it is not that. */
+    public static @Nullable ColumnOrder orderOf(Term condition) {
+        if (condition.form() != Term.Form.CALL || condition.arguments().size() != 2) {
+            return null;
+        }
+        Term left = condition.arguments().get(0);
+        Term right = condition.arguments().get(1);
+        if (!isColumn(left)
+                || !isColumn(right)
+                || !left.type().equals(right.type())
+                || Layout.of(left.type()) != Layout.LONG) {
+            return null;
+        }
+        return switch (condition.name()) {
+            case "lt" -> new ColumnOrder(left.name(), right.name(), true);
+            case "ge" -> new ColumnOrder(left.name(), right.name(), false);
+            case "gt" -> new ColumnOrder(right.name(), left.name(), true);
+            case "le" -> new ColumnOrder(right.name(), left.name(), false);
             default -> null;
         };
     }

@@ -10,6 +10,11 @@ public interface RowSelector extends AutoCloseable {
      */
     int select(Vector values, int[] rows, int count, int[] out);
 
+    /** Drops the rows that fail from a mask, or returns false if {@link #select} is the faster or the only way. */
+    default boolean narrow(Vector values, RowMask mask) {
+        return false;
+    }
+
     @Override
     default void close() {}
 }

@@ -16,7 +16,7 @@ final class ValueSelector implements RowSelector {
     // Compared by identity and never read, so it need not be retained.
     private @Nullable FlatVector dictionary;
     private long rowsSeen;
-    private byte @Nullable [] verdicts;
+    private @Nullable Verdicts verdicts;
 
     ValueSelector(ValueTest test) {
         this.test = test;
@@ -24,18 +24,22 @@ final class ValueSelector implements RowSelector {
 
     @Override
     public int select(Vector values, int[] rows, int count, int[] out) {
-        byte[] known = verdictsFor(values, count);
-        if (known == null) {
-            return testRows(values, rows, count, out);
+        Verdicts known = verdictsFor(values, count);
+        return known == null
+                ? testRows(values, rows, count, out)
+                : known.keep(decoded.set(values, rows, count).positions(), rows, count, out);
+    }
+
+    @Override
+    public boolean narrow(Vector values, RowMask mask) {
+        if (values instanceof DictionaryVector encoded) {
+            return verdicts != null && encoded.base() == dictionary && verdicts.narrow(encoded.codes(), mask);
         }
-        int[] entries = decoded.set(values, rows, count).positions();
-        int kept = 0;
-        for (int i = 0; i < count; i++) {
-            int passes = known[entries[i]];
-            out[kept] = rows[i];
-            kept += passes;
+        if (!test.narrow(values, mask)) {
+            return false;
         }
-        return kept;
+        mask.dropNulls(values.base());
+        return true;
     }
 
     @Override
@@ -44,7 +48,7 @@ final class ValueSelector implements RowSelector {
     }
 
     /** Tests a dictionary once it has served as many rows as it has entries, which at worst doubles the work. */
-    private byte @Nullable [] verdictsFor(Vector values, int count) {
+    private @Nullable Verdicts verdictsFor(Vector values, int count) {
         Vector encoded = values instanceof SelectedVector selected ? selected.source() : values;
         FlatVector base = values.base();
         if (!(encoded instanceof DictionaryVector) || base.size() > Rows.MAX_BATCH) {
@@ -59,10 +63,7 @@ final class ValueSelector implements RowSelector {
         if (verdicts == null && rowsSeen >= base.size()) {
             int[] passing = new int[base.size()];
             int kept = testRows(base, Rows.all(base.size()), base.size(), passing);
-            verdicts = new byte[base.size()];
-            for (int i = 0; i < kept; i++) {
-                verdicts[passing[i]] = 1;
-            }
+            verdicts = new Verdicts(base.size(), passing, kept);
         }
         return verdicts;
     }

@@ -2,8 +2,10 @@ package dev.sluice.internal.filter;
 
 import dev.sluice.connector.ColumnFilter;
 import dev.sluice.internal.vector.Decoded;
+import dev.sluice.internal.vector.FixedVector;
 import dev.sluice.internal.vector.JavaValues;
 import dev.sluice.internal.vector.Layout;
+import dev.sluice.internal.vector.Vector;
 import dev.sluice.type.Type;
 import java.math.BigInteger;
 
@@ -39,6 +41,16 @@ public record WordRange(long low, long high) implements ValueTest {
     @Override
     public int keep(Decoded values, int[] rows, int[] out) {
         return low > high ? 0 : keepWithin(Words.read(values), rows, values.count(), low, high - low, out);
+    }
+
+    @Override
+    public boolean narrow(Vector values, RowMask mask) {
+        PackedLanes lanes = PackedLanes.of(values);
+        if (lanes == null || !mask.isWorthReading(lanes.width())) {
+            return false;
+        }
+        lanes.keepRange((FixedVector) values, low, high, true, mask);
+        return true;
     }
 
     private static int keepWithin(long[] words, int[] rows, int count, long low, long span, int[] out) {

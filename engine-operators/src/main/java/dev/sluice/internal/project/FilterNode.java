@@ -7,6 +7,7 @@ import dev.sluice.internal.evaluate.ConstantFolder;
 import dev.sluice.internal.evaluate.Term;
 import dev.sluice.internal.expression.Syntax;
 import dev.sluice.internal.expression.SyntaxText;
+import dev.sluice.internal.filter.ColumnOrder;
 import dev.sluice.internal.function.Binder;
 import dev.sluice.internal.operator.BuiltInNode;
 import dev.sluice.internal.operator.RuntimeFilter;
@@ -74,17 +75,21 @@ public final class FilterNode extends UnaryNode {
     @Override
     public Pipeline addTo(PipelineBuilder builder) {
         List<ColumnFilter> filters = new ArrayList<>();
+        List<ColumnOrder> orders = new ArrayList<>();
         List<Term> conditions = new ArrayList<>();
         for (Term conjunct : ConstantFolder.fold(conjunctsOf(predicate), builder.task())) {
             ColumnFilter filter = ColumnFilters.of(conjunct);
+            ColumnOrder order = source instanceof ScanNode ? ColumnFilters.orderOf(conjunct) : null;
             if (filter != null) {
                 ColumnFilters.add(filters, filter);
+            } else if (order != null) {
+                orders.add(order);
             } else if (!Boolean.TRUE.equals(conjunct.value())) {
                 conditions.add(conjunct);
             }
         }
-        if (source instanceof ScanNode scan && !filters.isEmpty()) {
-            PlanNode filtered = scan.filtered(filters, columnsRead(outputType(), conditions));
+        if (source instanceof ScanNode scan && !(filters.isEmpty() && orders.isEmpty())) {
+            PlanNode filtered = scan.filtered(filters, orders, columnsRead(outputType(), conditions));
             return addOperator(builder, filtered, List.of(), conditions);
         }
         return addOperator(builder, source, filters, conditions);

@@ -1,8 +1,11 @@
 package dev.sluice.internal.scan;
 
-import dev.sluice.internal.filter.RowSelector;
+import dev.sluice.internal.filter.Condition;
+import dev.sluice.internal.filter.RowMask;
+import dev.sluice.internal.tuning.FastPath;
 import dev.sluice.internal.vector.Block;
 import dev.sluice.internal.vector.Rows;
+import dev.sluice.operator.OperatorContext;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -12,6 +15,8 @@ import java.util.List;
  * The column filters of one driver's scan, applied one after another to a shrinking selection. None can raise an error,
  * so they run in the order that has lately rejected the most rows for the least time. An optional filter that rejects
  * little rests for a while, and not for good, because data is often clustered.
+ *
+ * <p>The selection is a {@link RowMask} for as long as the filters can work on one, and after that a list of rows.
  */
 final class ScanFilters implements AutoCloseable {
     private static final int FIRST_REVIEW = 4;
@@ -19,23 +24,32 @@ final class ScanFilters implements AutoCloseable {
     private static final int RESTING_REVIEWS = 15;
     private static final double WORTHWHILE_REJECTION = 0.15;
 
+    private final OperatorContext context;
+    private final RowMask mask = new RowMask();
     private final List<Filter> filters = new ArrayList<>();
     private int[] selection = {};
     private int untilReview = FIRST_REVIEW;
 
     private static final class Filter {
-        final int channel;
-        final RowSelector selector;
+        final Condition condition;
         final boolean optional;
         long nanos;
         long tested;
         long rejected;
         int resting;
 
-        Filter(int channel, RowSelector selector, boolean optional) {
-            this.channel = channel;
-            this.selector = selector;
+        Filter(Condition condition, boolean optional) {
+            this.condition = condition;
             this.optional = optional;
+        }
+
+        /** Notes a test that began at {@code start} and has just ended; returns the time. */
+        long record(long start, int count, int kept) {
+            long end = System.nanoTime();
+            nanos += end - start;
+            tested += count;
+            rejected += count - kept;
+            return end;
         }
 
         double nanosPerRejectedRow() {
@@ -54,44 +68,77 @@ final class ScanFilters implements AutoCloseable {
         }
     }
 
-    /** Takes over the selector. */
-    void add(int channel, RowSelector selector, boolean optional) {
-        filters.add(new Filter(channel, selector, optional));
+    ScanFilters(OperatorContext context) {
+        this.context = context;
+    }
+
+    /** Takes over the condition. */
+    void add(Condition condition, boolean optional) {
+        filters.add(new Filter(condition, optional));
     }
 
     /** The rows that pass, of the columns of {@code output}, which has the same rows as {@code tested}. */
     Block apply(Block tested, Block output) {
-        int count = tested.rowCount();
-        int[] rows = Rows.all(count);
         if (filters.isEmpty()) {
             return output.share();
         }
-        selection = selection.length < count ? new int[count] : selection;
-        long start = System.nanoTime();
-        for (int i = 0; i < filters.size() && count > 0; i++) {
-            Filter filter = filters.get(i);
-            if (filter.resting == 0) {
-                int kept = filter.selector.select(tested.column(filter.channel), rows, count, selection);
-                long end = System.nanoTime();
-                filter.nanos += end - start;
-                filter.tested += count;
-                filter.rejected += count - kept;
-                rows = kept < count ? selection : rows;
-                count = kept;
-                start = end;
+        int total = tested.rowCount();
+        selection = selection.length < RowMask.roomFor(total) ? new int[RowMask.roomFor(total)] : selection;
+        int count = total;
+        int masked = 0;
+        if (RowMask.suits(total) && FastPath.ROW_MASKS.isTaken(context.task())) {
+            masked = narrowMask(tested);
+            count = mask.count();
+            if (count < total) {
+                mask.list(selection);
+                context.count("rowsMaskedOut", total - count);
             }
         }
+        count = select(tested, masked, count);
         if (--untilReview == 0) {
             filters.sort(Comparator.comparingDouble(Filter::nanosPerRejectedRow));
             filters.forEach(Filter::review);
             untilReview = BATCHES_PER_REVIEW;
         }
-        return count == tested.rowCount() ? output.share() : output.select(Arrays.copyOf(rows, count), count);
+        return count == total ? output.share() : output.select(Arrays.copyOf(selection, count), count);
+    }
+
+    /** Applies filters to the mask until one declines; returns its index. */
+    private int narrowMask(Block block) {
+        mask.reset(block.rowCount());
+        long start = System.nanoTime();
+        for (int i = 0; i < filters.size(); i++) {
+            Filter filter = filters.get(i);
+            if (filter.resting == 0) {
+                int count = mask.count();
+                if (!filter.condition.narrow(block, mask)) {
+                    return i;
+                }
+                start = filter.record(start, count, mask.count());
+            }
+        }
+        return filters.size();
+    }
+
+    /** Applies the filters from {@code first} on to the selection, which is not read while it has every row. */
+    private int select(Block block, int first, int selected) {
+        int count = selected;
+        long start = System.nanoTime();
+        for (int i = first; i < filters.size() && count > 0; i++) {
+            Filter filter = filters.get(i);
+            if (filter.resting == 0) {
+                int[] rows = count == block.rowCount() ? Rows.all(count) : selection;
+                int kept = filter.condition.select(block, rows, count, selection);
+                start = filter.record(start, count, kept);
+                count = kept;
+            }
+        }
+        return count;
     }
 
     @Override
     public void close() {
-        filters.forEach(filter -> filter.selector.close());
+        filters.forEach(filter -> filter.condition.close());
         filters.clear();
     }
 }

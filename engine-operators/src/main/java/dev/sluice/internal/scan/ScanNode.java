@@ -3,6 +3,7 @@ package dev.sluice.internal.scan;
 import dev.sluice.connector.ColumnFilter;
 import dev.sluice.connector.Table;
 import dev.sluice.connector.TableSnapshot;
+import dev.sluice.internal.filter.ColumnOrder;
 import dev.sluice.internal.operator.BuiltInNode;
 import dev.sluice.internal.operator.RuntimeFilter;
 import dev.sluice.operator.Shared;
@@ -35,20 +36,24 @@ public final class ScanNode implements BuiltInNode {
     public static ScanNode of(Table table, @Nullable String splitInput) {
         RowType type = table.rowType();
         return new ScanNode(
-                table, splitInput, new ScanSpec(table.name(), type, type, List.of(), List.of(), Long.MAX_VALUE));
+                table,
+                splitInput,
+                new ScanSpec(table.name(), type, type, List.of(), List.of(), List.of(), Long.MAX_VALUE));
     }
 
-    /** A scan that gives only rows that pass {@code filters}, and only {@code outputColumns}. */
-    public ScanNode filtered(List<ColumnFilter> filters, Set<String> outputColumns) {
+    /** A scan that gives only rows that pass {@code filters} and {@code orders}, and only {@code outputColumns}. */
+    public ScanNode filtered(List<ColumnFilter> filters, List<ColumnOrder> orders, Set<String> outputColumns) {
         List<ColumnFilter> all = concat(spec.filters(), filters);
+        List<ColumnOrder> allOrders = concat(spec.orders(), orders);
         Set<String> read = new LinkedHashSet<>(outputColumns);
-        all.forEach(filter -> read.add(filter.column()));
+        read.addAll(testedColumns(all, allOrders));
         spec.runtimeFilters().forEach(filter -> read.add(filter.column()));
         return with(new ScanSpec(
                 spec.tableName(),
                 keep(spec.readType(), read),
                 keep(spec.outputType(), outputColumns),
                 all,
+                allOrders,
                 spec.runtimeFilters(),
                 spec.limit()));
     }
@@ -60,7 +65,7 @@ public final class ScanNode implements BuiltInNode {
 
     @Override
     public PlanNode prune(Set<String> needed) {
-        return filtered(List.of(), needed);
+        return filtered(List.of(), List.of(), needed);
     }
 
     @Override
@@ -86,9 +91,7 @@ public final class ScanNode implements BuiltInNode {
     @Override
     public String label() {
         return "Scan[" + spec.tableName()
-                + listed(
-                        ", filtered on ",
-                        spec.filters().stream().map(ColumnFilter::column).toList())
+                + listed(", filtered on ", testedColumns(spec.filters(), spec.orders()))
                 + listed(
                         ", join filters on ",
                         spec.runtimeFilters().stream()
@@ -116,6 +119,13 @@ public final class ScanNode implements BuiltInNode {
 
     private ScanNode with(ScanSpec changed) {
         return new ScanNode(table, splitInput, changed);
+    }
+
+    private static List<String> testedColumns(List<ColumnFilter> filters, List<ColumnOrder> orders) {
+        List<String> columns = new ArrayList<>();
+        filters.forEach(filter -> columns.add(filter.column()));
+        orders.forEach(order -> columns.addAll(List.of(order.left(), order.right())));
+        return columns;
     }
 
     private static RowType keep(RowType type, Collection<String> columns) {

@@ -79,7 +79,8 @@ final class ScanRequest implements ScanContext {
 
     @Override
     public long limit() {
-        return spec.limit();
+        // The table cannot count the rows that meet conditions of which it is not told.
+        return spec.orders().isEmpty() ? spec.limit() : Long.MAX_VALUE;
     }
 
     @Override

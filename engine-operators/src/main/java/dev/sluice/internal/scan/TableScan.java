@@ -3,6 +3,8 @@ package dev.sluice.internal.scan;
 import dev.sluice.connector.ColumnFilter;
 import dev.sluice.connector.Split;
 import dev.sluice.connector.TableSnapshot;
+import dev.sluice.internal.filter.ColumnOrder;
+import dev.sluice.internal.filter.Condition;
 import dev.sluice.internal.filter.RowSelectors;
 import dev.sluice.internal.operator.BlockOperator;
 import dev.sluice.internal.operator.BlockSlicer;
@@ -20,7 +22,7 @@ final class TableScan extends BlockOperator {
     private final ScanRequest request;
     private final int[] outputChannels;
     private final BlockSlicer slicer;
-    private final ScanFilters filters = new ScanFilters();
+    private final ScanFilters filters;
     private @Nullable SplitReader reader;
     private boolean finished;
 
@@ -40,6 +42,7 @@ final class TableScan extends BlockOperator {
         for (int i = 0; i < outputChannels.length; i++) {
             outputChannels[i] = spec.readType().indexOf(spec.outputType().name(i));
         }
+        this.filters = new ScanFilters(context);
         this.slicer = new BlockSlicer(context.task());
     }
 
@@ -49,6 +52,9 @@ final class TableScan extends BlockOperator {
             if (!snapshot.enforces(filter)) {
                 addFilter(filter, false);
             }
+        }
+        for (ColumnOrder order : spec.orders()) {
+            filters.add(order.compile(spec.readType()), false);
         }
     }
 
@@ -151,7 +157,8 @@ final class TableScan extends BlockOperator {
 
     private void addFilter(ColumnFilter filter, boolean optional) {
         int channel = spec.readType().indexOf(filter.column());
-        filters.add(channel, RowSelectors.of(filter, spec.readType().type(channel), pool), optional);
+        filters.add(
+                Condition.on(channel, RowSelectors.of(filter, spec.readType().type(channel), pool)), optional);
     }
 
     private void closeReader() {

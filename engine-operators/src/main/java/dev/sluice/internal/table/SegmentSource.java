@@ -9,6 +9,7 @@ import dev.sluice.connector.ScanContext;
 import dev.sluice.error.SluiceException;
 import dev.sluice.internal.batch.Batches;
 import dev.sluice.internal.filter.WordRange;
+import dev.sluice.internal.tuning.FastPath;
 import dev.sluice.internal.vector.Block;
 import dev.sluice.internal.vector.Layout;
 import dev.sluice.type.RowType;
@@ -36,7 +37,8 @@ final class SegmentSource implements BatchSource {
         for (int i = 0; i < channels.length; i++) {
             channels[i] = tableType.indexOf(columns.name(i));
         }
-        for (ColumnFilter filter : scan.filters()) {
+        List<ColumnFilter> filters = FastPath.PAGE_SKIPPING.isTaken(scan.task()) ? scan.filters() : List.of();
+        for (ColumnFilter filter : filters) {
             int channel = tableType.indexOf(filter.column());
             if (filter instanceof ColumnFilter.Range range && Layout.of(tableType.type(channel)) == Layout.LONG) {
                 bounds.add(new Bound(channel, WordRange.of(range, tableType.type(channel))));

@@ -5,6 +5,10 @@ import dev.sluice.operator.TaskContext;
 /** A shortcut that must give the answer of the general code. Tests and the fuzzer force each on and off through {@link Forced}. */
 public enum FastPath {
     // Expressions and scans.
+    ROW_MASKS,
+    PAGE_SKIPPING,
+    REGEX_AUTOMATON,
+    BATCH_SEARCH,
 
     // Generated loops.
 

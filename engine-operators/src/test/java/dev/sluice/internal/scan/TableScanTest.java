@@ -9,6 +9,7 @@ import static dev.sluice.type.Type.INTEGER;
 import static dev.sluice.type.Type.VARCHAR;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.Engine;
 import dev.sluice.batch.Batch;
 import dev.sluice.connector.BatchSource;
 import dev.sluice.connector.ColumnFilter;
@@ -17,6 +18,7 @@ import dev.sluice.connector.Table;
 import dev.sluice.connector.TableSnapshot;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.table.MemoryTable;
+import dev.sluice.task.Task;
 import dev.sluice.type.RowType;
 import java.util.Iterator;
 import java.util.List;
@@ -84,6 +86,34 @@ class TableScanTest {
                                     .and(col("size").eq(7)))
                             .select("id"))
                     .returns(row(157));
+        }
+    }
+
+    @Test
+    void aScanComparesTwoColumnsThatItNeedNotGive() {
+        RowType type = RowType.of("name", VARCHAR, "a", INTEGER, "b", INTEGER);
+        List<List<Object>> rows =
+                List.of(row("less", 1, 2), row("same", 2, 2), row("more", 3, 2), row("none", null, 2));
+        try (MemoryTable table = MemoryTable.ofRows(type, rows)) {
+            assertPlan(scan(table).filter(col("a").lt(col("b"))).select("name")).returns(row("less"));
+            assertPlan(scan(table).filter(col("a").le(col("b"))).select("name")).returns(row("less"), row("same"));
+            assertPlan(scan(table).filter(col("a").gt(col("b"))).select("name")).returns(row("more"));
+            assertPlan(scan(table).filter(col("a").ge(col("b"))).select("name")).returns(row("same"), row("more"));
+        }
+    }
+
+    @Test
+    void filtersOnNarrowColumnsShareAMask() {
+        List<List<Object>> rows =
+                IntStream.range(0, 64).mapToObj(i -> row(i, "n", i % 8)).toList();
+        try (Engine engine = Engine.create();
+                MemoryTable table = MemoryTable.ofRows(TYPE, rows);
+                Task task = engine.newTask(scan(table)
+                        .filter(col("id").lt(32).and(col("size").eq(7)))
+                        .build())) {
+            task.forEach(batch -> assertThat(batch.rowCount()).isEqualTo(4));
+
+            assertThat(task.stats().toString()).containsPattern("rowsMaskedOut\\W+60");
         }
     }
 
