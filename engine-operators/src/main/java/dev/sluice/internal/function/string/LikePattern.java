@@ -5,10 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.internal.evaluate.Invocation;
 import dev.sluice.internal.evaluate.Kernel;
-import dev.sluice.internal.evaluate.Register;
+import dev.sluice.internal.tuning.FastPath;
 import dev.sluice.operator.TaskContext;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -26,11 +27,19 @@ final class LikePattern {
     /** Null if there is no percent sign. */
     private final @Nullable Segment tail;
 
+    /** Of the literals that start a middle segment; null if there is none. */
+    private final @Nullable Needle longestInside;
+
     private LikePattern(List<Segment> segments) {
         int last = segments.size() - 1;
         this.head = segments.get(0);
         this.middle = segments.subList(Math.min(1, last), last).toArray(new Segment[0]);
         this.tail = last == 0 ? null : segments.get(last);
+        this.longestInside = Arrays.stream(middle)
+                .map(segment -> segment.first)
+                .filter(literal -> literal.length() > 0)
+                .max(Comparator.comparingInt(Needle::length))
+                .orElse(null);
     }
 
     /** The kernel for a text, a pattern and perhaps an escape. {@code fold} is applied to the pattern's letters. */
@@ -39,8 +48,8 @@ final class LikePattern {
         Kernel varying = TextRow.testing(row -> row.compiled(recipe).matches(row.start(0), row.end(0)));
         return call -> {
             TextRow row = new TextRow(call);
-            if (recipe.isConstant(call) && row.moveTo(0)) {
-                row.compiled(recipe).matchAll(call.argument(0), call.result().longs(), call.count());
+            if (recipe.isConstant(call) && row.moveToFirstValue()) {
+                row.compiled(recipe).matchAll(call);
             } else {
                 varying.apply(call);
             }
@@ -79,11 +88,46 @@ final class LikePattern {
         return new LikePattern(segments);
     }
 
-    private void matchAll(Register texts, long[] out, int count) {
-        long[] starts = texts.longs();
-        int[] lengths = texts.ints();
-        for (int i = 0; i < count; i++) {
-            out[i] = matches(starts[i], starts[i] + lengths[i]) ? 1 : 0;
+    private void matchAll(Invocation call) {
+        long[] starts = call.argument(0).longs();
+        int[] lengths = call.argument(0).ints();
+        long[] out = call.result().longs();
+        int count = call.count();
+        // A prefix or a suffix rejects a row without reading all of it.
+        boolean pays = head.characters == 0 && tail != null && tail.characters == 0;
+        if (longestInside == null || !FastPath.BATCH_SEARCH.isTaken(call.task(), pays)) {
+            for (int i = 0; i < count; i++) {
+                out[i] = matches(starts[i], starts[i] + lengths[i]) ? 1 : 0;
+            }
+            return;
+        }
+        Arrays.fill(out, 0, count, 0);
+        for (int from = 0, to; from < count; from = to) {
+            to = endOfAdjacent(starts, lengths, from, count);
+            matchAdjacent(longestInside, starts, lengths, from, to, out);
+        }
+    }
+
+    private static int endOfAdjacent(long[] starts, int[] lengths, int from, int count) {
+        int to = from + 1;
+        while (to < count && starts[to] == starts[to - 1] + lengths[to - 1]) {
+            to++;
+        }
+        return to;
+    }
+
+    /** Searches texts that follow each other in memory as one, and tries only those in which the literal starts. */
+    private void matchAdjacent(Needle literal, long[] starts, int[] lengths, int from, int to, long[] out) {
+        long end = starts[to - 1] + lengths[to - 1];
+        for (int row = from; row < to; row++) {
+            long found = literal.find(starts[row], end);
+            if (found == Needle.NOT_FOUND) {
+                return;
+            }
+            while (row + 1 < to && starts[row + 1] <= found) {
+                row++;
+            }
+            out[row] = matches(starts[row], starts[row] + lengths[row]) ? 1 : 0;
         }
     }
 

@@ -45,25 +45,29 @@ final class Needle {
             return from;
         }
         int lastOffset = length - 1;
-        int places = (int) (end - from) - lastOffset;
+        long places = end - from - lastOffset;
         if (places < Long.BYTES) {
-            return places <= 0 ? NOT_FOUND : findAmongFew(from, places);
+            return places <= 0 ? NOT_FOUND : findAmongFew(from, (int) places);
         }
         // The final word overlaps the one before it, which is cheaper than a partial read.
         long finalWord = from + places - Long.BYTES;
-        for (long next = from; ; next += Long.BYTES) {
-            long at = Math.min(next, finalWord);
-            long candidates = candidates(Memory.getLong(at), Memory.getLong(at + lastOffset));
-            if (candidates != 0) {
-                long found = firstMatch(at, candidates);
-                if (found != NOT_FOUND) {
-                    return found;
-                }
-            }
-            if (next >= finalWord) {
-                return NOT_FOUND;
+        for (long at = from; ; at += Long.BYTES) {
+            at = Math.min(skipUnpromising(at, finalWord), finalWord);
+            long found = firstMatch(at, candidates(Memory.getLong(at), Memory.getLong(at + lastOffset)));
+            if (found != NOT_FOUND || at == finalWord) {
+                return found;
             }
         }
+    }
+
+    /** The first word that has a candidate, or else one at or past the limit. */
+    private long skipUnpromising(long from, long limit) {
+        long at = from;
+        long lastOffset = length - 1L;
+        while (at < limit && candidates(Memory.getLong(at), Memory.getLong(at + lastOffset)) == 0) {
+            at += Long.BYTES;
+        }
+        return at;
     }
 
     /** How many times this occurs without overlap; never, if it is empty. */

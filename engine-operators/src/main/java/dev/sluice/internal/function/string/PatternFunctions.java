@@ -2,7 +2,6 @@ package dev.sluice.internal.function.string;
 
 import static dev.sluice.internal.function.string.TextRow.building;
 import static dev.sluice.internal.function.string.TextRow.measuring;
-import static dev.sluice.internal.function.string.TextRow.testing;
 import static dev.sluice.type.Type.BOOLEAN;
 import static dev.sluice.type.Type.INTEGER;
 import static dev.sluice.type.Type.VARCHAR;
@@ -47,7 +46,7 @@ public final class PatternFunctions {
                         "regexp_like" + patternAndFlags,
                         "BOOLEAN",
                         "Whether a regular expression matches anywhere.",
-                        ofTexts(2, BOOLEAN, testing(Regex::like)))
+                        ofTexts(2, BOOLEAN, Regex::like))
                 .add(
                         "regexp_count(text, pattern)",
                         List.of(VARCHAR, VARCHAR),

@@ -5,18 +5,27 @@ import static dev.sluice.error.ErrorCode.LIMIT_EXCEEDED;
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
+import dev.sluice.internal.evaluate.Invocation;
+import dev.sluice.internal.evaluate.Register;
+import dev.sluice.internal.tuning.FastPath;
 import dev.sluice.internal.vector.ArrayBuilder;
 import dev.sluice.internal.vector.JavaValues;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A compiled regular expression, and the functions that use one. Each search takes linear time. One thread. */
 final class Regex {
     private static final Recipe<Regex> FLAGS_THIRD = recipe(2);
     private static final Recipe<Regex> FLAGS_FOURTH = recipe(3);
+    private static final int ROWS_WORTH_AN_AUTOMATON = 1024;
+    private static final int ROWS_BETWEEN_CHECKS = 32;
 
     private final RegexText text;
     private final Matcher matcher;
     private final boolean global;
+    private long rowsSeen;
+    private boolean automatonTried;
+    private @Nullable RegexAutomaton automaton;
 
     private Regex(TextRow row, String flags) {
         String pattern = row.string(1);
@@ -48,8 +57,17 @@ final class Regex {
         }
     }
 
-    static boolean like(TextRow row) {
-        return start(row, FLAGS_THIRD).matcher.find();
+    static void like(Invocation call) {
+        TextRow row = new TextRow(call);
+        long[] out = call.result().longs();
+        boolean answered = FLAGS_THIRD.isConstant(call)
+                && row.moveToFirstValue()
+                && row.compiled(FLAGS_THIRD).answer(call);
+        for (int i = 0; i < call.count(); i++) {
+            if (!answered || out[i] == RegexAutomaton.UNDECIDED) {
+                out[i] = row.moveTo(i) && start(row, FLAGS_THIRD).matcher.find() ? 1 : 0;
+            }
+        }
     }
 
     static long count(TextRow row) {
@@ -116,6 +134,27 @@ final class Regex {
         Regex regex = row.compiled(recipe);
         regex.matcher.reset(regex.text.set(row));
         return regex;
+    }
+
+    /** Has the automaton answer for each row, and returns whether there is one. */
+    private boolean answer(Invocation call) {
+        rowsSeen += call.count();
+        if (!automatonTried && FastPath.REGEX_AUTOMATON.isTaken(call.task(), rowsSeen >= ROWS_WORTH_AN_AUTOMATON)) {
+            automatonTried = true;
+            automaton = RegexAutomaton.of(
+                    matcher.pattern().pattern(), matcher.pattern().flags());
+        }
+        if (automaton == null) {
+            return false;
+        }
+        Register texts = call.argument(0);
+        for (int from = 0; from < call.count(); from += ROWS_BETWEEN_CHECKS) {
+            call.stopIfCancelled();
+            int to = Math.min(call.count(), from + ROWS_BETWEEN_CHECKS);
+            automaton.answer(
+                    texts.longs(), texts.ints(), from, to, call.result().longs());
+        }
+        return true;
     }
 
     private boolean findFrom(int index) {

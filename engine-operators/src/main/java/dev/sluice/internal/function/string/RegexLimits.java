@@ -68,7 +68,7 @@ final class RegexLimits {
         return size > MAX_SIZE;
     }
 
-    private static int endOfClass(String pattern, int start) {
+    static int endOfClass(String pattern, int start) {
         int at = start + (pattern.startsWith("[^", start) ? 2 : 1);
         at += pattern.startsWith("]", at) ? 1 : 0;
         while (at < pattern.length() && pattern.charAt(at) != ']') {

@@ -102,6 +102,16 @@ final class TextRow {
         return !call.result().isNull(index);
     }
 
+    /** Moves to the first row that needs a value; returns whether there is one. */
+    boolean moveToFirstValue() {
+        for (int i = 0; i < call.count(); i++) {
+            if (moveTo(i)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     TaskContext task() {
         return task;
     }
