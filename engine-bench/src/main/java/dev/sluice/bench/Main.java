@@ -1,5 +1,7 @@
 package dev.sluice.bench;
 
+import dev.sluice.bench.figures.ChartCommand;
+import dev.sluice.bench.figures.GrowthCommand;
 import dev.sluice.bench.jmh.JmhCommand;
 import dev.sluice.bench.memory.MemoryCommand;
 import dev.sluice.bench.operators.OperatorsCommand;
@@ -17,6 +19,8 @@ import picocli.CommandLine.Command;
             OperatorsCommand.class,
             RuntimeCommand.class,
             MemoryCommand.class,
+            ChartCommand.class,
+            GrowthCommand.class,
             JmhCommand.class
         })
 public final class Main {

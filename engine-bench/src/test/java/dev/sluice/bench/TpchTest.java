@@ -49,6 +49,18 @@ class TpchTest {
     }
 
     @Test
+    void twoThreadCountsGiveTheSpeedUpOfBothEngines() throws IOException {
+        report(QUICK + "--queries 6 --vs duckdb --threads 1,2");
+
+        JsonNode speedUp = new ObjectMapper()
+                .readTree(folder.resolve("report.json").toFile())
+                .get("speedUp");
+        assertThat(speedUp.get("engine").doubleValue()).isPositive();
+        assertThat(speedUp.get("peer").doubleValue()).isPositive();
+        assertThat(output.toString()).containsSubsequence("Threads: 1", "Threads: 2", "Speed-up from 1 to 2 threads");
+    }
+
+    @Test
     void underALimitAQuerySpillsAndStaysWithinIt() throws IOException {
         JsonNode query =
                 report(QUICK + "--serial --queries 18 --memory-limit 600KB").get(0);

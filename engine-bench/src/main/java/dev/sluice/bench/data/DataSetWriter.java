@@ -60,9 +60,13 @@ public final class DataSetWriter {
             createEmpty(draft.folder());
             try (DuckDBConnection database =
                     (DuckDBConnection) DriverManager.getConnection("jdbc:duckdb:" + draft.database())) {
+                // Otherwise the appender commits every few thousand rows, and they are logged and compressed many
+                // times.
+                database.setAutoCommit(false);
                 for (GeneratedTable table : tables) {
                     createTable(database, table);
                     writeRows(table, database, draft.arrowFile(table.name()));
+                    database.commit();
                 }
             }
             Files.move(draft.folder(), target.folder(), ATOMIC_MOVE);

@@ -27,21 +27,21 @@ final class Contest {
     private long spilledBytes;
     private String planWithStats = "";
 
-    /** Takes the right answer from {@code oracle}, and will time each of {@code peers}. */
-    Contest(Query query, DuckDb oracle, List<DuckDb> peers) throws SQLException {
+    /** Will time each of {@code peers}. */
+    Contest(Query query, ExpectedResult expected, List<DuckDb> peers) {
         this.query = query;
-        this.expected = expectedResult(query, oracle);
+        this.expected = expected;
         peers.forEach(peer -> peerTimings.put(peer, new Timings()));
     }
 
     /** Runs Sluice once and then each peer once. */
-    void runRound(Engine engine, HarnessOptions options, boolean measured) throws SQLException {
+    void runRound(Engine engine, int threads, HarnessOptions options, boolean measured) throws SQLException {
         if (problem != null) {
             return;
         }
         SluiceRun run;
         try {
-            run = SluiceRun.of(engine, query.plan(), options);
+            run = SluiceRun.of(engine, query.plan(), options.serial, threads);
         } catch (SluiceException e) {
             problem = e.toString();
             return;
@@ -60,7 +60,7 @@ final class Contest {
             timings.add(run.nanos());
         }
         for (Map.Entry<DuckDb, Timings> peer : peerTimings.entrySet()) {
-            long nanos = peer.getKey().time(query.sql());
+            long nanos = peer.getKey().time(query.sql(), threads);
             if (measured) {
                 peer.getValue().add(nanos);
             }
@@ -79,7 +79,7 @@ final class Contest {
                 query.id(), null, timings.medianMillis(), firstRunMs, peerMs, peakBytes, spilledBytes, planWithStats);
     }
 
-    private static ExpectedResult expectedResult(Query query, DuckDb oracle) throws SQLException {
+    static ExpectedResult expectedResult(Query query, DuckDb oracle) throws SQLException {
         List<Integer> sortColumns = query.sortColumns();
         Matcher clause = FINAL_LIMIT.matcher(query.sql());
         if (!clause.find()) {

@@ -19,23 +19,23 @@ import org.jspecify.annotations.Nullable;
 final class DuckDb implements AutoCloseable {
     private final Connection connection;
     private final Map<String, PreparedStatement> prepared = new HashMap<>();
+    private int currentThreads;
 
-    private DuckDb(String location, String accessMode, int threads) throws SQLException {
+    private DuckDb(String location, String accessMode) throws SQLException {
         Properties settings = new Properties();
         settings.setProperty("access_mode", accessMode);
-        settings.setProperty("threads", Integer.toString(threads));
         settings.setProperty("integer_division", "true");
         settings.setProperty("autoinstall_known_extensions", "false");
         settings.setProperty("autoload_known_extensions", "false");
         connection = DriverManager.getConnection("jdbc:duckdb:" + location, settings);
     }
 
-    static DuckDb onFile(Path database, int threads) throws SQLException {
-        return new DuckDb(database.toString(), "read_only", threads);
+    static DuckDb onFile(Path database) throws SQLException {
+        return new DuckDb(database.toString(), "read_only");
     }
 
-    static DuckDb inMemory(int threads) throws SQLException {
-        return new DuckDb("", "read_write", threads);
+    static DuckDb inMemory() throws SQLException {
+        return new DuckDb("", "read_write");
     }
 
     void copyTables(Path database, Map<String, Set<String>> columnsByTable) throws SQLException {
@@ -66,7 +66,8 @@ final class DuckDb implements AutoCloseable {
     }
 
     /** The nanoseconds to execute a prepared query and fetch its last row. */
-    long time(String sql) throws SQLException {
+    long time(String sql, int threads) throws SQLException {
+        useThreads(threads);
         PreparedStatement statement = prepared.get(sql);
         if (statement == null) {
             statement = connection.prepareStatement(sql);
@@ -84,5 +85,20 @@ final class DuckDb implements AutoCloseable {
     @Override
     public void close() throws SQLException {
         connection.close();
+    }
+
+    /** A plan may depend on the thread count, so statements are prepared again when that changes. */
+    private void useThreads(int threads) throws SQLException {
+        if (threads == currentThreads) {
+            return;
+        }
+        for (PreparedStatement stale : prepared.values()) {
+            stale.close();
+        }
+        prepared.clear();
+        try (Statement statement = connection.createStatement()) {
+            statement.execute("SET threads = " + threads);
+        }
+        currentThreads = threads;
     }
 }

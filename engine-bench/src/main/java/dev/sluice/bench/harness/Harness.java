@@ -1,9 +1,11 @@
 package dev.sluice.bench.harness;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.Engine;
 import dev.sluice.bench.data.LoadedTables;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -13,12 +15,20 @@ import java.util.Locale;
 /**
  * Measures a suite of queries and reports on it.
  *
- * <p>Each round runs every query, on Sluice and then on the peer. So a drift in the machine's speed hits both engines,
+ * <p>Each round runs every query, on Sluice and then on the peer, at each thread count. So a drift in the machine's speed hits both engines,
  * and shared kernels have seen the whole suite before any is timed, as they would have in a service.
  */
 public final class Harness {
     private final HarnessOptions options;
     private final PrintWriter out;
+
+    /** The suite at one thread count. */
+    private record Lane(int threads, Engine engine, List<Contest> contests) {
+        Report report() {
+            return new Report(
+                    threads, contests.stream().map(Contest::measurement).toList());
+        }
+    }
 
     public Harness(HarnessOptions options, PrintWriter out) {
         this.options = options;
@@ -27,69 +37,80 @@ public final class Harness {
 
     /** Returns whether every run of every query was right. */
     public boolean run(String title, LoadedTables tables, List<Query> queries) throws IOException, SQLException {
-        Report report = measure(tables, queries);
+        List<Report> reports = measure(tables, queries);
+        Report last = reports.get(reports.size() - 1);
         if (options.stats) {
-            report.printPlans(out);
+            last.printPlans(out);
         }
         out.println(title);
         printMethod(tables);
-        report.printTable(out);
+        reports.forEach(report -> report.printTable(out));
+        ObjectNode json = last.toJson();
+        if (reports.size() > 1) {
+            SpeedUp speedUp = new SpeedUp(reports.get(0), last);
+            speedUp.printTable(out);
+            json.set("speedUp", speedUp.toJson());
+        }
         out.flush();
         if (options.json != null) {
-            report.writeJson(options.json);
+            Files.writeString(options.json, json.toPrettyString());
         }
-        return report.allCorrect();
+        return reports.stream().allMatch(Report::allCorrect);
     }
 
-    private Report measure(LoadedTables tables, List<Query> queries) throws SQLException {
+    /** Gives a report for each thread count. */
+    private List<Report> measure(LoadedTables tables, List<Query> queries) throws SQLException {
         Path database = tables.dataSet().database();
-        int threads = options.threadCount();
-        try (Engine engine = newEngine();
-                DuckDb onFile = DuckDb.onFile(database, threads);
-                DuckDb inMemory = DuckDb.inMemory(threads)) {
+        List<Lane> lanes = new ArrayList<>();
+        try (DuckDb onFile = DuckDb.onFile(database);
+                DuckDb inMemory = DuckDb.inMemory()) {
             List<DuckDb> peers = List.of();
             if (options.peer != null) {
                 System.err.println("Loading DuckDB's in-memory tables");
                 inMemory.copyTables(database, tables.columns());
                 peers = List.of(inMemory, onFile);
             }
+            options.threadCounts()
+                    .forEach(threads -> lanes.add(new Lane(threads, newEngine(threads), new ArrayList<>())));
             System.err.println("Asking DuckDB for the answers");
-            List<Contest> contests = new ArrayList<>();
             for (Query query : queries) {
-                contests.add(new Contest(query, onFile, peers));
+                ExpectedResult expected = Contest.expectedResult(query, onFile);
+                for (Lane lane : lanes) {
+                    lane.contests().add(new Contest(query, expected, peers));
+                }
             }
-            runRounds(engine, contests, options.warmups, false);
-            runRounds(engine, contests, options.runs, true);
-            return new Report(contests.stream().map(Contest::measurement).toList());
+            runRounds(lanes, options.warmups, false);
+            runRounds(lanes, options.runs, true);
+            return lanes.stream().map(Lane::report).toList();
+        } finally {
+            lanes.forEach(lane -> lane.engine().close());
         }
     }
 
     /** The tables are not the engine's, so its limit covers exactly what a query works with. */
-    private Engine newEngine() {
-        Engine.Builder engine = Engine.builder().threads(options.threadCount());
+    private Engine newEngine(int threads) {
+        Engine.Builder engine = Engine.builder().threads(threads);
         if (options.memoryLimit != null) {
             engine.memoryLimit(options.memoryLimit);
         }
         return engine.build();
     }
 
-    private void runRounds(Engine engine, List<Contest> contests, int rounds, boolean measured) throws SQLException {
+    private void runRounds(List<Lane> lanes, int rounds, boolean measured) throws SQLException {
         for (int round = 1; round <= rounds; round++) {
             System.err.println((measured ? "Run " : "Warm-up ") + round + " of " + rounds);
-            for (Contest contest : contests) {
-                contest.runRound(engine, options, measured);
+            for (Lane lane : lanes) {
+                for (Contest contest : lane.contests()) {
+                    contest.runRound(lane.engine(), lane.threads(), options, measured);
+                }
             }
         }
     }
 
     private void printMethod(LoadedTables tables) {
         out.printf(
-                "Java %s, %s, threads: %d, warm-ups: %d, runs: %d. Times are medians.%n",
-                Runtime.version(),
-                options.serial ? "serial" : "parallel",
-                options.threadCount(),
-                options.warmups,
-                options.runs);
+                "Java %s, %s, warm-ups: %d, runs: %d. Times are medians.%n",
+                Runtime.version(), options.serial ? "serial" : "parallel", options.warmups, options.runs);
         out.printf(
                 Locale.ROOT,
                 "Sluice loaded its tables in %.1f s, into %d MiB. Every result was checked against DuckDB's.%n",
@@ -104,6 +125,5 @@ public final class Harness {
         if (options.peer != null) {
             out.println("DuckDB's time is the better of its in-memory tables and its warm database file.");
         }
-        out.println();
     }
 }

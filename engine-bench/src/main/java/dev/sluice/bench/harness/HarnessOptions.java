@@ -2,6 +2,7 @@ package dev.sluice.bench.harness;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Option;
@@ -15,8 +16,13 @@ public final class HarnessOptions {
         DUCKDB
     }
 
-    @Option(names = "--threads", paramLabel = "N", description = "Threads for each engine. Default: ${DEFAULT-VALUE}.")
-    int threads = Runtime.getRuntime().availableProcessors();
+    @Option(
+            names = "--threads",
+            split = ",",
+            paramLabel = "N",
+            description =
+                    "Threads for each engine. Two counts, such as 1,2, also give the speed-up. Default: one for each core.")
+    List<Integer> threads = List.of(Runtime.getRuntime().availableProcessors());
 
     @Option(
             names = "--serial",
@@ -69,8 +75,11 @@ public final class HarnessOptions {
 
     /** Refuses bad options now, and not after minutes of work. */
     public void validate(CommandLine command) {
-        if (threads < 1 || threads > MAX_THREADS) {
-            throw new ParameterException(command, "--threads must be from 1 to " + MAX_THREADS + ", not " + threads);
+        if (threads.isEmpty()
+                || threads.size() > 2
+                || threads.stream().anyMatch(count -> count < 1 || count > MAX_THREADS)) {
+            throw new ParameterException(
+                    command, "--threads must be one or two counts from 1 to " + MAX_THREADS + ", not " + threads);
         }
         if (warmups < 0) {
             throw new ParameterException(command, "--warmups must be at least 0, not " + warmups);
@@ -88,8 +97,8 @@ public final class HarnessOptions {
         }
     }
 
-    int threadCount() {
-        return serial ? 1 : threads;
+    List<Integer> threadCounts() {
+        return serial ? List.of(1) : threads;
     }
 
     private static boolean canWrite(Path file) {

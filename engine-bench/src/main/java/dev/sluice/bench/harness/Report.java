@@ -1,19 +1,17 @@
 package dev.sluice.bench.harness;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.io.IOException;
 import java.io.PrintWriter;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A suite's measurements, as a table for people and as JSON for programs. */
-record Report(List<Measurement> measurements) {
+/** A suite's measurements at one thread count, as a table for people and as JSON for programs. */
+record Report(int threads, List<Measurement> measurements) {
     private static final String LINE = "%-21s %10s %13s %10s %7s %9s %12s  %s";
 
     boolean allCorrect() {
@@ -27,6 +25,7 @@ record Report(List<Measurement> measurements) {
     }
 
     void printTable(PrintWriter out) {
+        out.printf("%nThreads: %d%n", threads);
         printLine(out, "Query", "Sluice ms", "First run ms", "DuckDB ms", "Ratio", "Peak MiB", "Spilled MiB", "Result");
         for (Measurement each : measurements) {
             printLine(
@@ -57,16 +56,15 @@ record Report(List<Measurement> measurements) {
                 number(total(Measurement::firstRunMs), 1),
                 number(total(Measurement::peerMs), 1),
                 "",
-                "",
+                mebibytes(peakBytes()),
                 mebibytes(measurements.stream()
                         .mapToLong(Measurement::spilledBytes)
                         .sum()),
                 "");
     }
 
-    void writeJson(Path file) throws IOException {
-        ObjectMapper mapper = new ObjectMapper();
-        ObjectNode document = mapper.createObjectNode();
+    ObjectNode toJson() {
+        ObjectNode document = JsonNodeFactory.instance.objectNode();
         ArrayNode queries = document.putArray("queries");
         for (Measurement each : measurements) {
             queries.addObject()
@@ -78,13 +76,19 @@ record Report(List<Measurement> measurements) {
                     .put("peakBytes", each.peakBytes())
                     .put("spilledBytes", each.spilledBytes());
         }
-        document.put("totalEngineMs", total(Measurement::engineMs)).put("totalPeerMs", total(Measurement::peerMs));
-        mapper.writerWithDefaultPrettyPrinter().writeValue(file.toFile(), document);
+        return document.put("totalEngineMs", total(Measurement::engineMs))
+                .put("totalPeerMs", total(Measurement::peerMs))
+                .put("peakBytes", peakBytes());
     }
 
-    private @Nullable Double geometricMean(Function<Measurement, @Nullable Double> figure) {
+    @Nullable
+    Double geometricMean(Function<Measurement, @Nullable Double> figure) {
         Double logarithms = sum(figure, Math::log);
         return logarithms == null ? null : Math.exp(logarithms / measurements.size());
+    }
+
+    private long peakBytes() {
+        return measurements.stream().mapToLong(Measurement::peakBytes).max().orElse(0);
     }
 
     private @Nullable Double total(Function<Measurement, @Nullable Double> figure) {
@@ -112,7 +116,7 @@ record Report(List<Measurement> measurements) {
         out.println(LINE.formatted(cells).stripTrailing());
     }
 
-    private static String number(@Nullable Double value, int places) {
+    static String number(@Nullable Double value, int places) {
         return value == null ? "-" : String.format(Locale.ROOT, "%." + places + "f", value);
     }
 }

@@ -16,11 +16,11 @@ import org.jspecify.annotations.Nullable;
  * @param nanos the time from {@code newTask} until the results have ended
  */
 record SluiceRun(long nanos, List<List<@Nullable Object>> rows, TaskStats stats) {
-    static SluiceRun of(Engine engine, PlanNode plan, HarnessOptions options) {
+    static SluiceRun of(Engine engine, PlanNode plan, boolean serial, int drivers) {
         List<Batch> batches = new ArrayList<>();
         long start = System.nanoTime();
         try (Task task = engine.newTask(plan)) {
-            Supplier<@Nullable Batch> results = options.serial ? task::next : task.start(options.threads)::next;
+            Supplier<@Nullable Batch> results = serial ? task::next : task.start(drivers)::next;
             for (Batch batch = results.get(); batch != null; batch = results.get()) {
                 batches.add(batch);
             }
