@@ -13,6 +13,7 @@ import static dev.sluice.dsl.Expressions.desc;
 import static dev.sluice.dsl.Expressions.lit;
 import static dev.sluice.dsl.Expressions.max;
 import static dev.sluice.dsl.Expressions.min;
+import static dev.sluice.dsl.Expressions.over;
 import static dev.sluice.dsl.Expressions.sum;
 
 import dev.sluice.bench.data.LoadedTables;
@@ -62,15 +63,16 @@ final class ScalarSubqueryPlans {
                 .orderBy(desc("value"));
     }
 
-    /** Q15. */
+    /** Q15. The subquery reads the same view as the query, so it is decorrelated into a window over that view. */
     static PlanBuilder topSupplier(LoadedTables tables) {
         PlanBuilder revenue = tables.scan("lineitem")
                 .filter(within("l_shipdate", LocalDate.of(1996, 1, 1), 3))
                 .aggregate(List.of("l_suppkey"), sum(DISCOUNTED_PRICE).as("total_revenue"));
-        PlanBuilder highest =
-                revenue.aggregate(List.of(), max(col("total_revenue")).as("highest"));
+        PlanBuilder highest = revenue.window(
+                        List.of(), List.of(), over(max(col("total_revenue"))).as("highest"))
+                .filter(col("total_revenue").eq(col("highest")));
         return tables.scan("supplier")
-                .join(revenue.join(highest, "total_revenue", "highest"), "s_suppkey", "l_suppkey")
+                .join(highest, "s_suppkey", "l_suppkey")
                 .select("s_suppkey", "s_name", "s_address", "s_phone", "total_revenue")
                 .orderBy(asc("s_suppkey"));
     }
