@@ -81,6 +81,31 @@ class RowMaskTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(ints = {2, 4})
+    void aBitmapKeepsItsMembersAndNothingOutsideItsRange(int width) {
+        long members = random.nextLong() >>> 1;
+        long[] values = random.longs(ROWS, -50, 80).toArray();
+        boolean[] nulls = new boolean[ROWS];
+        random.ints(20, 0, ROWS).forEach(row -> nulls[row] = true);
+        try (FixedVector bitmap = FixedVector.ofLongs(pool, Type.BIGINT, new long[] {members}, null, 1);
+                FixedVector keys = column(width, values, nulls)) {
+            RowMask mask = new RowMask();
+            mask.reset(ROWS);
+            int[] out = new int[RowMask.roomFor(ROWS)];
+
+            assertThat(new BitmapLookup(bitmap.address(), -10, 63).narrow(keys, mask))
+                    .isTrue();
+
+            mask.list(out);
+            assertThat(Arrays.copyOf(out, mask.count()))
+                    .isEqualTo(IntStream.range(0, ROWS)
+                            .filter(row -> !nulls[row] && values[row] >= -10 && values[row] < 53)
+                            .filter(row -> ((members >> (values[row] + 10)) & 1) != 0)
+                            .toArray());
+        }
+    }
+
     private void check(Condition condition, IntPredicate passes, boolean masks, Vector... columns) {
         int[] expected = IntStream.range(0, ROWS).filter(passes).toArray();
         int[] out = new int[RowMask.roomFor(ROWS)];

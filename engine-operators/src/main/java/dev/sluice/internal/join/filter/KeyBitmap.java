@@ -1,17 +1,20 @@
 package dev.sluice.internal.join.filter;
 
+import dev.sluice.internal.filter.BitmapLookup;
+import dev.sluice.internal.filter.RowMask;
 import dev.sluice.internal.join.table.KeyRange;
 import dev.sluice.internal.memory.Memory;
 import dev.sluice.internal.vector.Decoded;
+import dev.sluice.internal.vector.Vector;
 
-/** An exact set of integers: a bit for each value of their range. */
+/** An exact set of integers: a bit for each value of their range, and a clear one after them. */
 final class KeyBitmap extends KeySet {
     private final long min;
     private final long width;
     private long distinct;
 
     KeyBitmap(KeyRange range) {
-        super((range.width() + Long.SIZE - 1) / Long.SIZE);
+        super(range.width() / Long.SIZE + 1);
         this.min = range.min();
         this.width = range.width();
     }
@@ -38,6 +41,12 @@ final class KeyBitmap extends KeySet {
     @Override
     int select(Decoded values, int[] rows, int[] out) {
         return select(bits.address(), min, width, values.longs(), rows, values.count(), out);
+    }
+
+    @Override
+    boolean narrow(Vector values, RowMask mask) {
+        return width <= Integer.MAX_VALUE
+                && new BitmapLookup(bits.address(), (int) min, (int) width).narrow(values, mask);
     }
 
     @Override

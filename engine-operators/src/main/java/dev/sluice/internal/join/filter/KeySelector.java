@@ -1,5 +1,6 @@
 package dev.sluice.internal.join.filter;
 
+import dev.sluice.internal.filter.RowMask;
 import dev.sluice.internal.filter.RowSelector;
 import dev.sluice.internal.join.table.DictionaryAnswers;
 import dev.sluice.internal.vector.Decoded;
@@ -28,6 +29,16 @@ final class KeySelector implements RowSelector {
             return passes == null
                     ? selectEach(vector, rows, count, out)
                     : selectByEntry(passes, vector, rows, count, out);
+        }
+    }
+
+    @Override
+    public boolean narrow(Vector vector, RowMask mask) {
+        if (!keys.tryRetain()) {
+            return true;
+        }
+        try (keys) {
+            return keys.narrow(vector, mask);
         }
     }
 
