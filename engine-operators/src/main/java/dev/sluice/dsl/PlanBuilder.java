@@ -27,7 +27,7 @@ import dev.sluice.internal.sort.PartialOrderByNode;
 import dev.sluice.internal.sort.TopNNode;
 import dev.sluice.internal.streaming.StreamingAggregateNode;
 import dev.sluice.internal.task.DeepStack;
-import dev.sluice.internal.task.PlanLimits;
+import dev.sluice.internal.task.PlanSize;
 import dev.sluice.internal.values.ValuesNode;
 import dev.sluice.internal.window.TopNPerGroupNode;
 import dev.sluice.internal.window.WindowNode;
@@ -47,10 +47,11 @@ import java.util.function.UnaryOperator;
  */
 public final class PlanBuilder {
     private final PlanNode node;
+    private final PlanSize size;
 
-    private PlanBuilder(PlanNode node) {
-        PlanLimits.check(node);
-        this.node = node;
+    private PlanBuilder(PlanSize size) {
+        this.node = size.plan();
+        this.size = size;
     }
 
     /** Reads a table, through the splits that it lists. */
@@ -80,7 +81,7 @@ public final class PlanBuilder {
 
     /** Goes on from a plan that is already built, or from a node of one's own. */
     public static PlanBuilder from(PlanNode plan) {
-        return new PlanBuilder(plan);
+        return new PlanBuilder(PlanSize.of(plan));
     }
 
     /** Adds a node of one's own, made from the plan so far. */
@@ -90,7 +91,7 @@ public final class PlanBuilder {
 
     /** Keeps the rows for which the predicate is true. */
     public PlanBuilder filter(Expression predicate) {
-        return from(FilterNode.of(node, predicate));
+        return next(FilterNode.of(node, predicate));
     }
 
     /** Gives just these columns, each under its {@link Expression#name}. */
@@ -99,7 +100,7 @@ public final class PlanBuilder {
     }
 
     public PlanBuilder project(List<Expression> columns) {
-        return from(ProjectNode.of(node, List.copyOf(columns)));
+        return next(ProjectNode.of(node, List.copyOf(columns)));
     }
 
     /** Gives just the named columns, in that order. */
@@ -113,7 +114,7 @@ public final class PlanBuilder {
     }
 
     public PlanBuilder aggregate(List<String> keys, List<Aggregate> aggregates) {
-        return from(Aggregation.of(node, List.copyOf(keys), List.copyOf(aggregates)));
+        return next(Aggregation.of(node, List.copyOf(keys), List.copyOf(aggregates)));
     }
 
     /** Gives each different row once. */
@@ -127,7 +128,7 @@ public final class PlanBuilder {
      * the aggregates, among which may be {@link Expressions#grouping}. An empty set has its row even for no input.
      */
     public PlanBuilder groupingSets(List<List<String>> sets, Aggregate... aggregates) {
-        return from(GroupingSets.of(node, sets.stream().map(List::copyOf).toList(), List.of(aggregates)));
+        return next(GroupingSets.of(node, sets.stream().map(List::copyOf).toList(), List.of(aggregates)));
     }
 
     /**
@@ -135,7 +136,7 @@ public final class PlanBuilder {
      * a time and keeps their order.
      */
     public PlanBuilder streamingAggregate(List<String> keys, Aggregate... aggregates) {
-        return from(StreamingAggregateNode.of(node, List.copyOf(keys), List.of(aggregates)));
+        return next(StreamingAggregateNode.of(node, List.copyOf(keys), List.of(aggregates)));
     }
 
     /**
@@ -143,12 +144,12 @@ public final class PlanBuilder {
      * aggregate's intermediate form, and may give a key many times.
      */
     public PlanBuilder partialAggregate(List<String> keys, Aggregate... aggregates) {
-        return from(AggregateNode.partial(node, List.copyOf(keys), List.of(aggregates)));
+        return next(AggregateNode.partial(node, List.copyOf(keys), List.of(aggregates)));
     }
 
     /** The second half of {@link #aggregate}: merges what {@link #partialAggregate} gave for the same arguments. */
     public PlanBuilder finalAggregate(List<String> keys, Aggregate... aggregates) {
-        return from(AggregateNode.merge(node, List.copyOf(keys), List.of(aggregates)));
+        return next(AggregateNode.merge(node, List.copyOf(keys), List.of(aggregates)));
     }
 
     /**
@@ -166,7 +167,7 @@ public final class PlanBuilder {
 
     /** Joins this plan, as the probe side, in any way that a {@link Join} describes. Its build side is held in memory. */
     public PlanBuilder join(Join join) {
-        return from(HashJoinNode.of(node, join.build.node, join.spec));
+        return next(HashJoinNode.of(node, join.build.node, join.spec), join.build);
     }
 
     /**
@@ -174,7 +175,7 @@ public final class PlanBuilder {
      * build rows of one key, and gives its rows in the same order. Input that is not sorted fails the task.
      */
     public PlanBuilder mergeJoin(Join join) {
-        return from(MergeJoinNode.of(node, join.build.node, join.spec));
+        return next(MergeJoinNode.of(node, join.build.node, join.spec), join.build);
     }
 
     /** Pairs each row with every row of {@code build}, which is held in memory. One such row becomes constants. */
@@ -188,12 +189,12 @@ public final class PlanBuilder {
     }
 
     public PlanBuilder orderBy(List<SortKey> keys) {
-        return from(OrderByNode.of(node, List.copyOf(keys)));
+        return next(OrderByNode.of(node, List.copyOf(keys)));
     }
 
     /** The first {@code count} rows in this order, in memory that grows only with {@code count}. */
     public PlanBuilder topN(long count, SortKey... keys) {
-        return from(TopNNode.of(node, List.of(keys), count));
+        return next(TopNNode.of(node, List.of(keys), count));
     }
 
     /**
@@ -205,17 +206,17 @@ public final class PlanBuilder {
     }
 
     public PlanBuilder window(List<String> partitionKeys, List<SortKey> order, List<WindowFunction> functions) {
-        return from(WindowNode.of(node, List.copyOf(partitionKeys), List.copyOf(order), List.copyOf(functions)));
+        return next(WindowNode.of(node, List.copyOf(partitionKeys), List.copyOf(order), List.copyOf(functions)));
     }
 
     /** The first {@code count} rows in this order of each group of equal keys, in memory that grows only with those. */
     public PlanBuilder topNPerGroup(List<String> keys, List<SortKey> order, long count) {
-        return from(TopNPerGroupNode.of(node, List.copyOf(keys), List.copyOf(order), count, null));
+        return next(TopNPerGroupNode.of(node, List.copyOf(keys), List.copyOf(order), count, null));
     }
 
     /** Keeps the rows whose {@code row_number}, {@code rank} or {@code dense_rank} is at most {@code count}, and adds it. */
     public PlanBuilder topNPerGroup(List<String> keys, List<SortKey> order, long count, WindowFunction ranking) {
-        return from(TopNPerGroupNode.of(node, List.copyOf(keys), List.copyOf(order), count, ranking));
+        return next(TopNPerGroupNode.of(node, List.copyOf(keys), List.copyOf(order), count, ranking));
     }
 
     /** The first {@code count} rows, or any {@code count} if they have no order. Upstream work stops once they are found. */
@@ -225,7 +226,7 @@ public final class PlanBuilder {
 
     /** Like {@link #limit(long)}, after skipping {@code offset} rows. */
     public PlanBuilder limit(long count, long offset) {
-        return from(LimitNode.of(node, offset, count));
+        return next(LimitNode.of(node, offset, count));
     }
 
     /** All but the first {@code count} rows. */
@@ -235,63 +236,63 @@ public final class PlanBuilder {
 
     /** Exactly one row, as a scalar subquery has: nulls if there is none, and {@code TOO_MANY_ROWS} if there are more. */
     public PlanBuilder singleRow() {
-        return from(new SingleRowNode(node));
+        return next(new SingleRowNode(node));
     }
 
     /** A row for each element of a list or map, with the element added as a column. A null or empty one gives none. */
     public PlanBuilder unnest(String column, String elementName) {
-        return from(UnnestNode.of(node, column, elementName, null));
+        return next(UnnestNode.of(node, column, elementName, null));
     }
 
     /** Like {@link #unnest(String, String)}, with the element's position, from 1, as one more column. */
     public PlanBuilder unnest(String column, String elementName, String positionName) {
-        return from(UnnestNode.of(node, column, elementName, positionName));
+        return next(UnnestNode.of(node, column, elementName, positionName));
     }
 
     /** These rows and the other's, in no order. In all set operations columns pair by position and keep these names. */
     public PlanBuilder unionAll(PlanBuilder other) {
-        return from(SetOperations.unionAll(List.of(node, other.node)));
+        return next(SetOperations.unionAll(List.of(node, other.node)), other);
     }
 
     /** The distinct rows that the other has too. Nulls equal each other here. */
     public PlanBuilder intersect(PlanBuilder other) {
-        return from(SetOperations.intersect(node, other.node, false));
+        return next(SetOperations.intersect(node, other.node, false), other);
     }
 
     /** Each row as often as the side that has it least. */
     public PlanBuilder intersectAll(PlanBuilder other) {
-        return from(SetOperations.intersect(node, other.node, true));
+        return next(SetOperations.intersect(node, other.node, true), other);
     }
 
     /** The distinct rows that the other lacks. Nulls equal each other here. */
     public PlanBuilder except(PlanBuilder other) {
-        return from(SetOperations.except(node, other.node, false));
+        return next(SetOperations.except(node, other.node, false), other);
     }
 
     /** Each row as many more times as this side has it than the other. */
     public PlanBuilder exceptAll(PlanBuilder other) {
-        return from(SetOperations.except(node, other.node, true));
+        return next(SetOperations.except(node, other.node, true), other);
     }
 
     /** Moves all rows to one driver. */
     public PlanBuilder gather() {
-        return from(LocalExchangeNode.gather(node));
+        return next(LocalExchangeNode.gather(node));
     }
 
     /** Spreads the rows over all drivers: equal keys to the same driver or, without keys, batches in turn. */
     public PlanBuilder repartition(String... keys) {
-        return from(
+        return next(
                 keys.length == 0 ? LocalExchangeNode.roundRobin(node) : LocalExchangeNode.hash(node, List.of(keys)));
     }
 
     /** Orders the rows of each driver apart from the others', for a {@link #localMerge}. */
     public PlanBuilder partialOrderBy(SortKey... keys) {
-        return from(new PartialOrderByNode(node, List.of(keys)));
+        return next(new PartialOrderByNode(node, List.of(keys)));
     }
 
     /** Moves all rows to one driver, in this order. Each driver must already give its own in that order. */
     public PlanBuilder localMerge(SortKey... keys) {
-        return from(LocalMergeNode.of(node, List.of(keys)));
+        return next(LocalMergeNode.of(node, List.of(keys)));
     }
 
     /**
@@ -299,17 +300,17 @@ public final class PlanBuilder {
      * the plan, whose task is made by {@link dev.sluice.exchange.OutputBuffers} and has no results of its own.
      */
     public PlanBuilder partitionedOutput(int destinations, String... keys) {
-        return from(PartitionedOutputNode.partitioned(node, destinations, List.of(keys)));
+        return next(PartitionedOutputNode.partitioned(node, destinations, List.of(keys)));
     }
 
     /** Like {@link #partitionedOutput}, but every destination gets every row. */
     public PlanBuilder broadcastOutput(int destinations) {
-        return from(PartitionedOutputNode.broadcast(node, destinations));
+        return next(PartitionedOutputNode.broadcast(node, destinations));
     }
 
     /** Like {@link #partitionedOutput}, but rows go to whichever destination asks first. */
     public PlanBuilder arbitraryOutput(int destinations) {
-        return from(PartitionedOutputNode.arbitrary(node, destinations));
+        return next(PartitionedOutputNode.arbitrary(node, destinations));
     }
 
     /** The columns of the plan so far. */
@@ -320,6 +321,15 @@ public final class PlanBuilder {
     /** The plan: an immutable value that any number of tasks may run at once. */
     public PlanNode build() {
         return DeepStack.call(
-                node, () -> BuiltInNode.prune(node, Set.copyOf(node.outputType().names())));
+                size, () -> BuiltInNode.prune(node, Set.copyOf(node.outputType().names())));
+    }
+
+    /** A step measures only the nodes that it adds, or a long chain would take quadratic time. */
+    private PlanBuilder next(PlanNode step) {
+        return new PlanBuilder(PlanSize.of(step, size));
+    }
+
+    private PlanBuilder next(PlanNode step, PlanBuilder other) {
+        return new PlanBuilder(PlanSize.of(step, size, other.size));
     }
 }

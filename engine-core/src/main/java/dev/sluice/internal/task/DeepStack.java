@@ -1,6 +1,5 @@
 package dev.sluice.internal.task;
 
-import dev.sluice.plan.PlanNode;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;
@@ -16,8 +15,8 @@ public final class DeepStack {
     private DeepStack() {}
 
     /** Returns or throws what the recursion does. The caller waits for it, even if interrupted. */
-    public static <T> T call(PlanNode plan, Supplier<T> recursion) {
-        if (PlanLimits.check(plan) <= MAX_DEPTH_ON_CALLER) {
+    public static <T> T call(PlanSize plan, Supplier<T> recursion) {
+        if (plan.depth() <= MAX_DEPTH_ON_CALLER) {
             return recursion.get();
         }
         try {

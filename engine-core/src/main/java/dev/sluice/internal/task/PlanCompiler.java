@@ -82,7 +82,7 @@ final class PlanCompiler {
         NodeScope output = newScope("Output", null);
         try {
             RowType type = plan.outputType();
-            DriverFactory last = DeepStack.call(plan, () -> compileRoot(plan, output)).factory;
+            DriverFactory last = DeepStack.call(PlanSize.of(plan), () -> compileRoot(plan, output)).factory;
             last.add(output, "Output", hooked("Output", context -> new ResultSink(context, type, results)));
             output.compiled(last, scopes.size() - 1);
             // Once the last result is out, whatever still runs is of no use.
@@ -112,7 +112,7 @@ final class PlanCompiler {
 
     private NodeBuilder enter(PlanNode node, NodeScope parent) {
         // The output has a scope and is no node, so the number of scopes is the number of this node.
-        PlanLimits.check(compiling.size() + 1, scopes.size());
+        PlanSize.check(compiling.size() + 1, scopes.size());
         NodeBuilder builder = new NodeBuilder(node, newScope(node.label(), parent));
         compiling.push(builder);
         return builder;
