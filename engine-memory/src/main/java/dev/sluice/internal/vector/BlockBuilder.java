@@ -35,6 +35,16 @@ public final class BlockBuilder implements AutoCloseable {
         }
     }
 
+    /** Makes room in an empty builder for {@code rows} whose strings are about as long as the sample's. */
+    public void expectLike(Block sample, int rows) {
+        expect(rows);
+        for (int i = 0; i < columns.length; i++) {
+            if (columns[i] instanceof BytesBuilder strings) {
+                strings.expectBytes(sample.column(i).bytes() * rows / sample.rowCount());
+            }
+        }
+    }
+
     /** Appends the first {@code count} of {@code rows}. */
     public void append(Block block, int[] rows, int count) {
         for (int i = 0; i < columns.length; i++) {

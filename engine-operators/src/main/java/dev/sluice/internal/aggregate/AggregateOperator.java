@@ -126,7 +126,7 @@ final class AggregateOperator extends ReducingOperator {
 
     private void partitionLoose() {
         if (partitioner == null) {
-            partitioner = new Partitioner(context, layout, thresholds, 1);
+            partitioner = new Partitioner(context, layout, thresholds, 1, loose.rowsInMemory() + table.size());
             compactor = new Compactor(context, layout, thresholds, partitioner.partitions());
         }
         loose.offerFirst(context, Integer.MAX_VALUE, partitioner::tryAdd);

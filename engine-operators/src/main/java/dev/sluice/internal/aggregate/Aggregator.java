@@ -62,6 +62,10 @@ final class Aggregator implements AutoCloseable {
         return parts().table.directRows();
     }
 
+    long risingRows() {
+        return parts().table.risingRows();
+    }
+
     /** Once it is, it stays so until the last group is drained. */
     boolean isFull() {
         return shrinksByDraining() && (size >= thresholds.tableGroups() || bytes >= thresholds.tableBytes());
@@ -198,7 +202,10 @@ final class Aggregator implements AutoCloseable {
         if (parts == null) {
             GroupMemory memory = new GroupMemory(Pool.of(context.memory()));
             parts = new Parts(
-                    memory, new GroupTable(memory, layout.keyTypes()), new Accumulators(memory, layout), new Groups());
+                    memory,
+                    new GroupTable(memory, layout.keyTypes(), path -> path.isTaken(context.task())),
+                    new Accumulators(memory, layout),
+                    new Groups());
         }
         return parts;
     }

@@ -169,7 +169,8 @@ final class Merger implements AutoCloseable {
 
     private void startSplit() {
         context.count("partitionsSplit", 1);
-        splitter = new Partitioner(context, layout, thresholds, current.depth() + 1);
+        splitter = new Partitioner(
+                context, layout, thresholds, current.depth() + 1, current.rowsInMemory() + table.size());
         phase = Phase.SPLITTING;
     }
 

@@ -1,10 +1,11 @@
 package dev.sluice.internal.aggregate;
 
+import dev.sluice.internal.group.GroupMemory;
+import dev.sluice.internal.group.KeyHasher;
 import dev.sluice.internal.memory.Hash;
 import dev.sluice.internal.memory.Pool;
 import dev.sluice.internal.vector.Block;
 import dev.sluice.internal.vector.BlockBuilder;
-import dev.sluice.internal.vector.RowHasher;
 import dev.sluice.internal.vector.Rows;
 import dev.sluice.operator.OperatorContext;
 import java.util.Arrays;
@@ -27,22 +28,32 @@ final class Partitioner implements AutoCloseable {
     private final int depth;
     private final int blockRows;
     private final long maxBlockBytes;
+
+    /** The most room that a block is given before its rows come. */
+    private final long plannedBytes;
+
     private final List<Partition> partitions;
     private final List<BlockBuilder> builders;
-    private final RowHasher hasher = new RowHasher();
+    private final GroupMemory keyMemory;
+    private final KeyHasher hasher;
     private final int[][] rows = new int[FANOUT][1];
     private final int[] counts = new int[FANOUT];
     private final int[] doublings = new int[FANOUT];
+    private final int[] plannedRows = new int[FANOUT];
     private long bytesUnderWay;
 
-    /** Each depth splits by other bits. */
-    Partitioner(OperatorContext context, StateLayout layout, Thresholds thresholds, int depth) {
+    /** Each depth splits by other bits. About {@code expectedRows} will come, or more. */
+    Partitioner(OperatorContext context, StateLayout layout, Thresholds thresholds, int depth, long expectedRows) {
         Pool pool = Pool.of(context.memory());
         this.context = context;
         this.keys = layout.stateKeys;
         this.depth = depth;
+        this.keyMemory = new GroupMemory(pool);
+        this.hasher = new KeyHasher(keyMemory, layout.keyTypes());
+        this.plannedBytes = thresholds.tableBytes() / FANOUT;
         this.blockRows = thresholds.partitionBlockRows();
         this.maxBlockBytes = thresholds.partitionBlockBytes();
+        Arrays.fill(plannedRows, (int) Math.min(blockRows, expectedRows / FANOUT * 9 / 8));
         this.partitions =
                 Stream.generate(() -> new Partition(depth)).limit(FANOUT).toList();
         this.builders = Stream.generate(() -> new BlockBuilder(pool, layout.stateType()))
@@ -57,14 +68,15 @@ final class Partitioner implements AutoCloseable {
 
     /** Copies a block's rows; returns false, having done nothing, if the memory for them must be waited for. */
     boolean tryAdd(Block states) {
-        // Builders grow by doubling, and all at about the same time.
-        if (!context.reserve(2 * states.bytes() + bytesUnderWay)) {
+        long rowBytes = states.bytes() / Math.max(1, states.rowCount()) + 1;
+        // Builders start with room to spare or grow by doubling, and all at about the same time.
+        if (!context.reserve(2 * states.bytes() + Math.max(bytesUnderWay, bytesToStart(rowBytes)))) {
             return false;
         }
         assign(states);
         for (int partition = 0; partition < FANOUT; partition++) {
             if (counts[partition] > 0) {
-                append(states, partition);
+                append(states, partition, rowBytes);
             }
         }
         return true;
@@ -74,6 +86,8 @@ final class Partitioner implements AutoCloseable {
         for (int partition = 0; partition < FANOUT; partition++) {
             endBlock(partition);
         }
+        // Only a spill is followed by more rows, and then memory is scarce.
+        Arrays.fill(plannedRows, 0);
         return partitions;
     }
 
@@ -88,8 +102,21 @@ final class Partitioner implements AutoCloseable {
 
     @Override
     public void close() {
+        keyMemory.close();
         builders.forEach(BlockBuilder::close);
         partitions.forEach(Partition::close);
+    }
+
+    private long bytesToStart(long rowBytes) {
+        long bytes = 0;
+        for (int partition = 0; partition < FANOUT; partition++) {
+            bytes += builders.get(partition).rowCount() == 0 ? rowBytes * rowsToStart(partition, rowBytes) : 0;
+        }
+        return bytes;
+    }
+
+    private int rowsToStart(int partition, long rowBytes) {
+        return (int) Math.min(plannedRows[partition], plannedBytes / rowBytes);
     }
 
     private void assign(Block states) {
@@ -105,14 +132,18 @@ final class Partitioner implements AutoCloseable {
         }
     }
 
-    private void append(Block states, int partition) {
+    private void append(Block states, int partition, long rowBytes) {
         BlockBuilder builder = builders.get(partition);
         // Ending a block before it passes a power of two spares its buffers one more doubling.
         if (builder.rowCount() > 0
                 && (builder.rowCount() + counts[partition] > blockRows << doublings[partition]
                         || builder.bytes() > Math.min(maxBlockBytes, BLOCK_BYTES << doublings[partition]))) {
             doublings[partition] = Math.min(MAX_DOUBLINGS, doublings[partition] + 1);
+            plannedRows[partition] = Math.min(2 * builder.rowCount(), blockRows << doublings[partition]);
             endBlock(partition);
+        }
+        if (builder.rowCount() == 0) {
+            builder.expectLike(states, rowsToStart(partition, rowBytes));
         }
         bytesUnderWay -= builder.bytes();
         builder.append(states, rows[partition], counts[partition]);

@@ -1,6 +1,7 @@
 package dev.sluice.internal.aggregate;
 
 import dev.sluice.internal.operator.BlockOperator;
+import dev.sluice.internal.tuning.FastPath;
 import dev.sluice.internal.vector.Block;
 import dev.sluice.operator.OperatorContext;
 
@@ -107,14 +108,19 @@ abstract class ReducingOperator extends BlockOperator {
 
     private boolean tryAdd(Block rows) {
         long directRows = table.directRows();
+        long risingRows = table.risingRows();
         if (!table.tryAddRows(rows)) {
             return false;
         }
         context.count("rowsGroupedDirectly", table.directRows() - directRows);
+        if (table.risingRows() > risingRows) {
+            context.count("rowsGroupedInOrder", rows.rowCount());
+        }
         rowsInTable += rows.rowCount();
         if (table.isFull()) {
             context.count("tablesFlushed", 1);
-            rowsToBypass = rowsInTable < MIN_REDUCTION * table.size() ? thresholds.patienceRows() : 0;
+            boolean pays = rowsInTable < MIN_REDUCTION * table.size();
+            rowsToBypass = FastPath.BYPASS_GROUP_TABLE.isTaken(context.task(), pays) ? thresholds.patienceRows() : 0;
             rowsInTable = 0;
         }
         return true;

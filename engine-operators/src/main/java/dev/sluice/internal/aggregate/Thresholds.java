@@ -10,7 +10,8 @@ import dev.sluice.operator.OperatorContext;
  * @param soloGroups if no driver has more groups than this, one driver merges them all
  */
 record Thresholds(int tableGroups, long tableBytes, int soloGroups) {
-    static final Thresholds DEFAULT = new Thresholds(1 << 18, 32 << 20, 1 << 13);
+    /** The batch that fills a table must not double its index. */
+    static final Thresholds DEFAULT = new Thresholds((1 << 18) - Aggregator.BLOCK_ROWS, 32 << 20, 1 << 13);
 
     private static final int SHARES_OF_THE_LIMIT = 16;
     private static final long LEAST_SHARE = 64 << 10;

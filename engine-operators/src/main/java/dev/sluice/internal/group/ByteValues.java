@@ -1,5 +1,6 @@
 package dev.sluice.internal.group;
 
+import dev.sluice.internal.memory.Memory;
 import dev.sluice.internal.vector.BytesBuilder;
 import dev.sluice.internal.vector.BytesVector;
 import dev.sluice.internal.vector.Decoded;
@@ -18,10 +19,12 @@ public final class ByteValues {
     public static final int NULL = -1;
 
     private final Decoded decoded = new Decoded();
+    private final NullRows nulls = new NullRows();
     private final @Nullable ValueCodec codec;
     private long[] addresses = {};
     private int[] lengths = {};
     private int[] sizes = {};
+    private long end;
 
     public ByteValues(GroupMemory memory, Type type) {
         this.codec = Layout.of(type) == Layout.BYTES ? null : new ValueCodec(memory.pool(), type);
@@ -40,16 +43,15 @@ public final class ByteValues {
         if (codec != null) {
             codec.encode(decoded, addresses, lengths, sizes);
         } else {
-            BytesVector strings = (BytesVector) decoded.base();
-            for (int i = 0; i < count; i++) {
-                addresses[i] = strings.addressAt(positions[i]);
-                lengths[i] = strings.lengthAt(positions[i]);
-            }
+            locate((BytesVector) decoded.base(), positions, count);
         }
-        boolean[] nulls = decoded.nulls();
-        for (int i = 0; nulls != null && i < count; i++) {
-            lengths[i] = nulls[i] ? NULL : lengths[i];
-        }
+        nulls.find(decoded);
+        nulls.replace(lengths, NULL);
+    }
+
+    /** Up to where it is safe to read on from any value, if that is known; else 0. */
+    long end() {
+        return end;
     }
 
     public long address(int index) {
@@ -75,5 +77,16 @@ public final class ByteValues {
         } else {
             ((BytesBuilder) builder).appendBytes(address, length);
         }
+    }
+
+    private void locate(BytesVector strings, int[] positions, int count) {
+        long offsets = strings.offsets();
+        long data = strings.data();
+        for (int i = 0; i < count; i++) {
+            int start = Memory.intAt(offsets, positions[i]);
+            addresses[i] = data + start;
+            lengths[i] = Memory.intAt(offsets, positions[i] + 1) - start;
+        }
+        end = strings.addressAt(strings.size());
     }
 }

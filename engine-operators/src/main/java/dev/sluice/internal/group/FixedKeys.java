@@ -10,8 +10,11 @@ import dev.sluice.internal.vector.Vector;
 import dev.sluice.type.Type;
 import org.jspecify.annotations.Nullable;
 
-/** A key of one word, or two for a wide decimal. A null is a flag over zero words. */
+/** A key of one word, or two for a wide decimal. A null is a flag over an unlikely word. */
 final class FixedKeys implements KeyColumn {
+    /** Only values with this word need their flags compared. */
+    static final long NULL_WORD = 0x6A09E667F3BCC908L;
+
     private final Pool pool;
     private final Type type;
     private final boolean wide;
@@ -19,9 +22,9 @@ final class FixedKeys implements KeyColumn {
     private final GroupMemory.Slots groupHighs;
     private final GroupMemory.Slots groupNulls;
     private final Decoded decoded = new Decoded();
+    private final NullRows nulls = new NullRows();
     private long[] words = {};
     private long[] highs = {};
-    private boolean @Nullable [] nulls;
 
     FixedKeys(GroupMemory memory, Type type) {
         this.pool = memory.pool();
@@ -34,12 +37,33 @@ final class FixedKeys implements KeyColumn {
 
     @Override
     public void load(Vector vector, int[] rows, int count) {
-        nulls = decoded.set(vector, rows, count).nulls();
+        nulls.find(decoded.set(vector, rows, count));
         words = Words.read(decoded);
-        Words.replaceNulls(words, nulls, count, 0);
+        nulls.replace(words, NULL_WORD);
         if (wide) {
             highs = decoded.highs();
-            Words.replaceNulls(highs, nulls, count, 0);
+            nulls.replace(highs, 0);
+        }
+    }
+
+    /** The low word of each loaded row. */
+    long[] words() {
+        return words;
+    }
+
+    long wordOf(int group) {
+        return Memory.longAt(groupWords.address(group + 1), group);
+    }
+
+    boolean hasNulls() {
+        return nulls.count() > 0;
+    }
+
+    @Override
+    public void foldInto(long[] hashes, int count) {
+        fold(words, hashes, count);
+        if (wide) {
+            fold(highs, hashes, count);
         }
     }
 
@@ -50,10 +74,9 @@ final class FixedKeys implements KeyColumn {
         if (wide) {
             append(highs, indexes, count, groupHighs.address(groups), firstGroup);
         }
-        if (nulls != null) {
-            long flags = groupNulls.address(groups);
-            for (int i = 0; i < count; i++) {
-                Memory.setByteAt(flags, firstGroup + i, (byte) (nulls[indexes[i]] ? 1 : 0));
+        for (int i = 0; hasNulls() && i < count; i++) {
+            if (words[indexes[i]] == NULL_WORD && isNull(indexes[i])) {
+                Memory.setByteAt(groupNulls.address(groups), firstGroup + i, (byte) 1);
             }
         }
     }
@@ -64,15 +87,6 @@ final class FixedKeys implements KeyColumn {
         if (wide) {
             any |= markDifferences(highs, groupHighs.address(groups), candidates, count, differs);
         }
-        if (nulls != null || groupNulls.isUsed()) {
-            long flags = groupNulls.address(groups);
-            for (int i = 0; i < count; i++) {
-                if (Memory.byteAt(flags, candidates[i]) != (nulls != null && nulls[i] ? 1 : 0)) {
-                    differs[i] = true;
-                    any = true;
-                }
-            }
-        }
         return any;
     }
 
@@ -80,9 +94,10 @@ final class FixedKeys implements KeyColumn {
     public Vector read(int from, int count) {
         long address = groupWords.address(from + count);
         boolean[] isNull = readNulls(from, count);
-        long[] values = readWords(address, from, count);
+        words = words.length < count ? new long[count] : words;
+        long[] values = readWords(address, from, count, words);
         if (wide) {
-            long[] highWords = readWords(groupHighs.address(from + count), from, count);
+            long[] highWords = readWords(groupHighs.address(from + count), from, count, new long[count]);
             for (int i = 0; i < count; i++) {
                 if (!Int128.fitsLong(highWords[i], values[i])) {
                     return FixedVector.ofWide(pool, type, highWords, values, isNull, count);
@@ -92,20 +107,36 @@ final class FixedKeys implements KeyColumn {
         return Words.toVector(pool, type, values, isNull, count);
     }
 
+    private boolean isNull(int index) {
+        return decoded.base().isNull(decoded.positions()[index]);
+    }
+
+    private boolean isNullGroup(int group) {
+        return groupNulls.isUsed() && Memory.byteAt(groupNulls.address(group + 1), group) != 0;
+    }
+
+    private static void fold(long[] values, long[] hashes, int count) {
+        for (int i = 0; i < count; i++) {
+            hashes[i] = KeyHasher.fold(hashes[i], values[i]);
+        }
+    }
+
     private boolean @Nullable [] readNulls(int from, int count) {
         if (!groupNulls.isUsed()) {
             return null;
         }
         long flags = groupNulls.address(from + count);
-        boolean[] isNull = new boolean[count];
+        boolean[] isNull = null;
         for (int i = 0; i < count; i++) {
-            isNull[i] = Memory.byteAt(flags, from + i) != 0;
+            if (Memory.byteAt(flags, from + i) != 0) {
+                isNull = isNull == null ? new boolean[count] : isNull;
+                isNull[i] = true;
+            }
         }
         return isNull;
     }
 
-    private static long[] readWords(long address, int from, int count) {
-        long[] values = new long[count];
+    private static long[] readWords(long address, int from, int count, long[] values) {
         for (int i = 0; i < count; i++) {
             values[i] = Memory.longAt(address, from + i);
         }
@@ -118,11 +149,11 @@ final class FixedKeys implements KeyColumn {
         }
     }
 
-    private static boolean markDifferences(
-            long[] values, long address, int[] candidates, int count, boolean[] differs) {
+    private boolean markDifferences(long[] values, long address, int[] candidates, int count, boolean[] differs) {
         boolean any = false;
         for (int i = 0; i < count; i++) {
-            if (Memory.longAt(address, candidates[i]) != values[i]) {
+            if (Memory.longAt(address, candidates[i]) != values[i]
+                    || (values[i] == NULL_WORD && isNull(i) != isNullGroup(candidates[i]))) {
                 differs[i] = true;
                 any = true;
             }

@@ -7,7 +7,6 @@ import dev.sluice.internal.memory.Buffer;
 import dev.sluice.internal.memory.Memory;
 import dev.sluice.internal.memory.Pool;
 import dev.sluice.internal.vector.Block;
-import dev.sluice.internal.vector.RowHasher;
 import dev.sluice.internal.vector.Rows;
 import java.util.Arrays;
 import java.util.List;
@@ -27,7 +26,7 @@ final class HashIndex implements AutoCloseable {
 
     private final Pool pool;
     private final List<KeyColumn> columns;
-    private final RowHasher hasher = new RowHasher();
+    private final KeyHasher hasher;
     private @Nullable Buffer entries;
     private long address;
     private int capacity;
@@ -43,9 +42,9 @@ final class HashIndex implements AutoCloseable {
     HashIndex(Pool pool, List<KeyColumn> columns) {
         this.pool = pool;
         this.columns = columns;
+        this.hasher = new KeyHasher(columns);
     }
 
-    /** Mixed once more, since rows that an exchange sent to one place have some bits of their hashes in common. */
     static int tag(long hash) {
         return (int) ((hash * TAG_MIXER) >>> Integer.SIZE);
     }
@@ -65,9 +64,7 @@ final class HashIndex implements AutoCloseable {
 
     /** Sets {@code groups[i]} for each of the first {@code count} of {@code rows}, adding the keys that are new. */
     void find(Block block, int[] channels, int[] rows, int count, int[] groups) {
-        if (capacityToAdd(count) > capacity) {
-            rehash(capacityToAdd(count));
-        }
+        makeRoom(count);
         if (tags.length < count) {
             tags = new int[count];
             pending = new int[count];
@@ -77,6 +74,18 @@ final class HashIndex implements AutoCloseable {
         if (collided) {
             resolveCollisions(block, channels, rows, count, groups);
         }
+    }
+
+    /** Starts an empty index with the groups that its one column already keeps, and with room for more rows. */
+    void adopt(FixedKeys column, int groups, int rows) {
+        if (groups > 0) {
+            makeRoom(groups + rows);
+        }
+        for (int group = 0; group < groups; group++) {
+            long tag = tag(KeyHasher.fold(0, column.wordOf(group)));
+            place(tag << Integer.SIZE | (group + 1), address, capacity - 1);
+        }
+        size = groups;
     }
 
     @Override
@@ -118,10 +127,7 @@ final class HashIndex implements AutoCloseable {
      * whether any row has the wrong one, and marks those in {@link #differs}.
      */
     private boolean propose(Block block, int[] channels, int[] rows, int count, int[] groups, int rejected) {
-        long[] hashes = hasher.hash(block, channels, rows, count);
-        for (int i = 0; i < count; i++) {
-            tags[i] = tag(hashes[i]);
-        }
+        setTags(hasher.hash(block, channels, rows, count), count);
         int firstNew = size;
         if (rejected == 0) {
             probe(pending, probeFirstEntries(count, groups), groups, 0);
@@ -130,13 +136,17 @@ final class HashIndex implements AutoCloseable {
         }
         int added = size - firstNew;
         boolean collided = false;
-        for (int key = 0; key < channels.length; key++) {
-            KeyColumn column = columns.get(key);
-            column.load(block.column(channels[key]), rows, count);
+        for (KeyColumn column : columns) {
             column.append(pending, added, firstNew);
             collided |= added < count && column.markDifferences(groups, count, size, differs);
         }
         return collided;
+    }
+
+    private void setTags(long[] hashes, int count) {
+        for (int i = 0; i < count; i++) {
+            tags[i] = tag(hashes[i]);
+        }
     }
 
     /** Has no branch to mispredict, so it also fetches the entries of the rows that it leaves {@link #pending}. */
@@ -186,6 +196,20 @@ final class HashIndex implements AutoCloseable {
         return Integer.highestOneBit((int) (2 * groups - 1)) << 1;
     }
 
+    private void makeRoom(int rows) {
+        if (capacityToAdd(rows) > capacity) {
+            rehash(capacityToAdd(rows));
+        }
+    }
+
+    private static void place(long entry, long table, int mask) {
+        int slot = (int) (entry >>> Integer.SIZE) & mask;
+        while (Memory.longAt(table, slot) != 0) {
+            slot = (slot + 1) & mask;
+        }
+        Memory.setLongAt(table, slot, entry);
+    }
+
     private void rehash(int newCapacity) {
         Buffer grown = pool.allocateZeroed((long) Long.BYTES * newCapacity);
         long target = grown.address();
@@ -193,11 +217,7 @@ final class HashIndex implements AutoCloseable {
         for (int old = 0; old < capacity; old++) {
             long entry = Memory.longAt(address, old);
             if (entry != 0) {
-                int slot = (int) (entry >>> Integer.SIZE) & mask;
-                while (Memory.longAt(target, slot) != 0) {
-                    slot = (slot + 1) & mask;
-                }
-                Memory.setLongAt(target, slot, entry);
+                place(entry, target, mask);
             }
         }
         if (entries != null) {

@@ -76,6 +76,7 @@ abstract sealed class KeyCoder {
     private static final class Range extends KeyCoder {
         private static final int MAX_EXTENT = 1 << 28;
 
+        private final NullRows nulls = new NullRows();
         private long low;
 
         /** How many values the range has. It may wrap around the ends of {@code long}, which keeps codes distinct. */
@@ -95,15 +96,13 @@ abstract sealed class KeyCoder {
             int count = vector.size();
             codes = codes.length < count ? new int[count] : codes;
             long[] values = decoded.set(vector).longs();
-            boolean[] nulls = decoded.nulls();
-            Words.replaceNulls(values, nulls, count, low);
+            nulls.find(decoded);
+            nulls.replace(values, low);
             if (!encode(values, count)) {
-                widen(values, nulls, count);
+                widen(values, decoded.nulls(), count);
                 encode(values, count);
             }
-            for (int i = 0; nulls != null && i < count; i++) {
-                codes[i] = nulls[i] ? 0 : codes[i];
-            }
+            nulls.replace(codes, 0);
             return extent + 1;
         }
 
@@ -131,9 +130,9 @@ abstract sealed class KeyCoder {
             return outside >= 0;
         }
 
-        private void widen(long[] values, boolean @Nullable [] nulls, int count) {
+        private void widen(long[] values, boolean @Nullable [] isNull, int count) {
             for (int i = 0; i < count; i++) {
-                if (nulls == null || !nulls[i]) {
+                if (isNull == null || !isNull[i]) {
                     min = Math.min(min, values[i]);
                     max = Math.max(max, values[i]);
                 }

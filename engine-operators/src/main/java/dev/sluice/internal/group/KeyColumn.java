@@ -16,6 +16,9 @@ sealed interface KeyColumn permits FixedKeys, BytesKeys {
     /** Reads the rows to look up. The other methods know them by their index among {@code rows}. */
     void load(Vector vector, int[] rows, int count);
 
+    /** Folds the value of each row into its hash. */
+    void foldInto(long[] hashes, int count);
+
     /** Keeps the values at the given indexes as those of the groups from {@code firstGroup} on. */
     void append(int[] indexes, int count, int firstGroup);
 

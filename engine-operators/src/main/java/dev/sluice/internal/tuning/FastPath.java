@@ -13,6 +13,9 @@ public enum FastPath {
     // Generated loops.
 
     // Aggregation.
+    GROUP_ARRAY,
+    RISING_GROUPS,
+    BYPASS_GROUP_TABLE,
 
     // Joins.
     JOIN_FILTERS,
