@@ -20,7 +20,9 @@ public final class StoredColumn {
     /** The width that all pages have; 0 if they are not fixed, or are 16 bytes wide anywhere. */
     private final int narrowWidth;
 
+    // For each page, so that a read by id follows no reference: its fixed values and its validity.
     private final long[] addresses;
+    private final long[] validities;
 
     StoredColumn(Type type, List<Block> blocks, int channel) {
         this(
@@ -33,10 +35,12 @@ public final class StoredColumn {
         this.type = type;
         this.pages = pages;
         this.addresses = new long[pages.length];
+        this.validities = new long[pages.length];
         boolean nulls = false;
         boolean narrow = Layout.of(type).isFixed();
         for (int i = 0; i < pages.length; i++) {
             nulls |= pages[i].mayHaveNulls();
+            validities[i] = pages[i].validity();
             if (pages[i] instanceof FixedVector fixed) {
                 addresses[i] = fixed.address();
                 narrow &= !fixed.isWide();
@@ -56,7 +60,25 @@ public final class StoredColumn {
     }
 
     public boolean isNull(int id) {
-        return mayHaveNulls && pageOf(id).isNull(id & PAGE_MASK);
+        long validity = validities[id >>> PAGE_SHIFT];
+        return validity != 0 && !Bits.get(validity, id & PAGE_MASK);
+    }
+
+    /** Sets {@code out[i]} to the fixed value, or its low word, of row {@code ids[i]}, for a run of indices. */
+    public void readLongs(int[] ids, int from, int to, long[] out) {
+        if (narrowWidth == Long.BYTES) {
+            for (int i = from; i < to; i++) {
+                out[i] = Memory.longAt(addresses[ids[i] >>> PAGE_SHIFT], ids[i] & PAGE_MASK);
+            }
+        } else if (narrowWidth == Integer.BYTES) {
+            for (int i = from; i < to; i++) {
+                out[i] = Memory.intAt(addresses[ids[i] >>> PAGE_SHIFT], ids[i] & PAGE_MASK);
+            }
+        } else {
+            for (int i = from; i < to; i++) {
+                out[i] = ((FixedVector) pageOf(ids[i])).longAt(ids[i] & PAGE_MASK);
+            }
+        }
     }
 
     /** Copies the values of the first {@code count} of {@code ids}. */

@@ -4,6 +4,7 @@ import static dev.sluice.internal.vector.StoredRows.PAGE_MASK;
 
 import dev.sluice.expression.SortKey;
 import dev.sluice.internal.memory.Memory;
+import dev.sluice.internal.vector.Bits;
 import dev.sluice.internal.vector.BytesVector;
 import dev.sluice.internal.vector.Decoded;
 import dev.sluice.internal.vector.FixedVector;
@@ -11,9 +12,11 @@ import dev.sluice.internal.vector.FlatVector;
 import dev.sluice.internal.vector.Int128;
 import dev.sluice.internal.vector.Layout;
 import dev.sluice.internal.vector.Ordering;
+import dev.sluice.internal.vector.Rows;
 import dev.sluice.internal.vector.StoredColumn;
 import dev.sluice.type.Type;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The normalized form of one sort key: each value is a sequence of words that order, as signed numbers, as the values
@@ -66,16 +69,17 @@ public final class KeyWords {
     void load(StoredColumn column, int depth, int[] ids, int from, int to, long[] words) {
         if (layout == Layout.BYTES) {
             for (int i = from; i < to; i++) {
-                words[i] = stringWord((BytesVector) column.pageOf(ids[i]), ids[i] & PAGE_MASK, depth) ^ direction;
+                words[i] = stringWord((BytesVector) column.pageOf(ids[i]), ids[i] & PAGE_MASK, depth);
             }
         } else if (layout == Layout.LONG && depth == FIRST) {
-            for (int i = from; i < to; i++) {
-                words[i] = ((FixedVector) column.pageOf(ids[i])).longAt(ids[i] & PAGE_MASK) ^ direction;
-            }
+            column.readLongs(ids, from, to, words);
         } else {
             for (int i = from; i < to; i++) {
-                words[i] = fixedWord((FixedVector) column.pageOf(ids[i]), ids[i] & PAGE_MASK, depth) ^ direction;
+                words[i] = fixedWord((FixedVector) column.pageOf(ids[i]), ids[i] & PAGE_MASK, depth);
             }
+        }
+        if (direction != 0) {
+            invert(words, from, to);
         }
         for (int i = from; column.mayHaveNulls() && i < to; i++) {
             words[i] = column.isNull(ids[i]) ? nullWord : words[i];
@@ -96,10 +100,34 @@ public final class KeyWords {
         } else {
             Arrays.fill(words, 0, count, 0);
         }
-        for (int i = 0; i < count; i++) {
-            words[i] ^= direction;
+        if (direction != 0) {
+            invert(words, 0, count);
         }
-        boolean[] nulls = values.nulls();
+        if (base.mayHaveNulls() && Rows.isDense(positions)) {
+            markNulls(base.validity(), count, words);
+        } else {
+            markNulls(values.nulls(), count, words);
+        }
+    }
+
+    private static void invert(long[] words, int from, int to) {
+        for (int i = from; i < to; i++) {
+            words[i] = ~words[i];
+        }
+    }
+
+    /** Visits only the clear bits of a validity bitmap. */
+    private void markNulls(long validity, int count, long[] words) {
+        for (int first = 0; first < count; first += Long.SIZE) {
+            int rows = Math.min(Long.SIZE, count - first);
+            long valid = Memory.getPartialLong(validity + first / Byte.SIZE, Bits.bytesFor(rows));
+            for (long nulls = ~valid & (-1L >>> -rows); nulls != 0; nulls &= nulls - 1) {
+                words[first + Long.numberOfTrailingZeros(nulls)] = nullWord;
+            }
+        }
+    }
+
+    private void markNulls(boolean @Nullable [] nulls, int count, long[] words) {
         for (int i = 0; nulls != null && i < count; i++) {
             words[i] = nulls[i] ? nullWord : words[i];
         }

@@ -56,6 +56,10 @@ final class RadixSort {
         if (min == max) {
             return;
         }
+        if (min == Long.MIN_VALUE || max == Long.MAX_VALUE) {
+            distributeWithoutExtremes(from, to, stackTop);
+            return;
+        }
         int digitBits = Math.min(MAX_DIGIT_BITS, bitLength(to - from));
         int shift = Math.max(0, bitLength(max - min) - digitBits);
         int stackEnd = stackTop + (int) ((max - min) >>> shift) + 1;
@@ -66,6 +70,31 @@ final class RadixSort {
                 distribute(start, ends[bucket], stackEnd);
             }
         }
+    }
+
+    /** Nulls have the lowest or highest word, which would stretch the range until all other words shared one digit. */
+    private void distributeWithoutExtremes(int from, int to, int stackTop) {
+        int low = from;
+        int high = to;
+        for (int i = from; i < high; i++) {
+            if (words[i] == Long.MAX_VALUE) {
+                swap(i--, --high);
+            } else if (words[i] == Long.MIN_VALUE) {
+                swap(i, low++);
+            }
+        }
+        if (high - low > INSERTION_ROWS) {
+            distribute(low, high, stackTop);
+        }
+    }
+
+    private void swap(int left, int right) {
+        long word = words[left];
+        words[left] = words[right];
+        words[right] = word;
+        int id = ids[left];
+        ids[left] = ids[right];
+        ids[right] = id;
     }
 
     /** Sets each bucket's entry in {@link #ends} to where it starts. */

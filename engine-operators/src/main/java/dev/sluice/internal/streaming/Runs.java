@@ -1,5 +1,6 @@
 package dev.sluice.internal.streaming;
 
+import dev.sluice.internal.group.Words;
 import dev.sluice.internal.vector.Block;
 import dev.sluice.internal.vector.Decoded;
 import dev.sluice.internal.vector.FlatVector;
@@ -61,8 +62,13 @@ public final class Runs {
         int rows = key.size();
         int[] positions = column.set(key).positions();
         FlatVector base = column.base();
-        if (Layout.of(key.type()) == Layout.LONG && !base.mayHaveNulls()) {
+        if (Layout.of(key.type()) == Layout.LONG) {
             long[] words = column.longs();
+            boolean[] nulls = column.nulls();
+            Words.replaceNulls(words, nulls, rows, 0);
+            for (int row = 1; nulls != null && row < rows; row++) {
+                ids[row] |= nulls[row] != nulls[row - 1] ? 1 : 0;
+            }
             for (int row = 1; row < rows; row++) {
                 ids[row] |= words[row] != words[row - 1] ? 1 : 0;
             }

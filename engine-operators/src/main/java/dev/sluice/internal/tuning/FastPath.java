@@ -20,8 +20,11 @@ public enum FastPath {
     // Joins.
     JOIN_FILTERS,
 
-// Sorts and windows.
-;
+    // Sorts and windows.
+    CLUSTERED_SORT_INPUT,
+    GROUP_THRESHOLDS,
+    RUNNING_TOTALS,
+    ;
 
     /**
      * Whether to take the path, where it can be taken at all. Ask once for each operator or batch.

@@ -7,6 +7,7 @@ import dev.sluice.internal.memory.GrowingBuffer;
 import dev.sluice.internal.memory.Memory;
 import dev.sluice.internal.operator.BlockOperator;
 import dev.sluice.internal.sort.KeyWords;
+import dev.sluice.internal.tuning.FastPath;
 import dev.sluice.internal.vector.Block;
 import dev.sluice.internal.vector.Decoded;
 import dev.sluice.operator.OperatorContext;
@@ -60,6 +61,7 @@ final class GroupThresholds extends BlockOperator {
         this.memory = new GroupMemory(pool);
         this.table = new GroupTable(memory, type.select(keys).types());
         this.lowest = new GrowingBuffer(pool);
+        this.stopped = !FastPath.GROUP_THRESHOLDS.isTaken(context.task());
     }
 
     @Override

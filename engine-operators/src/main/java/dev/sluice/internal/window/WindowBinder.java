@@ -14,6 +14,7 @@ import dev.sluice.internal.expression.Literals;
 import dev.sluice.internal.expression.Syntax;
 import dev.sluice.internal.function.Binder;
 import dev.sluice.internal.project.ProjectNode;
+import dev.sluice.internal.tuning.FastPath;
 import dev.sluice.internal.vector.Vector;
 import dev.sluice.plan.PlanNode;
 import dev.sluice.type.RowType;
@@ -88,9 +89,15 @@ final class WindowBinder {
         }
         RowType read = type.select(call.columns().stream().distinct().toList());
         StateLayout layout = new StateLayout(read, List.of(), List.of(call), false);
-        Function<Segment, WindowColumn> factory = ListedFrames.computes(aggregate)
-                ? segment -> new ListedFrames(segment, framing, new Folder(segment, read, layout))
-                : segment -> new MergedFrames(segment, framing, new Folder(segment, read, layout));
+        boolean isListed = ListedFrames.computes(aggregate);
+        boolean isSummed = SummedFrames.computes(aggregate, call, read);
+        Function<Segment, WindowColumn> factory = segment -> {
+            if (isSummed && FastPath.RUNNING_TOTALS.isTaken(segment.context().task())) {
+                return new SummedFrames(segment, framing, call.inputs().get(0), layout);
+            }
+            Folder folder = new Folder(segment, read, layout);
+            return isListed ? new ListedFrames(segment, framing, folder) : new MergedFrames(segment, framing, folder);
+        };
         return new WindowCall(call.name(), call.function().resultType(), read.names(), framing.readsPeers(), factory);
     }
 

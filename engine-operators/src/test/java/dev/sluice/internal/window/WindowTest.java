@@ -51,6 +51,7 @@ import dev.sluice.type.Type;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -133,6 +134,35 @@ class WindowTest {
                         .mapToLong(node -> node.counters().getOrDefault("values folded", 0L))
                         .sum())
                 .isBetween((long) rows, 15L * rows);
+    }
+
+    @Test
+    void exactSumsComeFromRunningTotalsThoughThoseWrap() {
+        List<Long> values = Arrays.asList(Long.MAX_VALUE, Long.MAX_VALUE, null, null, Long.MIN_VALUE, -1L, 3L);
+        List<List<Object>> input = IntStream.range(0, values.size())
+                .mapToObj(n -> row(n, values.get(n)))
+                .toList();
+        CheckedRun run = run(
+                PlanBuilder.values(RowType.of("n", Type.INTEGER, "value", Type.BIGINT), input)
+                        .window(
+                                List.of(),
+                                BY_N,
+                                over(sum(col("value")), rows(preceding(1), currentRow()))
+                                        .as("sum"))
+                        .project(col("sum").cast(Type.VARCHAR).as("text")),
+                64 << 20);
+
+        assertThat(run.rows())
+                .extracting(row -> row.get(0))
+                .containsExactly(
+                        "9223372036854775807",
+                        "18446744073709551614",
+                        "9223372036854775807",
+                        null,
+                        "-9223372036854775808",
+                        "-9223372036854775809",
+                        "2");
+        assertThat(run.stats().nodes()).anyMatch(node -> node.counters().containsKey("values totalled"));
     }
 
     @Test
