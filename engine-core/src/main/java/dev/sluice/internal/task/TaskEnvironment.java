@@ -31,6 +31,7 @@ final class TaskEnvironment implements TaskContext {
     private final Pool pool;
     private final long memoryLimit;
     private final SpillSpace spillSpace;
+    private final EngineState engineState;
     private final Executor blockingExecutor;
     private final ScheduledExecutorService timer;
     private final TaskControl control;
@@ -43,6 +44,7 @@ final class TaskEnvironment implements TaskContext {
             TaskOptions options,
             Pool pool,
             SpillSpace spillSpace,
+            EngineState engineState,
             Executor blockingExecutor,
             ScheduledExecutorService timer,
             TaskControl control) {
@@ -50,6 +52,7 @@ final class TaskEnvironment implements TaskContext {
         this.pool = pool;
         this.memoryLimit = pool.tightestLimit();
         this.spillSpace = spillSpace;
+        this.engineState = engineState;
         this.blockingExecutor = control.inRequestContext(blockingExecutor);
         this.timer = timer;
         this.control = control;
@@ -72,6 +75,9 @@ final class TaskEnvironment implements TaskContext {
 
     @Override
     public <T> @Nullable T attribute(Class<T> key) {
+        if (key == EngineState.class) {
+            return key.cast(engineState);
+        }
         return key == SpillSpace.class ? key.cast(spillSpace) : options.attribute(key);
     }
 

@@ -37,6 +37,7 @@ public final class TaskRegistry {
     private final Executor blockingExecutor;
     private final ScheduledExecutorService timer;
     private final WaitingRoom waitingRoom = new WaitingRoom();
+    private final EngineState state = new EngineState();
     private final Accounts accounts;
     private final Set<Task> incomplete = ConcurrentHashMap.newKeySet();
     private final Map<String, Integer> openBatchesByTask = new ConcurrentHashMap<>();
@@ -72,6 +73,7 @@ public final class TaskRegistry {
                             options,
                             seat.pool(),
                             disk.newSpace(options.spillLimit()),
+                            state,
                             blockingExecutor,
                             timer,
                             control));
@@ -107,6 +109,7 @@ public final class TaskRegistry {
         List<Task> tasks = new ArrayList<>(incomplete);
         tasks.forEach(Task::cancel);
         tasks.forEach(Task::close);
+        state.close();
     }
 
     /** Throws {@code MEMORY_LEAK} if a delivered batch is open or a byte is held. */

@@ -9,6 +9,7 @@ import dev.sluice.type.Type;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An aggregate function for given argument types: some accumulators, and a last step from their states to the result.
@@ -21,16 +22,30 @@ public record BoundFunction(Type resultType, List<Part> parts, Finisher finisher
      * @param state the columns of the state, named for what they hold
      * @param kind what must be equal for that; the state itself, unless other accumulators may have the same
      * @param argument the one argument that it is given, or {@link #ALL_ARGUMENTS}
+     * @param total what it can be given in place of a batch's rows, if anything
      */
-    public record Part(RowType state, Function<GroupMemory, Accumulator> factory, Object kind, int argument) {
+    public record Part(
+            RowType state,
+            Function<GroupMemory, Accumulator> factory,
+            Object kind,
+            int argument,
+            @Nullable Total total) {
         static final int ALL_ARGUMENTS = -1;
 
         Part(RowType state, Function<GroupMemory, Accumulator> factory) {
             this(state, factory, state, ALL_ARGUMENTS);
         }
 
+        Part(RowType state, Function<GroupMemory, Accumulator> factory, Object kind, int argument) {
+            this(state, factory, kind, argument, null);
+        }
+
+        Part taking(@Nullable Total batchTotal) {
+            return new Part(state, factory, kind, argument, batchTotal);
+        }
+
         Part over(int onlyArgument) {
-            return new Part(state, factory, kind, onlyArgument);
+            return new Part(state, factory, kind, onlyArgument, total);
         }
 
         /** Those of a call's arguments that the accumulator is given. */

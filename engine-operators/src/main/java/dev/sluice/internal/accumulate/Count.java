@@ -15,7 +15,7 @@ import dev.sluice.type.Type;
 import java.util.List;
 
 /** Counts rows or, given an argument, those where it is not null. */
-final class Count implements Accumulator {
+final class Count implements Accumulator, Total.Taker {
     private final Pool pool;
     private final GroupMemory.Slots counts;
     private final Decoded values = new Decoded();
@@ -64,6 +64,15 @@ final class Count implements Accumulator {
         }
         if (signs < 0) {
             throw new SluiceException(NUMERIC_OVERFLOW, "a merged count is negative or does not fit BIGINT");
+        }
+    }
+
+    @Override
+    public void addTotals(Groups groups, Total.Results totals) {
+
+        long address = counts.address(groups.total());
+        for (int group = 0; group < groups.total(); group++) {
+            increase(address, group, totals.count(group));
         }
     }
 

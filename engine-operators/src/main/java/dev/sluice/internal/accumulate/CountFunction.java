@@ -7,7 +7,8 @@ import org.jspecify.annotations.Nullable;
 
 /** {@code count}. */
 final class CountFunction implements AggregateFunction {
-    static final BoundFunction.Part COUNT = new BoundFunction.Part(RowType.of("count", Type.BIGINT), Count::new);
+    static final BoundFunction.Part COUNT =
+            new BoundFunction.Part(RowType.of("count", Type.BIGINT), Count::new).taking(Total.COUNT);
 
     @Override
     public @Nullable BoundFunction bind(List<Type> arguments) {

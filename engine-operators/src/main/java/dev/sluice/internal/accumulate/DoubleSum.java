@@ -11,7 +11,7 @@ import dev.sluice.type.Type;
 import java.util.List;
 
 /** Sums floating-point values as doubles. */
-final class DoubleSum implements Accumulator {
+final class DoubleSum implements Accumulator, Total.Taker {
     private final Pool pool;
     private final GroupMemory.Slots sums;
     private final Presence presence;
@@ -40,6 +40,16 @@ final class DoubleSum implements Accumulator {
         int[] ids = groups.ids();
         for (int i = 0; i < rows; i++) {
             Memory.setDoubleAt(address, ids[i], Memory.doubleAt(address, ids[i]) + values[i]);
+        }
+    }
+
+    @Override
+    public void addTotals(Groups groups, Total.Results totals) {
+        presence.add(groups, totals);
+        long address = sums.address(groups.total());
+        for (int group = 0; group < groups.total(); group++) {
+            double total = Double.longBitsToDouble(totals.value(group));
+            Memory.setDoubleAt(address, group, Memory.doubleAt(address, group) + total);
         }
     }
 

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * is needed. The state is a 38-digit decimal. Sums of wide decimals can pass that on their way to a result that fits,
  * so their state has a second column: the excess, in units of 2<sup>126</sup>, which is 0 for any sum that fits.
  */
-final class ExactSum implements Accumulator {
+final class ExactSum implements Accumulator, Total.Taker {
     static final int EXCESS_SHIFT = 126;
 
     /** A sum whose carry is smaller than this has at most 38 digits. */
@@ -75,6 +75,15 @@ final class ExactSum implements Accumulator {
                     carry(groups.ids()[i], excess[i] >> (Long.SIZE - shift), excess[i] << shift);
                 }
             }
+        }
+    }
+
+    @Override
+    public void addTotals(Groups groups, Total.Results totals) {
+        presence.add(groups, totals);
+        long address = sums.address(groups.total());
+        for (int group = 0; group < groups.total(); group++) {
+            addWord(address, group, totals.value(group));
         }
     }
 

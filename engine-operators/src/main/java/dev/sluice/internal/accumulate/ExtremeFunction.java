@@ -21,11 +21,13 @@ enum ExtremeFunction implements AggregateFunction {
         Type type = arguments.get(0);
         boolean greatest = this == MAX || this == ANY_TRUE;
         RowType state = RowType.of(greatest ? "max" : "min", type);
-        return BoundFunction.ofState(new BoundFunction.Part(state, memory -> switch (Layout.of(type)) {
+        BoundFunction.Part part = new BoundFunction.Part(state, memory -> switch (Layout.of(type)) {
             case LONG, DOUBLE -> new WordExtreme(memory, type, greatest);
             case WIDE_DECIMAL -> new WideExtreme(memory, type, greatest);
             case BYTES, INTERVAL, ARRAY, ROW -> new BytesExtreme(memory, type, greatest);
-        }));
+        });
+        boolean isWord = Layout.of(type) == Layout.LONG || Layout.of(type) == Layout.DOUBLE;
+        return BoundFunction.ofState(isWord ? part.taking(greatest ? Total.MAX : Total.MIN) : part);
     }
 
     @Override

@@ -45,11 +45,11 @@ public final class Groups {
         set(Rows.compose(all.ids, chosenRows, count, chosenIds), count, all.total, all.total);
     }
 
-    int[] ids() {
+    public int[] ids() {
         return ids;
     }
 
-    int rows() {
+    public int rows() {
         return rows;
     }
 
@@ -58,7 +58,7 @@ public final class Groups {
     }
 
     /** How many groups there are, in this batch or not. */
-    int total() {
+    public int total() {
         return total;
     }
 

@@ -31,8 +31,21 @@ final class Presence {
                 Memory.setByteAt(address, ids[i], (byte) 1);
             }
         }
-        while (complete < groups.total() && Memory.byteAt(address, complete) != 0) {
+        advance(address, groups);
+    }
+
+    void add(Groups groups, Total.Results totals) {
+        while (complete < groups.total() && totals.count(complete) > 0) {
             complete++;
+        }
+        if (complete < groups.total()) {
+            long address = flags.address(groups.total());
+            for (int group = complete; group < groups.total(); group++) {
+                if (totals.count(group) > 0) {
+                    Memory.setByteAt(address, group, (byte) 1);
+                }
+            }
+            advance(address, groups);
         }
     }
 
@@ -47,5 +60,11 @@ final class Presence {
             absent[i] = Memory.byteAt(address, from + i) == 0;
         }
         return absent;
+    }
+
+    private void advance(long address, Groups groups) {
+        while (complete < groups.total() && Memory.byteAt(address, complete) != 0) {
+            complete++;
+        }
     }
 }

@@ -71,13 +71,14 @@ enum SumFunction implements AggregateFunction {
 
     private static BoundFunction.Part sumOf(Type argument) {
         if (argument.isFloatingPoint()) {
-            return new BoundFunction.Part(RowType.of("sum", Type.DOUBLE), DoubleSum::new);
+            return new BoundFunction.Part(RowType.of("sum", Type.DOUBLE), DoubleSum::new).taking(Total.SUM);
         }
         Type type = Type.decimal(Type.MAX_PRECISION, argument.scale());
         RowType sum = RowType.of(argument.isInteger() ? INTEGER_SUM : "sum", type);
         boolean wide = Layout.of(argument) == Layout.WIDE_DECIMAL;
         return new BoundFunction.Part(
-                wide ? sum.and(EXCESS, Type.BIGINT) : sum, memory -> new ExactSum(memory, type, wide));
+                        wide ? sum.and(EXCESS, Type.BIGINT) : sum, memory -> new ExactSum(memory, type, wide))
+                .taking(Total.SUM);
     }
 
     private static Vector doubleAverage(Pool pool, Type type, List<FlatVector> states) {

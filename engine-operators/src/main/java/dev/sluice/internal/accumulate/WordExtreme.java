@@ -14,7 +14,7 @@ import java.util.List;
  * The least or greatest of values that are one word each. Inverting the bits reverses the order, so both are a maximum;
  * and that is kept with its sign bit flipped, so that a new, zeroed slot is below every value.
  */
-final class WordExtreme implements Accumulator {
+final class WordExtreme implements Accumulator, Total.Taker {
     private final Pool pool;
     private final Type type;
     private final long inversion;
@@ -49,6 +49,15 @@ final class WordExtreme implements Accumulator {
         int[] ids = groups.ids();
         for (int i = 0; i < rows; i++) {
             raise(address, ids[i], words[i] ^ inversion);
+        }
+    }
+
+    @Override
+    public void addTotals(Groups groups, Total.Results totals) {
+        presence.add(groups, totals);
+        long address = extremes.address(groups.total());
+        for (int group = 0; group < groups.total(); group++) {
+            raise(address, group, totals.value(group) ^ Long.MIN_VALUE);
         }
     }
 

@@ -1,5 +1,7 @@
 package dev.sluice.internal.aggregate;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sluice.internal.accumulate.Accumulator;
 import dev.sluice.internal.accumulate.Groups;
 import dev.sluice.internal.group.GroupMemory;
@@ -10,10 +12,12 @@ import dev.sluice.internal.vector.RowVector;
 import dev.sluice.internal.vector.Rows;
 import dev.sluice.internal.vector.Selection;
 import dev.sluice.internal.vector.Vector;
+import dev.sluice.operator.OperatorContext;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The accumulators of a {@link StateLayout}, for groups that the caller numbers. They are emptied when their memory is
@@ -24,24 +28,56 @@ public final class Accumulators {
     private final List<Accumulator> accumulators;
     private final Decoded decoded = new Decoded();
     private final Groups chosenGroups = new Groups();
+    private final @Nullable OperatorContext context;
     private int[] chosenRows = {};
+    private @Nullable FusedTotals fused;
+    private @Nullable Formulas formulas;
 
+    /** For a layout without formulas. They use no generated loop. */
     public Accumulators(GroupMemory memory, StateLayout layout) {
+        this(memory, layout, null);
+    }
+
+    Accumulators(GroupMemory memory, StateLayout layout, @Nullable OperatorContext context) {
+        this.context = context;
         this.layout = layout;
         this.accumulators = layout.members().stream()
                 .map(member -> member.part().factory().apply(memory))
                 .toList();
+        memory.onClose(this::releaseFormulas);
     }
 
     /** Folds in rows of the input. */
     public void add(Groups groups, Block rows) {
+        try {
+            addEach(groups, rows, tryFused(groups, rows));
+        } finally {
+            if (formulas != null) {
+                formulas.endBlock();
+            }
+        }
+    }
+
+    /** The loop that has added the rows to some accumulators, if one has. */
+    private @Nullable FusedTotals tryFused(Groups groups, Block rows) {
+        if (context == null || !FusedTotals.pays(context.task(), groups)) {
+            return null;
+        }
+        fused = fused == null ? new FusedTotals(context, layout) : fused;
+        return fused.tryAdd(groups, rows, accumulators) ? fused : null;
+    }
+
+    private void addEach(Groups groups, Block rows, @Nullable FusedTotals done) {
         int mask = StateLayout.NONE;
         int chosen = rows.rowCount();
         for (int i = 0; i < accumulators.size(); i++) {
+            if (done != null && done.covers(i)) {
+                continue;
+            }
             StateLayout.Member member = layout.members().get(i);
             if (member.mask() != mask) {
                 mask = member.mask();
-                chosen = mask == StateLayout.NONE ? rows.rowCount() : choose(groups, rows.column(mask));
+                chosen = mask == StateLayout.NONE ? rows.rowCount() : choose(groups, column(rows, mask));
             }
             List<Vector> arguments = columns(rows, member.arguments());
             if (member.merges()) {
@@ -113,11 +149,27 @@ public final class Accumulators {
         }
     }
 
-    private static List<Vector> columns(Block block, List<Integer> channels) {
+    private List<Vector> columns(Block block, List<Integer> channels) {
         List<Vector> columns = new ArrayList<>(channels.size());
         for (int channel : channels) {
-            columns.add(block.column(channel));
+            columns.add(column(block, channel));
         }
         return columns;
+    }
+
+    /** The formulas are numbered on from the block's columns. */
+    private Vector column(Block block, int channel) {
+        int formula = channel - block.type().size();
+        if (formula < 0) {
+            return block.column(channel);
+        }
+        formulas = formulas == null ? new Formulas(requireNonNull(context), layout) : formulas;
+        return formulas.column(block, formula);
+    }
+
+    private void releaseFormulas() {
+        if (formulas != null) {
+            formulas.release();
+        }
     }
 }

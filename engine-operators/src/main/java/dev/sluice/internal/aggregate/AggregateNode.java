@@ -7,6 +7,7 @@ import dev.sluice.internal.expression.SyntaxText;
 import dev.sluice.internal.operator.BuiltInNode;
 import dev.sluice.internal.operator.RuntimeFilter;
 import dev.sluice.internal.operator.UnaryNode;
+import dev.sluice.internal.project.Deferral;
 import dev.sluice.operator.OperatorFactory;
 import dev.sluice.operator.Shared;
 import dev.sluice.plan.Pipeline;
@@ -113,8 +114,10 @@ public final class AggregateNode extends UnaryNode {
 
     @Override
     public Pipeline addTo(PipelineBuilder builder) {
-        StateLayout layout = new StateLayout(source.outputType(), keys, calls, step.givesIntermediates);
-        Pipeline input = builder.compile(source);
+        Deferral deferral = Deferral.of(source, Call.onlyTotalled(keys, calls), builder.task());
+        StateLayout layout = new StateLayout(
+                deferral.source().outputType(), deferral.formulas(), keys, calls, step.givesIntermediates);
+        Pipeline input = builder.compile(deferral.source());
         return step == Step.PARTIAL
                 ? input.add(step.title, context -> new PartialAggregateOperator(context, layout, thresholds))
                 : addOperators(builder, input, step.title, layout, thresholds);

@@ -204,7 +204,7 @@ final class Aggregator implements AutoCloseable {
             parts = new Parts(
                     memory,
                     new GroupTable(memory, layout.keyTypes(), path -> path.isTaken(context.task())),
-                    new Accumulators(memory, layout),
+                    new Accumulators(memory, layout, context),
                     new Groups());
         }
         return parts;

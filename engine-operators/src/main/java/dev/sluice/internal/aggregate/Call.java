@@ -44,6 +44,18 @@ public record Call(
         return calls.stream().filter(call -> needed.contains(call.name)).toList();
     }
 
+    /** The columns that are no keys, and that nothing reads but sums, counts and extremes. */
+    static Set<String> onlyTotalled(List<String> keys, List<Call> calls) {
+        Set<String> columns = columnsOf(List.of(), calls);
+        keys.forEach(columns::remove);
+        for (Call call : calls) {
+            if (call.merges || call.function.parts().stream().anyMatch(part -> part.total() == null)) {
+                call.columns().forEach(columns::remove);
+            }
+        }
+        return columns;
+    }
+
     /** The keys, and every column that the calls need. */
     public static Set<String> columnsOf(List<String> keys, List<Call> calls) {
         Set<String> columns = new LinkedHashSet<>(keys);

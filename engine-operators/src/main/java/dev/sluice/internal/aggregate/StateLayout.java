@@ -2,6 +2,7 @@ package dev.sluice.internal.aggregate;
 
 import dev.sluice.internal.accumulate.BoundFunction;
 import dev.sluice.internal.accumulate.Finishing;
+import dev.sluice.internal.evaluate.Term;
 import dev.sluice.internal.memory.Pool;
 import dev.sluice.internal.vector.Block;
 import dev.sluice.internal.vector.FlatVector;
@@ -46,6 +47,8 @@ public final class StateLayout {
 
     private final boolean givesIntermediates;
     private final boolean keepsValues;
+    private final RowType inputType;
+    private final List<Term> formulas;
     private final RowType outputType;
     private final RowType stateType;
     private final List<Member> members;
@@ -53,6 +56,23 @@ public final class StateLayout {
 
     /** For an output of the keys and then, for each call, its result or else its intermediate value. */
     public StateLayout(RowType input, List<String> keys, List<Call> calls, boolean givesIntermediates) {
+        this(input, Map.of(), keys, calls, givesIntermediates);
+    }
+
+    /** The calls may also read formulas over the input, as columns that follow its own. */
+    StateLayout(
+            RowType inputType,
+            Map<String, Term> formulas,
+            List<String> keys,
+            List<Call> calls,
+            boolean givesIntermediates) {
+        this.inputType = inputType;
+        this.formulas = List.copyOf(formulas.values());
+        RowType input = formulas.isEmpty()
+                ? inputType
+                : inputType.and(RowType.of(
+                        List.copyOf(formulas.keySet()),
+                        this.formulas.stream().map(Term::type).toList()));
         this.givesIntermediates = givesIntermediates;
         this.outputType = outputType(input, keys, calls, givesIntermediates);
         this.inputKeys = keys.stream().mapToInt(input::indexOf).toArray();
@@ -102,6 +122,21 @@ public final class StateLayout {
                 return finishing.complete();
             }
         });
+    }
+
+    RowType inputType() {
+        return inputType;
+    }
+
+    List<Term> formulas() {
+        return formulas;
+    }
+
+    /** The column or formula that members read at a channel. */
+    Term term(int channel) {
+        return channel < inputType.size()
+                ? Term.column(inputType.name(channel), inputType.type(channel))
+                : formulas.get(channel - inputType.size());
     }
 
     RowType outputType() {

@@ -43,6 +43,11 @@ final class ConstantStep implements Step {
     public void release() {
         if (value != null) {
             value.close();
+            value = null;
+        }
+        if (filled != null) {
+            filled.close();
+            filled = null;
         }
     }
 

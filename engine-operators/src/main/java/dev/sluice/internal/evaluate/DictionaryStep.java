@@ -82,6 +82,7 @@ final class DictionaryStep implements Step {
     public void release() {
         if (dictionary != null) {
             dictionary.close();
+            dictionary = null;
         }
         forgetEncodedResults();
     }

@@ -4,13 +4,14 @@ import dev.sluice.internal.memory.Pool;
 import dev.sluice.internal.vector.Block;
 import dev.sluice.internal.vector.Rows;
 import dev.sluice.internal.vector.Vector;
+import dev.sluice.operator.OperatorContext;
 import dev.sluice.type.RowType;
 import java.util.ArrayList;
 import java.util.List;
 
 /**
  * Evaluates some {@link ConstantFolder folded} terms over one block after another. It allocates nothing until it is
- * used, and after a failure is only good for closing. One thread.
+ * used, and may be used again after it is closed, unless it has failed. One thread.
  */
 public final class Evaluator implements AutoCloseable {
     private final Frame frame;
@@ -18,8 +19,16 @@ public final class Evaluator implements AutoCloseable {
     private final List<Step> steps;
     private int rowCount;
 
+    public Evaluator(OperatorContext context, RowType input, List<Term> terms) {
+        this(Pool.of(context.memory()), new StepCompiler(context, input, terms), terms);
+    }
+
+    /** Outside any operator, and so without generated loops. */
     public Evaluator(Pool pool, RowType input, List<Term> terms) {
-        StepCompiler compiler = new StepCompiler(input, terms);
+        this(pool, new StepCompiler(null, input, terms), terms);
+    }
+
+    private Evaluator(Pool pool, StepCompiler compiler, List<Term> terms) {
         for (Term term : terms) {
             roots.add(compiler.compile(term));
         }

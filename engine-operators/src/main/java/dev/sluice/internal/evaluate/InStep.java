@@ -51,6 +51,7 @@ final class InStep implements Step {
     public void release() {
         if (members != null) {
             members.close();
+            members = null;
         }
     }
 

@@ -4,6 +4,8 @@ import static dev.sluice.error.ErrorCode.INTERNAL_ERROR;
 import static java.util.Objects.requireNonNull;
 
 import dev.sluice.error.SluiceException;
+import dev.sluice.internal.tuning.FastPath;
+import dev.sluice.operator.OperatorContext;
 import dev.sluice.type.RowType;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -19,6 +21,7 @@ final class StepCompiler {
     private static final int NO_COLUMN = -1;
     private static final int SEVERAL_COLUMNS = -2;
 
+    private final @Nullable OperatorContext context;
     private final RowType input;
     private final Map<Term, Usage> usages = new HashMap<>();
     private final List<Step> made = new ArrayList<>();
@@ -28,11 +31,15 @@ final class StepCompiler {
         int count = 1;
         int channel = NO_COLUMN;
 
+        /** The term's cost, or more than a loop may have. */
+        int cost = 1;
+
         @Nullable
         Step step;
     }
 
-    StepCompiler(RowType input, List<Term> roots) {
+    StepCompiler(@Nullable OperatorContext context, RowType input, List<Term> roots) {
+        this.context = context;
         this.input = input;
         for (Term root : roots) {
             survey(root);
@@ -41,9 +48,13 @@ final class StepCompiler {
 
     /** The step for one of the roots, or for a part of one. */
     Step compile(Term term) {
-        Step step = plain(term);
+        return compile(term, false);
+    }
+
+    private Step compile(Term term, boolean insideLoop) {
+        Step step = plain(term, insideLoop);
         int channel = usage(term).channel;
-        return channel >= 0 && term.form() != Term.Form.COLUMN
+        return channel >= 0 && term.form() != Term.Form.COLUMN && isTaken(FastPath.DICTIONARY_EVALUATION)
                 ? made(new DictionaryStep(term.type(), channel, step))
                 : step;
     }
@@ -69,6 +80,7 @@ final class StepCompiler {
         }
         for (Term operand : term.operands()) {
             int channel = survey(operand);
+            usage.cost = Math.min(usage.cost + usage(operand).cost, Fusible.MAX_COST + 1);
             if (channel != NO_COLUMN && channel != usage.channel) {
                 usage.channel = usage.channel == NO_COLUMN ? channel : SEVERAL_COLUMNS;
             }
@@ -76,16 +88,21 @@ final class StepCompiler {
         return usage.channel;
     }
 
-    private Step plain(Term term) {
+    /** Only the largest subexpression that a loop can compute gets one. */
+    private Step plain(Term term, boolean insideLoop) {
         Usage usage = usage(term);
         if (usage.step == null) {
+            boolean fuses = !insideLoop && usage.cost <= Fusible.MAX_COST && Fusible.isWorthALoop(term);
+            boolean inLoop = insideLoop || fuses;
             List<Step> operands = new ArrayList<>();
             for (Term operand : term.operands()) {
                 // Only the largest subexpression of one column looks for a dictionary.
-                operands.add(usage.channel == SEVERAL_COLUMNS ? compile(operand) : plain(operand));
+                operands.add(usage.channel == SEVERAL_COLUMNS ? compile(operand, inLoop) : plain(operand, inLoop));
             }
             Step step = made(create(term, usage.channel, operands));
-            usage.step = usage.count > 1 && !operands.isEmpty() ? new SharedStep(step) : step;
+            step = fuses && context != null ? new FusedStep(context, input, term, step) : step;
+            boolean shares = usage.count > 1 && !operands.isEmpty() && isTaken(FastPath.SHARED_SUBEXPRESSIONS);
+            usage.step = shares ? new SharedStep(step) : step;
         }
         return usage.step;
     }
@@ -102,6 +119,10 @@ final class StepCompiler {
             case COALESCE -> new CoalesceStep(term.type(), operands);
             case IN -> new InStep(term, operands.get(0));
         };
+    }
+
+    private boolean isTaken(FastPath path) {
+        return context == null || path.isTaken(context.task());
     }
 
     private Usage usage(Term term) {

@@ -150,6 +150,11 @@ public final class Term {
         return callee == null || callee.deterministic;
     }
 
+    /** Whether the name and the types of a call say what it computes. */
+    boolean isBuiltIn() {
+        return identity() == null;
+    }
+
     /** The arguments that are computed for each row, which the list of an IN is not. */
     List<Term> operands() {
         return form == Form.IN ? arguments.subList(0, 1) : arguments;

@@ -36,7 +36,7 @@ abstract class ExpressionOperator extends BlockOperator {
         super(context);
         this.inputType = inputType;
         this.terms = terms;
-        this.evaluator = new Evaluator(pool, inputType, terms);
+        this.evaluator = new Evaluator(context, inputType, terms);
         long cost = 1;
         for (Term term : terms) {
             cost += term.cost() - 1;
@@ -109,7 +109,7 @@ abstract class ExpressionOperator extends BlockOperator {
         largeRowBytes = count == 1 ? allowance.asked() : 0;
         sliceRows = Math.max(1, count / 4);
         Evaluator failed = evaluator;
-        evaluator = new Evaluator(pool, inputType, terms);
+        evaluator = new Evaluator(context, inputType, terms);
         failed.close();
     }
 }

@@ -16,6 +16,7 @@ import dev.sluice.type.RowType;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -38,6 +39,18 @@ public final class ProjectNode extends UnaryNode {
                 columns.stream().map(Expression::name).toList(),
                 terms.stream().map(Term::type).toList());
         return new ProjectNode(source, List.copyOf(columns), terms, outputType);
+    }
+
+    List<Term> columns() {
+        return columns;
+    }
+
+    /** A stand-in under the same label, which is only good for compiling. */
+    ProjectNode computing(Map<String, Term> others) {
+        List<Term> terms = List.copyOf(others.values());
+        RowType type = RowType.of(
+                List.copyOf(others.keySet()), terms.stream().map(Term::type).toList());
+        return new ProjectNode(source, written, terms, type);
     }
 
     @Override

@@ -11,6 +11,9 @@ public enum FastPath {
     BATCH_SEARCH,
 
     // Generated loops.
+    GENERATED_LOOPS,
+    DICTIONARY_EVALUATION,
+    SHARED_SUBEXPRESSIONS,
 
     // Aggregation.
     GROUP_ARRAY,

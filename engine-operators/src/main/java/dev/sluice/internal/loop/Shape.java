@@ -1,0 +1,20 @@
+package dev.sluice.internal.loop;
+
+import java.util.List;
+
+/**
+ * All that the source of a loop depends on. Immutable.
+ *
+ * @param grouped whether rows have groups; if not, the totals are kept in variables
+ */
+record Shape(List<Program.Instruction> instructions, List<Program.Total> totals, List<Input> inputs, boolean grouped) {
+    /**
+     * How a vector is held.
+     *
+     * @param isFloat whether its values are single-precision, and must be widened
+     * @param positions the first input that has the same positions, or {@link #DENSE} if each row is its own
+     */
+    record Input(int width, boolean isFloat, boolean nullable, int positions) {
+        static final int DENSE = -1;
+    }
+}
