@@ -9,6 +9,7 @@ import dev.sluice.internal.join.table.JoinTable;
 import dev.sluice.internal.join.table.TableKey;
 import dev.sluice.internal.memory.Pool;
 import dev.sluice.internal.vector.StoredRows;
+import dev.sluice.operator.TaskContext;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +27,7 @@ final class BuildSide implements AutoCloseable {
     private final @Nullable MatchedRows matched;
 
     /** Allocates nothing. Closing it closes the rows. */
-    BuildSide(JoinColumns columns, StoredRows rows, KeyRanges ranges) {
+    BuildSide(TaskContext task, JoinColumns columns, StoredRows rows, KeyRanges ranges) {
         this.rows = rows;
         List<TableKey> keys = new ArrayList<>();
         for (int i = 0; i < columns.keys.size(); i++) {
@@ -36,9 +37,9 @@ final class BuildSide implements AutoCloseable {
                     && rows.column(channel).mayHaveNulls();
             keys.add(new TableKey(channel, ranges.of(i), matchesNulls));
         }
-        tables.add(new JoinTable(rows, keys));
+        tables.add(new JoinTable(task, rows, keys));
         if (columns.isNullAware()) {
-            tables.add(new JoinTable(rows, keys.subList(0, keys.size() - 1)));
+            tables.add(new JoinTable(task, rows, keys.subList(0, keys.size() - 1)));
         }
         this.matched = columns.type.tracksBuildRows() ? new MatchedRows(rows) : null;
     }

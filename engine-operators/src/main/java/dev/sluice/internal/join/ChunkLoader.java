@@ -93,7 +93,7 @@ final class ChunkLoader implements AutoCloseable {
 
     private void read() {
         if (part.build().isEmpty() || (blocksRead > 0 && tableBytes() >= part.maxTableBytes())) {
-            side = new BuildSide(columns, buffer.finish(), ranges);
+            side = new BuildSide(context.task(), columns, buffer.finish(), ranges);
         } else if (context.reserve(buffer.bytesToAppendNext(part.build()))) {
             try (Block rows = part.build().next(pool)) {
                 buffer.append(rows);

@@ -7,6 +7,7 @@ import dev.sluice.internal.memory.Pool;
 import dev.sluice.internal.vector.RowStore;
 import dev.sluice.internal.vector.StoredRows;
 import dev.sluice.operator.OperatorContext;
+import dev.sluice.operator.TaskContext;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -56,14 +57,14 @@ final class CollectedRows implements AutoCloseable {
      * An unallocated table of all rows, which stay here until {@link #handOver}; null if they are spilled. A few are copied
      * to one page, which output can then refer to without a copy.
      */
-    synchronized @Nullable BuildSide plan(Pool pool) {
+    synchronized @Nullable BuildSide plan(TaskContext task, Pool pool) {
         if (spilled) {
             return null;
         }
         StoredRows rows = fitOnePage() ? copy(pool) : StoredRows.concat(columns.storedType, parts);
         close();
         parts.add(rows);
-        return new BuildSide(columns, rows, ranges);
+        return new BuildSide(task, columns, rows, ranges);
     }
 
     /** Gives the rows to the table that was planned last, unless they have been spilled since. */

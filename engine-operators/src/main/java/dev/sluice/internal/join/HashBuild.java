@@ -138,7 +138,7 @@ final class HashBuild extends BlockOperator {
         if (!context.reserve(bridge.collected.bytesToPlan())) {
             return false;
         }
-        BuildSide side = bridge.collected.plan(pool);
+        BuildSide side = bridge.collected.plan(context.task(), pool);
         if (side == null) {
             return true;
         }

@@ -7,9 +7,11 @@ import dev.sluice.internal.join.match.JoinColumns;
 import dev.sluice.internal.operator.BuiltInNode;
 import dev.sluice.internal.operator.RuntimeFilter;
 import dev.sluice.internal.task.Ancestry;
+import dev.sluice.internal.tuning.FastPath;
 import dev.sluice.operator.Blocked;
 import dev.sluice.operator.OperatorContext;
 import dev.sluice.operator.Shared;
+import dev.sluice.operator.TaskContext;
 import dev.sluice.plan.Pipeline;
 import dev.sluice.plan.PipelineBuilder;
 import dev.sluice.plan.PlanNode;
@@ -70,7 +72,7 @@ public final class HashJoinNode implements BuiltInNode {
         buildSide.end(
                 algorithm() + "Build", context -> new HashBuild(context, columns, context.shared(bridge), spills));
 
-        Pipeline probeSide = builder.compile(filteredProbe(bridge, buildSide.isGrouped()));
+        Pipeline probeSide = builder.compile(filteredProbe(builder.task(), bridge, buildSide.isGrouped()));
         boolean sharedByGroups = probeSide.isGrouped() && !buildSide.isGrouped();
         Shared<ProbeGroup> group = shareGroup(builder, columns, probeSide, sharedByGroups);
         return probeSide.add(
@@ -88,9 +90,9 @@ public final class HashJoinNode implements BuiltInNode {
         return join.keys().isEmpty() ? "NestedLoop" : "Hash";
     }
 
-    private PlanNode filteredProbe(Shared<JoinBridge> bridge, boolean grouped) {
+    private PlanNode filteredProbe(TaskContext task, Shared<JoinBridge> bridge, boolean grouped) {
         PlanNode filtered = join.probe();
-        if (!join.type().givesUnmatchedProbeRows()) {
+        if (!join.type().givesUnmatchedProbeRows() && FastPath.JOIN_FILTERS.isTaken(task)) {
             for (int key = 0; key < join.keys().size(); key++) {
                 String column = join.keys().get(key).probe();
                 filtered = BuiltInNode.push(filtered, new RuntimeFilter(column, new BuildKeys(bridge, key, grouped)));

@@ -22,6 +22,8 @@ public enum FastPath {
 
     // Joins.
     JOIN_FILTERS,
+    JOIN_PACKED_KEYS,
+    JOIN_DIRECT_TABLES,
 
     // Sorts and windows.
     CLUSTERED_SORT_INPUT,

@@ -22,8 +22,8 @@ class JoinFilterTest {
     void aBitmapLeavesTheProbeTableOnlyRowsThatMatch() {
         ListedTable probe = multiples("k", 100, 1);
 
-        assertPlan(probe.scan().join(multiples("k", 3, 40).scan(), "k", "k")).satisfies(rows -> {
-            assertThat(rows).containsExactlyInAnyOrder(row(0L), row(40L), row(80L));
+        assertPlan(probe.scan().join(multiples("k", 3, 40).scan(), "k", "k")).eachRun(run -> {
+            assertThat(run.rowsOrThrow()).containsExactlyInAnyOrder(row(0L), row(40L), row(80L));
             assertThat(probe.rowsGiven.getAndSet(0)).isEqualTo(3);
         });
         assertThat(probe.filtersSeen).contains(new ColumnFilter.Range("k", 0L, true, 80L, true));
@@ -35,8 +35,8 @@ class JoinFilterTest {
 
         assertPlan(probe.scan().join(multiples("k", 100, 20L << 30).scan(), "k", "k"))
                 .onLargeInput()
-                .satisfies(rows -> {
-                    assertThat(rows).hasSize(100);
+                .eachRun(run -> {
+                    assertThat(run.rowsOrThrow()).hasSize(100);
                     assertThat(probe.rowsGiven.getAndSet(0)).isBetween(100L, 150L);
                 });
     }
@@ -70,8 +70,8 @@ class JoinFilterTest {
         PlanBuilder lower = probe.scan().join(lowerBuild.scan(), "p", "b");
 
         for (String key : List.of("p", "b")) {
-            assertPlan(lower.join(multiples("u", 2, 30).scan(), key, "u")).satisfies(rows -> {
-                assertThat(rows).containsExactlyInAnyOrder(row(0L, 0L, 0L), row(30L, 30L, 30L));
+            assertPlan(lower.join(multiples("u", 2, 30).scan(), key, "u")).eachRun(run -> {
+                assertThat(run.rowsOrThrow()).containsExactlyInAnyOrder(row(0L, 0L, 0L), row(30L, 30L, 30L));
                 assertThat(lowerBuild.rowsGiven.getAndSet(0)).isEqualTo(2);
                 assertThat(probe.rowsGiven.getAndSet(0)).isEqualTo(2);
             });

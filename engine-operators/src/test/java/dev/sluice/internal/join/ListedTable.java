@@ -24,7 +24,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
-/** Literal rows, in several splits. It applies every range and membership filter that it is told of, and keeps them. */
+/** Literal rows, in several splits. It applies every range and membership filter that it is told of, says so, and keeps them. */
 final class ListedTable implements Table {
     final List<ColumnFilter> filtersSeen = new CopyOnWriteArrayList<>();
     final Set<String> columnsRead = ConcurrentHashMap.newKeySet();
@@ -65,6 +65,14 @@ final class ListedTable implements Table {
             @Override
             public SplitSource splits(ScanContext scan) {
                 return SplitSource.of(parts);
+            }
+
+            @Override
+            public boolean enforces(ColumnFilter filter) {
+                return filter instanceof ColumnFilter.Membership
+                        || (filter instanceof ColumnFilter.Range range
+                                && range.lowInclusive()
+                                && range.highInclusive());
             }
 
             @Override

@@ -42,17 +42,20 @@ final class KeySelector implements RowSelector {
         }
     }
 
+    /** Nulls go last, when few rows are left to look at. */
     private int selectEach(Vector vector, int[] rows, int count, int[] out) {
-        boolean[] nulls = values.set(vector, rows, count).nulls();
+        int passed = keys.select(values.set(vector, rows, count), rows, out);
+        boolean[] nulls =
+                vector.base().mayHaveNulls() ? values.set(vector, out, passed).nulls() : null;
         if (nulls == null) {
-            return keys.select(values, rows, out);
+            return passed;
         }
         int present = 0;
-        for (int i = 0; i < count; i++) {
-            out[present] = rows[i];
+        for (int i = 0; i < passed; i++) {
+            out[present] = out[i];
             present += nulls[i] ? 0 : 1;
         }
-        return keys.select(values.set(vector, out, present), out, out);
+        return present;
     }
 
     private int selectByEntry(int[] passes, Vector vector, int[] rows, int count, int[] out) {

@@ -22,7 +22,7 @@ abstract sealed class KeySet extends RefCounted permits KeyBitmap, BloomFilter {
 
     /**
      * Writes {@code rows[i]} to {@code out} for each value that may be in the set, in order; returns how many there are.
-     * No value is null, and {@code out} may be {@code rows}.
+     * A null may pass or not, and {@code out} may be {@code rows}.
      */
     abstract int select(Decoded values, int[] rows, int[] out);
 

@@ -67,37 +67,30 @@ final class HashIndex implements KeyIndex {
                 .then(codes.visit(partition, (run, count) -> insert(run, count, first, first + size, chains)));
     }
 
-    /** The first two loops have no branch that depends on a slot, so their cache misses overlap. */
+    /**
+     * All rows look at their first slot, then those that met another key at their second, and so on. No branch depends on
+     * a slot, so none is mispredicted and cache misses overlap.
+     */
     @Override
     public void find(long[] codes, int count, int[] ids, Vector.Scratch scratch) {
-        long table = slots.address();
-        for (int i = 0; i < count; i++) {
-            ids[i] = home(hash(codes[i]));
-        }
-        int[] collided = scratch.ints(count);
-        int collisions = 0;
-        for (int i = 0; i < count; i++) {
-            int slot = ids[i];
-            int id = Entries.idAt(table, slot);
-            long difference = Entries.codeAt(table, slot) ^ codes[i];
-            ids[i] = id;
-            collided[collisions] = i;
-            collisions += (int) ((difference | -difference) >>> 63) & (~id >>> 31);
-        }
-        for (int i = 0; i < collisions; i++) {
-            ids[collided[i]] = findWhere(codes[collided[i]], null);
+        int[] searches = scratch.ints(2 * count);
+        start(codes, count, searches);
+        readIds(slots.address(), searches, count, ids);
+        for (int left = keepCollided(slots.address(), codes, searches, count, ids); left > 0; ) {
+            advance(codes, searches, left);
+            left = keepCollided(slots.address(), codes, searches, left, ids);
         }
     }
 
     /** The first row that has this code and passes the test, if there is one. */
-    int findWhere(long code, @Nullable IntPredicate test) {
+    int findWhere(long code, IntPredicate test) {
         long table = slots.address();
         long hash = hash(code);
         int partition = (int) hash & partitionMask;
         int end = firstSlots[partition + 1];
         for (int slot = home(hash); ; slot = slot + 1 == end ? firstSlots[partition] : slot + 1) {
             int id = Entries.idAt(table, slot);
-            if (id == NO_ROW || (Entries.codeAt(table, slot) == code && (test == null || test.test(id)))) {
+            if (id == NO_ROW || (Entries.codeAt(table, slot) == code && test.test(id))) {
                 return id;
             }
         }
@@ -106,6 +99,45 @@ final class HashIndex implements KeyIndex {
     @Override
     public void close() {
         slots.close();
+    }
+
+    /** A search is two numbers: a row, and the slot that it has come to. */
+    private void start(long[] codes, int count, int[] searches) {
+        for (int row = 0; row < count; row++) {
+            searches[2 * row] = row;
+            searches[2 * row + 1] = home(hash(codes[row]));
+        }
+    }
+
+    /** The shortest loop that brings the slots into the cache, and so the one with the most misses under way at once. */
+    private static void readIds(long table, int[] searches, int count, int[] ids) {
+        for (int row = 0; row < count; row++) {
+            ids[row] = Entries.idAt(table, searches[2 * row + 1]);
+        }
+    }
+
+    /** Ends the searches whose slot is empty or has their code; returns how many go on. */
+    private static int keepCollided(long table, long[] codes, int[] searches, int count, int[] ids) {
+        int kept = 0;
+        for (int i = 0; i < count; i++) {
+            int row = searches[2 * i];
+            int slot = searches[2 * i + 1];
+            int id = Entries.idAt(table, slot);
+            long difference = Entries.codeAt(table, slot) ^ codes[row];
+            ids[row] = id;
+            searches[2 * kept] = row;
+            searches[2 * kept + 1] = slot;
+            kept += (int) ((difference | -difference) >>> 63) & (~id >>> 31);
+        }
+        return kept;
+    }
+
+    private void advance(long[] codes, int[] searches, int count) {
+        for (int i = 0; i < count; i++) {
+            int partition = partitionOf(codes[searches[2 * i]]);
+            int next = searches[2 * i + 1] + 1;
+            searches[2 * i + 1] = next == firstSlots[partition + 1] ? firstSlots[partition] : next;
+        }
     }
 
     private void insert(long run, int count, int first, int end, Chains chains) {

@@ -4,6 +4,7 @@ import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
 import dev.sluice.internal.memory.Pool;
 import dev.sluice.internal.vector.StoredRows;
+import dev.sluice.operator.TaskContext;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
@@ -31,14 +32,14 @@ public final class JoinTable implements AutoCloseable {
     private final PartitionedCodes codes;
 
     /** Chooses the kind of table and allocates nothing. The rows are borrowed. */
-    public JoinTable(StoredRows rows, List<TableKey> tableKeys) {
+    public JoinTable(TaskContext task, StoredRows rows, List<TableKey> tableKeys) {
         if (rows.rowCount() > MAX_ROWS) {
             throw new SluiceException(
                     ErrorCode.LIMIT_EXCEEDED, "a join's build side has at most " + MAX_ROWS + " rows");
         }
         this.keys = new StoredKeys(rows, tableKeys);
-        this.coding = KeyCoding.of(tableKeys);
-        this.index = KeyIndex.of(coding, rows.rowCount(), keys);
+        this.coding = KeyCoding.of(task, tableKeys);
+        this.index = KeyIndex.of(task, coding, rows.rowCount(), keys);
         this.chains = new Chains(rows.idLimit());
         this.codes = new PartitionedCodes(keys, coding, index);
     }

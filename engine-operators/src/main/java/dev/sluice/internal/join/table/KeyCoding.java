@@ -1,7 +1,9 @@
 package dev.sluice.internal.join.table;
 
+import dev.sluice.internal.tuning.FastPath;
 import dev.sluice.internal.vector.Block;
 import dev.sluice.internal.vector.Decoded;
+import dev.sluice.operator.TaskContext;
 import java.util.List;
 
 /**
@@ -10,9 +12,9 @@ import java.util.List;
  */
 sealed interface KeyCoding permits PackedCoding, HashedCoding {
     /** The cheapest coding for these keys. */
-    static KeyCoding of(List<TableKey> keys) {
+    static KeyCoding of(TaskContext task, List<TableKey> keys) {
         PackedCoding packed = PackedCoding.of(keys);
-        return packed != null ? packed : new HashedCoding(keys);
+        return packed != null && FastPath.JOIN_PACKED_KEYS.isTaken(task) ? packed : new HashedCoding(keys);
     }
 
     /** The code of rows that can match nothing, such as those with a null key. It is never put in an index. */

@@ -1,7 +1,9 @@
 package dev.sluice.internal.join.table;
 
 import dev.sluice.internal.memory.Pool;
+import dev.sluice.internal.tuning.FastPath;
 import dev.sluice.internal.vector.Vector;
+import dev.sluice.operator.TaskContext;
 
 /**
  * Finds, by code, the first of the build rows that have a key; {@link Chains} lead to the others.
@@ -11,12 +13,12 @@ import dev.sluice.internal.vector.Vector;
  */
 sealed interface KeyIndex extends AutoCloseable permits ArrayIndex, RankIndex, HashIndex {
     /** The fastest index that is not wastefully large for the keys of {@code rows} rows. */
-    static KeyIndex of(KeyCoding coding, int rows, StoredKeys keys) {
+    static KeyIndex of(TaskContext task, KeyCoding coding, int rows, StoredKeys keys) {
         int partitionBits = PartitionedCodes.partitionBits(rows);
         if (!coding.isExact()) {
             return new HashIndex(rows, partitionBits, keys);
         }
-        if (!KeyRange.suitsBitmap(coding.absent(), rows)) {
+        if (!KeyRange.suitsBitmap(coding.absent(), rows) || !FastPath.JOIN_DIRECT_TABLES.isTaken(task)) {
             return new HashIndex(rows, partitionBits, null);
         }
         CodeSlices slices = CodeSlices.of((int) coding.absent() + 1, partitionBits);

@@ -24,6 +24,7 @@ public final class KeyLookup {
 
     private final DictionaryAnswers dictionaryAnswers = new DictionaryAnswers(this::findEntries);
     private final Decoded scratch = new Decoded();
+    private final StringComparison strings = new StringComparison();
     private int[] firstRows = {};
 
     KeyLookup(StoredKeys keys, KeyCoding coding, KeyIndex index, int[] keyChannels) {
@@ -66,7 +67,7 @@ public final class KeyLookup {
 
     private boolean allEqual(Block probe, int[] channels, int[] ids) {
         for (int key = 0; key < channels.length; key++) {
-            if (!keys.allEqual(key, scratch.set(probe.column(channels[key])), ids)) {
+            if (!keys.allEqual(key, scratch.set(probe.column(channels[key])), ids, strings)) {
                 return false;
             }
         }

@@ -61,13 +61,16 @@ final class StoredKeys {
     }
 
     /** Whether each of {@code values} equals one key of the row that {@code ids} has for it, where it has one. */
-    boolean allEqual(int key, Decoded values, int[] ids) {
+    boolean allEqual(int key, Decoded values, int[] ids, StringComparison comparison) {
         StoredColumn column = rows.column(channels[key]);
         int[] positions = values.positions();
         int count = values.count();
         FlatVector base = values.base();
         if (Layout.of(base.type()) == Layout.LONG && !matchesNulls(key)) {
             return allEqual(column, ids, values.longs(), count);
+        }
+        if (base instanceof BytesVector strings && !matchesNulls(key)) {
+            return comparison.allEqual(column, ids, strings, positions, count);
         }
         boolean equal = true;
         for (int i = 0; i < count; i++) {
