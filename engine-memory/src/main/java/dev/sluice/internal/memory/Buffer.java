@@ -1,8 +1,13 @@
 package dev.sluice.internal.memory;
 
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 /** A run of off-heap bytes, charged to a pool until its last reference is closed. */
 public final class Buffer extends RefCounted {
-    private final Pool pool;
+    /** Null for a {@link #part}, which is charged as its whole. */
+    private final @Nullable Pool pool;
+
     private final Page memory;
     private final long address;
     private final long capacity;
@@ -10,7 +15,7 @@ public final class Buffer extends RefCounted {
     /** Whether someone outside the engine may hold the memory too, so that it must never be reused. */
     private volatile boolean shared;
 
-    Buffer(Pool pool, Page memory, boolean adopted) {
+    Buffer(@Nullable Pool pool, Page memory, boolean adopted) {
         this.pool = pool;
         this.memory = memory;
         this.address = memory.address;
@@ -35,6 +40,13 @@ public final class Buffer extends RefCounted {
         return this;
     }
 
+    /** Some of these bytes as a buffer of their own, which keeps this one alive. */
+    public Buffer part(long offset, long bytes) {
+        Objects.checkFromIndexSize(offset, bytes, capacity);
+        addReference();
+        return new Buffer(null, new Page(address + offset, bytes, page -> close()), false);
+    }
+
     /** A reference to the memory that may outlive this buffer, and with it the charge to the pool. */
     public Page lend() {
         shared = true;
@@ -46,7 +58,9 @@ public final class Buffer extends RefCounted {
         if (Memory.CHECKED) {
             LiveRanges.remove(address, capacity);
         }
-        if (shared) {
+        if (pool == null) {
+            memory.close();
+        } else if (shared) {
             memory.close();
             pool.uncharge(capacity);
         } else {

@@ -75,6 +75,12 @@ public final class FixedVector extends FlatVector {
         return vector;
     }
 
+    /** The same vector, with its values copied to the start of a buffer, which it takes over. */
+    public FixedVector copyTo(Buffer target) {
+        Memory.copy(address, target.address(), bytes());
+        return new FixedVector(type(), size(), shareValidity(), target, target.address(), width);
+    }
+
     public int width() {
         return width;
     }

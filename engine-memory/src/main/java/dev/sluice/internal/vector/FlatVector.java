@@ -81,5 +81,10 @@ public abstract sealed class FlatVector extends Vector permits FixedVector, Byte
         freeValues();
     }
 
+    /** A new reference to the bitmap, if there is one. */
+    final @Nullable Buffer shareValidity() {
+        return validity == null ? null : validity.retain();
+    }
+
     abstract void freeValues();
 }
