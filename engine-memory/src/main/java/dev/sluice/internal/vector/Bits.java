@@ -3,6 +3,7 @@ package dev.sluice.internal.vector;
 import dev.sluice.internal.memory.Buffer;
 import dev.sluice.internal.memory.Memory;
 import dev.sluice.internal.memory.Pool;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Off-heap bitmaps in Arrow's order, the lowest bit first. */
@@ -39,6 +40,21 @@ public final class Bits {
             Memory.setByteAt(bitmap.address(), first >>> 3, (byte) bits);
         }
         return bitmap;
+    }
+
+    /** Sets a flag for each of the first {@code count} bits that is clear, visiting only those; returns whether any is. */
+    static boolean flagClear(long bitmap, int count, boolean[] flags) {
+        Arrays.fill(flags, 0, count, false);
+        long any = 0;
+        for (int first = 0; first < count; first += Long.SIZE) {
+            int bits = Math.min(Long.SIZE, count - first);
+            long clear = ~Memory.getPartialLong(bitmap + (first >>> 3), bytesFor(bits)) & (-1L >>> -bits);
+            any |= clear;
+            for (; clear != 0; clear &= clear - 1) {
+                flags[first + Long.numberOfTrailingZeros(clear)] = true;
+            }
+        }
+        return any != 0;
     }
 
     private static boolean any(boolean[] flags, int count) {

@@ -68,6 +68,10 @@ public final class BytesBuilder extends VectorBuilder {
         BytesVector source = (BytesVector) rows.base();
         int[] positions = rows.positions();
         int count = rows.count();
+        if (Rows.isDense(positions)) {
+            appendFirst(source, count);
+            return;
+        }
         long total = 0;
         for (int i = 0; i < count; i++) {
             total += source.lengthAt(positions[i]);
@@ -102,5 +106,20 @@ public final class BytesBuilder extends VectorBuilder {
     void closeValues() {
         offsets.close();
         data.close();
+    }
+
+    /** The first rows of a vector lie side by side, so one copy moves them all. */
+    private void appendFirst(BytesVector source, int count) {
+        long sourceOffsets = source.offsets();
+        int total = (int) (source.addressAt(count) - source.addressAt(0));
+        expectBytes(total);
+        long ends = offsets.expect(size() + count) + Integer.BYTES * (size() + 1L);
+        Memory.copy(source.addressAt(0), data.address() + end, total);
+        int shift = end - Memory.intAt(sourceOffsets, 0);
+        for (int i = 0; i < count; i++) {
+            Memory.setIntAt(ends, i, Memory.intAt(sourceOffsets, i + 1) + shift);
+        }
+        end += total;
+        added(count);
     }
 }

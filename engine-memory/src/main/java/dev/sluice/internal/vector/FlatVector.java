@@ -39,6 +39,9 @@ public abstract sealed class FlatVector extends Vector permits FixedVector, Byte
             Arrays.fill(nulls, 0, count, false);
             return false;
         }
+        if (Rows.isDense(positions)) {
+            return Bits.flagClear(validityAddress, count, nulls);
+        }
         int allValid = 1;
         for (int i = 0; i < count; i++) {
             int position = positions[i];

@@ -3,6 +3,7 @@ package dev.sluice.internal.vector;
 import dev.sluice.internal.memory.Bytes;
 import dev.sluice.internal.memory.Hash;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Hashes the key columns of rows, a column at a time. Keys that {@link Ordering} calls equal hash alike, whatever
@@ -67,23 +68,25 @@ public final class RowHasher {
         FlatVector base = values.base();
         int count = values.count();
         if (Layout.of(base.type()) == Layout.LONG) {
-            long[] longs = values.longs();
-            boolean[] nulls = values.nulls();
-            for (int i = 0; nulls != null && i < count; i++) {
-                longs[i] = nulls[i] ? NULL_WORD : longs[i];
-            }
-            return longs;
+            return withNulls(values.longs(), values.nulls(), count);
         }
         words = words.length < count ? new long[hashes.length] : words;
         int[] positions = values.positions();
-        if (base instanceof BytesVector bytes && !base.mayHaveNulls()) {
+        if (base instanceof BytesVector bytes) {
             for (int i = 0; i < count; i++) {
                 words[i] = Bytes.hash(bytes.addressAt(positions[i]), bytes.lengthAt(positions[i]));
             }
-        } else {
-            for (int i = 0; i < count; i++) {
-                words[i] = word(base, positions[i]);
-            }
+            return withNulls(words, values.nulls(), count);
+        }
+        for (int i = 0; i < count; i++) {
+            words[i] = word(base, positions[i]);
+        }
+        return words;
+    }
+
+    private static long[] withNulls(long[] words, boolean @Nullable [] nulls, int count) {
+        for (int i = 0; nulls != null && i < count; i++) {
+            words[i] = nulls[i] ? NULL_WORD : words[i];
         }
         return words;
     }

@@ -35,6 +35,18 @@ class PoolTest extends PoolFixture {
     }
 
     @Test
+    void aPartKeepsItsWholeBufferCharged() {
+        Buffer whole = query.allocate(128);
+        Buffer part = whole.part(64, 8);
+        whole.close();
+        assertThat(part.address()).isEqualTo(whole.address() + 64);
+        assertThat(query.usedBytes()).isEqualTo(128);
+
+        part.close();
+        assertThat(query.usedBytes()).isZero();
+    }
+
+    @Test
     void whateverAHostsAllocatorThrowsChargesNobody() {
         AllocationListener refusing = new AllocationListener() {
             @Override

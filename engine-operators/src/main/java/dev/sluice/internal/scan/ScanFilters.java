@@ -43,10 +43,13 @@ final class ScanFilters implements AutoCloseable {
             this.optional = optional;
         }
 
-        /** Notes a test that began at {@code start} and has just ended; returns the time. */
-        long record(long start, int count, int kept) {
+        /**
+         * Notes a test that began at {@code start} and has just ended; returns the time. It is charged only for those of
+         * the rows it read that were still wanted, or else the first filter of a mask would always seem the cheapest.
+         */
+        long record(long start, int read, int count, int kept) {
             long end = System.nanoTime();
-            nanos += end - start;
+            nanos += (end - start) * count / read;
             tested += count;
             rejected += count - kept;
             return end;
@@ -114,7 +117,7 @@ final class ScanFilters implements AutoCloseable {
                 if (!filter.condition.narrow(block, mask)) {
                     return i;
                 }
-                start = filter.record(start, count, mask.count());
+                start = filter.record(start, block.rowCount(), count, mask.count());
             }
         }
         return filters.size();
@@ -129,7 +132,7 @@ final class ScanFilters implements AutoCloseable {
             if (filter.resting == 0) {
                 int[] rows = count == block.rowCount() ? Rows.all(count) : selection;
                 int kept = filter.condition.select(block, rows, count, selection);
-                start = filter.record(start, count, kept);
+                start = filter.record(start, count, count, kept);
                 count = kept;
             }
         }
