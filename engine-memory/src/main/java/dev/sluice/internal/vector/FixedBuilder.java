@@ -71,6 +71,8 @@ public final class FixedBuilder extends VectorBuilder {
         long end = values.address() + bytes();
         if (source.width() == width && Rows.isDense(rows.positions())) {
             Memory.copy(source.address(), end, (long) width * count);
+        } else if (source.width() == Long.BYTES && width == Long.BYTES) {
+            Lanes.gatherLongs(source.address(), rows.positions(), count, end);
         } else {
             Lanes.write(rows.longs(), count, end, width);
         }

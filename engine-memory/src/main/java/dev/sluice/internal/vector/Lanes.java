@@ -66,6 +66,12 @@ public final class Lanes {
         }
     }
 
+    static void gatherLongs(long address, int[] positions, int count, long target) {
+        for (int i = 0; i < count; i++) {
+            Memory.setLongAt(target, i, Memory.longAt(address, positions[i]));
+        }
+    }
+
     /** Sign-extends to 16 bytes, and truncates to fewer than 8. */
     static void write(long[] values, int count, long address, int width) {
         switch (width) {

@@ -54,11 +54,8 @@ public abstract sealed class VectorBuilder implements AutoCloseable
         source.set(vector, rows, count);
         int first = size;
         appendValues(source);
-        boolean[] nulls = source.nulls();
-        for (int i = 0; nulls != null && i < count; i++) {
-            if (nulls[i]) {
-                markNull(first + i);
-            }
+        if (source.base().mayHaveNulls()) {
+            markNulls(source.base().validity(), source.positions(), count, first);
         }
     }
 
@@ -117,6 +114,14 @@ public abstract sealed class VectorBuilder implements AutoCloseable
     abstract FlatVector take(@Nullable Buffer nulls);
 
     abstract void closeValues();
+
+    private void markNulls(long sourceValidity, int[] positions, int count, int first) {
+        for (int i = 0; i < count; i++) {
+            if (!Bits.get(sourceValidity, positions[i])) {
+                markNull(first + i);
+            }
+        }
+    }
 
     private void markNull(int row) {
         Bits.clear(validity.ensureFilled(Bits.bytesFor(row + 1), ALL_VALID), row);

@@ -37,7 +37,7 @@ final class AggregateOperator extends ReducingOperator {
 
     @Override
     public @Nullable Blocked isBlocked() {
-        return phase == Phase.AWAITING_SIZES && !bridge().isPartitioned()
+        return phase == Phase.AWAITING_SIZES && bridge().fanout() < Partitioner.FANOUT
                 ? bridge().sized.await(BlockingReason.PEERS)
                 : null;
     }
@@ -103,16 +103,15 @@ final class AggregateOperator extends ReducingOperator {
             enter(Phase.HANDED_IN);
             merger = new Merger(context, layout, thresholds, table, bridge());
         } else {
-            if (partitioner != null || table.size() > thresholds.soloGroups()) {
-                bridge().requirePartitions();
-            }
+            bridge().requireFanout(
+                partitioner != null ? Partitioner.FANOUT : thresholds.fanout(table.size(), context.driverCount()));
             enter(Phase.AWAITING_SIZES);
             bridge().sized.arrive();
         }
     }
 
     private void handIn() {
-        if (bridge().isPartitioned() && !loose.isEmpty()) {
+        if (bridge().fanout() > 1 && !loose.isEmpty()) {
             partitionLoose();
         } else if (!table.isEmpty()) {
             drain();
@@ -126,7 +125,8 @@ final class AggregateOperator extends ReducingOperator {
 
     private void partitionLoose() {
         if (partitioner == null) {
-            partitioner = new Partitioner(context, layout, thresholds, 1, loose.rowsInMemory() + table.size());
+            int fanout = phase == Phase.REDUCING ? Partitioner.FANOUT : bridge().fanout();
+            partitioner = new Partitioner(context, layout, thresholds, 1, fanout, loose.rowsInMemory() + table.size());
             compactor = new Compactor(context, layout, thresholds, partitioner.partitions());
         }
         loose.offerFirst(context, Integer.MAX_VALUE, partitioner::tryAdd);

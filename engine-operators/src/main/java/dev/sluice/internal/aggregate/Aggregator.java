@@ -100,6 +100,7 @@ final class Aggregator implements AutoCloseable {
     @Nullable
     Block statesOfEachRow(Block rows) {
         int count = rows.rowCount();
+        parts().memory.expect(0);
         if (!context.reserve(bytesToGrow(count, rows))) {
             return null;
         }
@@ -165,6 +166,8 @@ final class Aggregator implements AutoCloseable {
         drained += count;
         if (drained == size) {
             close();
+            // Tables that follow each other are alike.
+            parts().memory.expect(Math.min(thresholds.tableGroups() + BLOCK_ROWS, (from + count) / 8 * 9));
         }
         return states;
     }

@@ -11,8 +11,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where the drivers of an aggregation pool their groups. They meet to learn whether any has enough groups to partition
- * them. Once all have handed theirs in, those who merge take partitions until none is left, and spill those that wait.
+ * Where the drivers of an aggregation pool their groups. They meet to learn how many partitions those
+ * call for. Once all have handed theirs in, those who merge take partitions until none is left, and spill those that wait.
  * Thread-safe.
  */
 final class MergeBridge implements AutoCloseable {
@@ -22,7 +22,7 @@ final class MergeBridge implements AutoCloseable {
     private final List<Partition> partitions = new ArrayList<>();
     private final Signal turnEnded;
     private boolean turnTaken;
-    private volatile boolean partitioned;
+    private volatile int fanout = 1;
     private volatile long bytesToSpill;
 
     MergeBridge(TaskContext task, int drivers) {
@@ -31,12 +31,13 @@ final class MergeBridge implements AutoCloseable {
         this.turnEnded = task.newSignal(this);
     }
 
-    void requirePartitions() {
-        partitioned = true;
+    synchronized void requireFanout(int partitionCount) {
+        fanout = Math.max(fanout, partitionCount);
     }
 
-    boolean isPartitioned() {
-        return partitioned;
+    /** How many partitions each driver makes. It is final once all are {@link #sized}, or once it is the most. */
+    int fanout() {
+        return fanout;
     }
 
     /** Takes over the blocks of one driver's partitions. */

@@ -14,18 +14,19 @@ import java.util.stream.Stream;
 
 /** Scatters the rows of state blocks over partitions by the hash of their keys. One thread. */
 final class Partitioner implements AutoCloseable {
-    private static final int BITS = 6;
-    static final int FANOUT = 1 << BITS;
+    /** The most partitions, and their number wherever the number of rows is not known. */
+    static final int FANOUT = 64;
 
-    /** Small at first, since every partition has a block under way. */
-    private static final long BLOCK_BYTES = 64 << 10;
+    /** What the first blocks of all partitions take together. */
+    private static final long BLOCKS_BYTES = 4 << 20;
 
     /** Later blocks are larger: a cancelled task takes as long to close as it has buffers. */
     private static final int MAX_DOUBLINGS = 3;
 
     private final OperatorContext context;
     private final int[] keys;
-    private final int depth;
+    private final long mixer;
+    private final int fanout;
     private final int blockRows;
     private final long maxBlockBytes;
 
@@ -43,21 +44,22 @@ final class Partitioner implements AutoCloseable {
     private long bytesUnderWay;
 
     /** Each depth splits by other bits. About {@code expectedRows} will come, or more. */
-    Partitioner(OperatorContext context, StateLayout layout, Thresholds thresholds, int depth, long expectedRows) {
+    Partitioner(OperatorContext context, StateLayout layout, Thresholds thresholds, int depth, int fanout, long expectedRows) {
         Pool pool = Pool.of(context.memory());
         this.context = context;
         this.keys = layout.stateKeys;
-        this.depth = depth;
+        this.mixer = Hash.of(depth) | 1;
+        this.fanout = fanout;
         this.keyMemory = new GroupMemory(pool);
         this.hasher = new KeyHasher(keyMemory, layout.keyTypes());
-        this.plannedBytes = thresholds.tableBytes() / FANOUT;
+        this.plannedBytes = thresholds.tableBytes() / fanout;
         this.blockRows = thresholds.partitionBlockRows();
         this.maxBlockBytes = thresholds.partitionBlockBytes();
-        Arrays.fill(plannedRows, (int) Math.min(blockRows, expectedRows / FANOUT * 9 / 8));
+        Arrays.fill(plannedRows, (int) Math.min(blockRows, expectedRows / fanout * 9 / 8));
         this.partitions =
-                Stream.generate(() -> new Partition(depth)).limit(FANOUT).toList();
+                Stream.generate(() -> new Partition(depth)).limit(fanout).toList();
         this.builders = Stream.generate(() -> new BlockBuilder(pool, layout.stateType()))
-                .limit(FANOUT)
+                .limit(fanout)
                 .toList();
     }
 
@@ -74,7 +76,7 @@ final class Partitioner implements AutoCloseable {
             return false;
         }
         assign(states);
-        for (int partition = 0; partition < FANOUT; partition++) {
+        for (int partition = 0; partition < fanout; partition++) {
             if (counts[partition] > 0) {
                 append(states, partition, rowBytes);
             }
@@ -83,7 +85,7 @@ final class Partitioner implements AutoCloseable {
     }
 
     List<Partition> finish() {
-        for (int partition = 0; partition < FANOUT; partition++) {
+        for (int partition = 0; partition < fanout; partition++) {
             endBlock(partition);
         }
         // Only a spill is followed by more rows, and then memory is scarce.
@@ -109,7 +111,7 @@ final class Partitioner implements AutoCloseable {
 
     private long bytesToStart(long rowBytes) {
         long bytes = 0;
-        for (int partition = 0; partition < FANOUT; partition++) {
+        for (int partition = 0; partition < fanout; partition++) {
             bytes += builders.get(partition).rowCount() == 0 ? rowBytes * rowsToStart(partition, rowBytes) : 0;
         }
         return bytes;
@@ -121,14 +123,18 @@ final class Partitioner implements AutoCloseable {
 
     private void assign(Block states) {
         int count = states.rowCount();
-        long[] hashes = hasher.hash(states, keys, Rows.all(count), count);
+        scatter(hasher.hash(states, keys, Rows.all(count), count), count);
+    }
+
+    private void scatter(long[] hashes, int count) {
         Arrays.fill(counts, 0);
         for (int row = 0; row < count; row++) {
-            int partition = (int) (Hash.combine(depth, hashes[row]) >>> (Long.SIZE - BITS));
-            if (counts[partition] == rows[partition].length) {
-                rows[partition] = Arrays.copyOf(rows[partition], 2 * counts[partition]);
+            int partition = (int) ((((hashes[row] * mixer) >>> Integer.SIZE) * fanout) >>> Integer.SIZE);
+            int at = counts[partition]++;
+            if (at == rows[partition].length) {
+                rows[partition] = Arrays.copyOf(rows[partition], 2 * at);
             }
-            rows[partition][counts[partition]++] = row;
+            rows[partition][at] = row;
         }
     }
 
@@ -137,7 +143,7 @@ final class Partitioner implements AutoCloseable {
         // Ending a block before it passes a power of two spares its buffers one more doubling.
         if (builder.rowCount() > 0
                 && (builder.rowCount() + counts[partition] > blockRows << doublings[partition]
-                        || builder.bytes() > Math.min(maxBlockBytes, BLOCK_BYTES << doublings[partition]))) {
+                        || builder.bytes() > Math.min(maxBlockBytes, (BLOCKS_BYTES / fanout) << doublings[partition]))) {
             doublings[partition] = Math.min(MAX_DOUBLINGS, doublings[partition] + 1);
             plannedRows[partition] = Math.min(2 * builder.rowCount(), blockRows << doublings[partition]);
             endBlock(partition);

@@ -14,6 +14,7 @@ record Thresholds(int tableGroups, long tableBytes, int soloGroups) {
     static final Thresholds DEFAULT = new Thresholds((1 << 18) - Aggregator.BLOCK_ROWS, 32 << 20, 1 << 13);
 
     private static final int SHARES_OF_THE_LIMIT = 16;
+    private static final int PARTITIONS_PER_DRIVER = 4;
     private static final long LEAST_SHARE = 64 << 10;
     private static final int INDEX_BYTES_PER_GROUP = 16;
     private static final long LEAST_SPILLED_BLOCK = 32 << 10;
@@ -28,6 +29,12 @@ record Thresholds(int tableGroups, long tableBytes, int soloGroups) {
         long share = share(context);
         int groups = (int) Math.min(tableGroups, share / INDEX_BYTES_PER_GROUP);
         return new Thresholds(groups, Math.min(tableBytes, share), Math.min(soloGroups, groups));
+    }
+
+    /** How many partitions suit drivers that each end with this many groups: some for each, and none tiny. */
+    int fanout(int groups, int drivers) {
+        long wanted = Math.max(PARTITIONS_PER_DRIVER, groups / Math.max(1, soloGroups)) * (long) drivers;
+        return groups <= soloGroups ? 1 : (int) Math.min(Partitioner.FANOUT, wanted);
     }
 
     /** About the most that one step moves into or out of a table. */

@@ -72,7 +72,7 @@ final class BytesKeys implements KeyColumn {
 
     @Override
     public void append(int[] indexes, int count, int firstGroup) {
-        long first = slots.address(firstGroup + count) + (long) SLOT_BYTES * firstGroup;
+        long first = slots.addressUnfilled(firstGroup + count) + (long) SLOT_BYTES * firstGroup;
         for (int i = 0; i < count; i++) {
             long slot = first + (long) SLOT_BYTES * i;
             Memory.setLongAt(slot, 0, words[WORDS * indexes[i]]);
@@ -86,7 +86,7 @@ final class BytesKeys implements KeyColumn {
 
     @Override
     public boolean markDifferences(int[] candidates, int count, int groups, boolean[] differs) {
-        long first = slots.address(groups);
+        long first = slots.addressUnfilled(groups);
         boolean any = false;
         for (int i = 0; i < count; i++) {
             long slot = first + (long) SLOT_BYTES * candidates[i];
@@ -103,7 +103,7 @@ final class BytesKeys implements KeyColumn {
 
     @Override
     public Vector read(int from, int count) {
-        long first = slots.address(from + count) + (long) SLOT_BYTES * from;
+        long first = slots.addressUnfilled(from + count) + (long) SLOT_BYTES * from;
         try (VectorBuilder builder = VectorBuilder.of(pool, type)) {
             builder.expect(count);
             if (builder instanceof BytesBuilder strings) {

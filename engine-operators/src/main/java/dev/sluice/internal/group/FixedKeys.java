@@ -52,7 +52,7 @@ final class FixedKeys implements KeyColumn {
     }
 
     long wordOf(int group) {
-        return Memory.longAt(groupWords.address(group + 1), group);
+        return Memory.longAt(groupWords.addressUnfilled(group + 1), group);
     }
 
     boolean hasNulls() {
@@ -70,9 +70,9 @@ final class FixedKeys implements KeyColumn {
     @Override
     public void append(int[] indexes, int count, int firstGroup) {
         int groups = firstGroup + count;
-        append(words, indexes, count, groupWords.address(groups), firstGroup);
+        append(words, indexes, count, groupWords.addressUnfilled(groups), firstGroup);
         if (wide) {
-            append(highs, indexes, count, groupHighs.address(groups), firstGroup);
+            append(highs, indexes, count, groupHighs.addressUnfilled(groups), firstGroup);
         }
         for (int i = 0; hasNulls() && i < count; i++) {
             if (words[indexes[i]] == NULL_WORD && isNull(indexes[i])) {
@@ -83,21 +83,21 @@ final class FixedKeys implements KeyColumn {
 
     @Override
     public boolean markDifferences(int[] candidates, int count, int groups, boolean[] differs) {
-        boolean any = markDifferences(words, groupWords.address(groups), candidates, count, differs);
+        boolean any = markDifferences(words, groupWords.addressUnfilled(groups), candidates, count, differs);
         if (wide) {
-            any |= markDifferences(highs, groupHighs.address(groups), candidates, count, differs);
+            any |= markDifferences(highs, groupHighs.addressUnfilled(groups), candidates, count, differs);
         }
         return any;
     }
 
     @Override
     public Vector read(int from, int count) {
-        long address = groupWords.address(from + count);
+        long address = groupWords.addressUnfilled(from + count);
         boolean[] isNull = readNulls(from, count);
         words = words.length < count ? new long[count] : words;
         long[] values = readWords(address, from, count, words);
         if (wide) {
-            long[] highWords = readWords(groupHighs.address(from + count), from, count, new long[count]);
+            long[] highWords = readWords(groupHighs.addressUnfilled(from + count), from, count, new long[count]);
             for (int i = 0; i < count; i++) {
                 if (!Int128.fitsLong(highWords[i], values[i])) {
                     return FixedVector.ofWide(pool, type, highWords, values, isNull, count);

@@ -21,6 +21,7 @@ public final class GroupMemory implements AutoCloseable {
     private final List<LongSupplier> counted = new ArrayList<>();
     private final List<Runnable> resets = new ArrayList<>();
     private boolean hasHeapStates;
+    private int expectedGroups;
 
     public GroupMemory(Pool pool) {
         this.pool = pool;
@@ -28,6 +29,11 @@ public final class GroupMemory implements AutoCloseable {
 
     public Pool pool() {
         return pool;
+    }
+
+    /** Has slots start with room for so many groups, to spare the copies of growing. Only while they are empty. */
+    public void expect(int groups) {
+        expectedGroups = groups;
     }
 
     /** Room for {@code width} bytes of each group. */
@@ -71,7 +77,7 @@ public final class GroupMemory implements AutoCloseable {
     public long bytesToGrow(int groups, Block input) {
         long bytes = 0;
         for (Slots each : slots) {
-            bytes += each.optional && !each.isUsed() ? 0 : each.buffer.bytesToEnsure((long) each.width * groups);
+            bytes += each.optional && !each.isUsed() ? 0 : each.buffer.bytesToEnsure(each.bytesFor(groups));
         }
         long incoming = arenas.isEmpty() && counted.isEmpty() ? 0 : input.bytes();
         bytes += incoming * counted.size();
@@ -121,11 +127,20 @@ public final class GroupMemory implements AutoCloseable {
 
         /** Makes room for {@code groups} in all, and returns the address of the first. */
         public long address(int groups) {
-            return buffer.ensureFilled((long) width * groups, (byte) 0);
+            return buffer.ensureFilled(bytesFor(groups), (byte) 0);
+        }
+
+        /** As {@link #address}, for an owner that writes each slot before it reads it. */
+        long addressUnfilled(int groups) {
+            return buffer.ensure(bytesFor(groups));
         }
 
         public boolean isUsed() {
             return buffer.capacity() > 0;
+        }
+
+        private long bytesFor(int groups) {
+            return (long) width * (optional ? groups : Math.max(groups, expectedGroups));
         }
     }
 

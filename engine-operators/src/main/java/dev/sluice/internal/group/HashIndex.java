@@ -8,17 +8,16 @@ import dev.sluice.internal.memory.Memory;
 import dev.sluice.internal.memory.Pool;
 import dev.sluice.internal.vector.Block;
 import dev.sluice.internal.vector.Rows;
-import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Numbers distinct keys from 0, in a table with linear probing that is at most half full.
  *
- * <p>An entry is one word: a 32-bit tag of the key's hash over the group's number plus one. A batch is hashed, then
- * probed by tag alone, and only then compared with the keys, a column at a time. So each loop is short and knows one
- * type, and its cache misses overlap. The few rows whose tag matched another key go round again. One thread.
+ * <p>The low bits of a key's 32-bit tag choose its slot. Its entry is the other bits over the group's number plus one, and
+ * is so small that more of the table stays in the cache. A batch is hashed, then probed by tag alone, and only then
+ * compared with the keys, a column at a time. So each loop is short and knows one type, and its cache misses overlap. The
+ * few rows whose tag matched another key go round again. One thread.
  */
 final class HashIndex implements AutoCloseable {
     private static final int MAX_GROUPS = 1 << 29;
@@ -27,7 +26,10 @@ final class HashIndex implements AutoCloseable {
     private final Pool pool;
     private final List<KeyColumn> columns;
     private final KeyHasher hasher;
+
+    /** The entries, and after them the whole tag of each group, from which a larger table is made. */
     private @Nullable Buffer entries;
+
     private long address;
     private int capacity;
     private int size;
@@ -54,12 +56,12 @@ final class HashIndex implements AutoCloseable {
     }
 
     long bytes() {
-        return (long) Long.BYTES * capacity;
+        return bytesFor(capacity);
     }
 
     long bytesToAdd(int rows) {
         int needed = capacityToAdd(rows);
-        return needed > capacity ? (long) Long.BYTES * needed : 0;
+        return needed > capacity ? bytesFor(needed) : 0;
     }
 
     /** Sets {@code groups[i]} for each of the first {@code count} of {@code rows}, adding the keys that are new. */
@@ -82,10 +84,10 @@ final class HashIndex implements AutoCloseable {
             makeRoom(groups + rows);
         }
         for (int group = 0; group < groups; group++) {
-            long tag = tag(KeyHasher.fold(0, column.wordOf(group)));
-            place(tag << Integer.SIZE | (group + 1), address, capacity - 1);
+            Memory.setIntAt(groupTags(), group, tag(KeyHasher.fold(0, column.wordOf(group))));
         }
         size = groups;
+        placeGroups();
     }
 
     @Override
@@ -103,13 +105,8 @@ final class HashIndex implements AutoCloseable {
         int[] open = Rows.all(count);
         int openCount = count;
         for (int rejected = 1; ; rejected++) {
-            int[] tried = open;
-            open = IntStream.range(0, openCount)
-                    .filter(i -> differs[i])
-                    .map(i -> tried[i])
-                    .toArray();
-            openCount = open.length;
-            Arrays.fill(differs, false);
+            openCount = takeDifferences(openCount);
+            open = Rows.compose(open, pending, openCount, new int[openCount]);
             int[] found = new int[openCount];
             int[] openRows = Rows.compose(rows, open, openCount, new int[openCount]);
             boolean collided = propose(block, channels, openRows, openCount, found, rejected);
@@ -122,6 +119,18 @@ final class HashIndex implements AutoCloseable {
         }
     }
 
+    /** Moves the marks in {@link #differs} to a list in {@link #pending}, and returns its length. */
+    private int takeDifferences(int count) {
+        int taken = 0;
+        for (int i = 0; i < count; i++) {
+            if (differs[i]) {
+                differs[i] = false;
+                pending[taken++] = i;
+            }
+        }
+        return taken;
+    }
+
     /**
      * Gives each row the group of the first entry with its tag after {@code rejected} others, or a new group. Returns
      * whether any row has the wrong one, and marks those in {@link #differs}.
@@ -130,7 +139,8 @@ final class HashIndex implements AutoCloseable {
         setTags(hasher.hash(block, channels, rows, count), count);
         int firstNew = size;
         if (rejected == 0) {
-            probe(pending, probeFirstEntries(count, groups), groups, 0);
+            fetchFirstEntries(count, groups);
+            probe(pending, matchFirstEntries(count, groups), groups, 0);
         } else {
             probe(Rows.all(count), count, groups, rejected);
         }
@@ -149,14 +159,21 @@ final class HashIndex implements AutoCloseable {
         }
     }
 
-    /** Has no branch to mispredict, so it also fetches the entries of the rows that it leaves {@link #pending}. */
-    private int probeFirstEntries(int count, int[] groups) {
+    /** A loop of its own, in which nothing waits for a load, so that as many are under way as can be. */
+    private void fetchFirstEntries(int count, int[] found) {
+        int mask = capacity - 1;
+        for (int i = 0; i < count; i++) {
+            found[i] = Memory.intAt(address, tags[i] & mask);
+        }
+    }
+
+    /** Turns entries into groups, with no branch to mispredict; returns how many rows it leaves {@link #pending}. */
+    private int matchFirstEntries(int count, int[] groups) {
         int mask = capacity - 1;
         int left = 0;
         for (int i = 0; i < count; i++) {
-            long entry = Memory.longAt(address, tags[i] & mask);
-            int group = (int) entry - 1;
-            int miss = ((int) (entry >>> Integer.SIZE) ^ tags[i]) | (group >> 31);
+            int group = (groups[i] & mask) - 1;
+            int miss = ((groups[i] ^ tags[i]) & ~mask) | (group >> 31);
             groups[i] = group;
             pending[left] = i;
             left += (miss | -miss) >>> 31;
@@ -167,23 +184,25 @@ final class HashIndex implements AutoCloseable {
     /** Leaves the indexes of the rows that made new groups in {@link #pending}. */
     private void probe(int[] indexes, int count, int[] groups, int rejected) {
         int mask = capacity - 1;
+        long groupTags = groupTags();
         int added = 0;
         for (int i = 0; i < count; i++) {
             int index = indexes[i];
             int tag = tags[index];
             int skip = rejected;
             int slot = tag & mask;
-            long entry = Memory.longAt(address, slot);
-            while (entry != 0 && ((int) (entry >>> Integer.SIZE) != tag || skip-- > 0)) {
+            int entry = Memory.intAt(address, slot);
+            while (entry != 0 && (((entry ^ tag) & ~mask) != 0 || skip-- > 0)) {
                 slot = (slot + 1) & mask;
-                entry = Memory.longAt(address, slot);
+                entry = Memory.intAt(address, slot);
             }
             if (entry == 0) {
+                Memory.setIntAt(groupTags, size + added, tag);
                 pending[added++] = index;
-                entry = ((long) tag << Integer.SIZE) | (size + added);
-                Memory.setLongAt(address, slot, entry);
+                entry = (tag & ~mask) | (size + added);
+                Memory.setIntAt(address, slot, entry);
             }
-            groups[index] = (int) entry - 1;
+            groups[index] = (entry & mask) - 1;
         }
         size += added;
     }
@@ -202,29 +221,38 @@ final class HashIndex implements AutoCloseable {
         }
     }
 
-    private static void place(long entry, long table, int mask) {
-        int slot = (int) (entry >>> Integer.SIZE) & mask;
-        while (Memory.longAt(table, slot) != 0) {
-            slot = (slot + 1) & mask;
-        }
-        Memory.setLongAt(table, slot, entry);
+    private static long bytesFor(int slots) {
+        return (long) Integer.BYTES * (slots + slots / 2);
+    }
+
+    private long groupTags() {
+        return address + (long) Integer.BYTES * capacity;
     }
 
     private void rehash(int newCapacity) {
-        Buffer grown = pool.allocateZeroed((long) Long.BYTES * newCapacity);
-        long target = grown.address();
-        int mask = newCapacity - 1;
-        for (int old = 0; old < capacity; old++) {
-            long entry = Memory.longAt(address, old);
-            if (entry != 0) {
-                place(entry, target, mask);
-            }
-        }
+        Buffer grown = pool.allocate(bytesFor(newCapacity));
+        long oldTags = groupTags();
+        address = grown.address();
+        capacity = newCapacity;
+        Memory.fill(address, (long) Integer.BYTES * capacity, (byte) 0);
         if (entries != null) {
+            Memory.copy(oldTags, groupTags(), (long) Integer.BYTES * size);
             entries.close();
         }
         entries = grown;
-        address = target;
-        capacity = newCapacity;
+        placeGroups();
+    }
+
+    private void placeGroups() {
+        int mask = capacity - 1;
+        long groupTags = groupTags();
+        for (int group = 0; group < size; group++) {
+            int tag = Memory.intAt(groupTags, group);
+            int slot = tag & mask;
+            while (Memory.intAt(address, slot) != 0) {
+                slot = (slot + 1) & mask;
+            }
+            Memory.setIntAt(address, slot, (tag & ~mask) | (group + 1));
+        }
     }
 }
