@@ -104,7 +104,9 @@ final class AggregateOperator extends ReducingOperator {
             merger = new Merger(context, layout, thresholds, table, bridge());
         } else {
             bridge().requireFanout(
-                partitioner != null ? Partitioner.FANOUT : thresholds.fanout(table.size(), context.driverCount()));
+                            partitioner != null
+                                    ? Partitioner.FANOUT
+                                    : thresholds.fanout(table.size(), context.driverCount()));
             enter(Phase.AWAITING_SIZES);
             bridge().sized.arrive();
         }

@@ -170,7 +170,12 @@ final class Merger implements AutoCloseable {
     private void startSplit() {
         context.count("partitionsSplit", 1);
         splitter = new Partitioner(
-                context, layout, thresholds, current.depth() + 1, Partitioner.FANOUT, current.rowsInMemory() + table.size());
+                context,
+                layout,
+                thresholds,
+                current.depth() + 1,
+                Partitioner.FANOUT,
+                current.rowsInMemory() + table.size());
         phase = Phase.SPLITTING;
     }
 

@@ -44,7 +44,13 @@ final class Partitioner implements AutoCloseable {
     private long bytesUnderWay;
 
     /** Each depth splits by other bits. About {@code expectedRows} will come, or more. */
-    Partitioner(OperatorContext context, StateLayout layout, Thresholds thresholds, int depth, int fanout, long expectedRows) {
+    Partitioner(
+            OperatorContext context,
+            StateLayout layout,
+            Thresholds thresholds,
+            int depth,
+            int fanout,
+            long expectedRows) {
         Pool pool = Pool.of(context.memory());
         this.context = context;
         this.keys = layout.stateKeys;
@@ -143,7 +149,8 @@ final class Partitioner implements AutoCloseable {
         // Ending a block before it passes a power of two spares its buffers one more doubling.
         if (builder.rowCount() > 0
                 && (builder.rowCount() + counts[partition] > blockRows << doublings[partition]
-                        || builder.bytes() > Math.min(maxBlockBytes, (BLOCKS_BYTES / fanout) << doublings[partition]))) {
+                        || builder.bytes()
+                                > Math.min(maxBlockBytes, (BLOCKS_BYTES / fanout) << doublings[partition]))) {
             doublings[partition] = Math.min(MAX_DOUBLINGS, doublings[partition] + 1);
             plannedRows[partition] = Math.min(2 * builder.rowCount(), blockRows << doublings[partition]);
             endBlock(partition);
