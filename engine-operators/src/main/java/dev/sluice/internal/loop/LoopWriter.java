@@ -52,9 +52,9 @@ final class LoopWriter {
     LoopWriter(Shape shape) {
         this.shape = shape;
         for (int input = 0; input < shape.inputs().size(); input++) {
-            line(before, "long address%1$s = operands.addresses[%1$s]", input);
-            line(before, "long validity%1$s = operands.validities[%1$s]", input);
-            line(before, "int[] positions%1$s = operands.positions[%1$s]", input);
+            line(before, "long address%1$s = operands.addresses[%1$s]".formatted(input));
+            line(before, "long validity%1$s = operands.validities[%1$s]".formatted(input));
+            line(before, "int[] positions%1$s = operands.positions[%1$s]".formatted(input));
         }
         shape.instructions().forEach(instruction -> values.add(write(instruction)));
         for (Program.Total total : shape.totals()) {
@@ -104,7 +104,7 @@ final class LoopWriter {
         return switch (operation) {
             case CONSTANT -> operation.source(instruction.first());
             case LITERAL -> {
-                line(before, "long %s = operands.literals[%s]", operation.source(first), first);
+                line(before, "long %s = operands.literals[%s]".formatted(operation.source(first), first));
                 yield operation.source(first);
             }
             case INPUT -> variable(load(first));
@@ -120,7 +120,7 @@ final class LoopWriter {
     /** The handling of nulls drops out here for inputs that have none, which leaves their counts equal. */
     private String apply(Operation operation, String first, String second, String third) {
         if (operation.stores()) {
-            line(eachRow, "%s", operation.source(first));
+            line(eachRow, operation.source(first));
             return "";
         }
         if (operation == Operation.AND && (first.equals(TRUE) || second.equals(TRUE))) {
@@ -153,7 +153,7 @@ final class LoopWriter {
     }
 
     private void writeGroupedTotals() {
-        line(eachRow, "int at = groups[i] * %s + (i & %s) * laneStep", slots.size(), Operands.LANES - 1);
+        line(eachRow, "int at = groups[i] * %s + (i & %s) * laneStep".formatted(slots.size(), Operands.LANES - 1));
         for (int i = 0; i < slots.size(); i++) {
             combine("totals[at + " + i + "]", slots.get(i));
         }
@@ -164,13 +164,13 @@ final class LoopWriter {
             Slot slot = slots.get(i);
             if (slot.operation() == Operation.ADD_DOUBLES) {
                 // As bits it would move between two kinds of register for each row.
-                line(before, "double total%s = 0", i);
-                line(eachRow, "total%s += RowMath.real(%s)", i, slot.value());
-                line(after, "totals[%1$s] = RowMath.bits(total%1$s)", i);
+                line(before, "double total%s = 0".formatted(i));
+                line(eachRow, "total%s += RowMath.real(%s)".formatted(i, slot.value()));
+                line(after, "totals[%1$s] = RowMath.bits(total%1$s)".formatted(i));
             } else {
-                line(before, "long total%s = 0L", i);
+                line(before, "long total%s = 0L".formatted(i));
                 combine("total" + i, slot);
-                line(after, "totals[%1$s] = total%1$s", i);
+                line(after, "totals[%1$s] = total%1$s".formatted(i));
             }
         }
     }
@@ -180,18 +180,19 @@ final class LoopWriter {
         boolean counts = slot.equals(new Slot(Operation.ADD, TRUE));
         line(
                 eachRow,
-                "%s = %s",
-                total,
-                counts ? total + " + 1L" : slot.operation().source(total, slot.value()));
+                "%s = %s"
+                        .formatted(
+                                total,
+                                counts ? total + " + 1L" : slot.operation().source(total, slot.value())));
     }
 
     private String variable(String expression) {
         String name = "value" + values.size();
-        line(eachRow, "long %s = %s", name, expression);
+        line(eachRow, "long %s = %s".formatted(name, expression));
         return name;
     }
 
-    private static void line(StringBuilder part, String template, Object... arguments) {
-        part.append(template.formatted(arguments)).append(";\n");
+    private static void line(StringBuilder part, String statement) {
+        part.append(statement).append(";\n");
     }
 }

@@ -15,7 +15,7 @@ public final class RowMath {
     }
 
     public static long bitAt(long bitmap, int position) {
-        return (Memory.byteAt(bitmap, position >>> 3) >>> (position & 7)) & 1;
+        return ((long) Memory.byteAt(bitmap, position >>> 3) >>> (position & 7)) & 1;
     }
 
     /** A 128-bit value, which must fit a long. */
