@@ -89,11 +89,11 @@ public final class Fusible {
 
     private static boolean isKnownCall(Term call) {
         return switch (call.name()) {
-            case "eq", "ne", "lt", "le", "gt", "ge", "not", "is_null", "is_not_null" -> true;
             case "plus", "minus", "times", "divide" -> isOfNumbers(call);
+            case "sqrt", "abs", "negate" -> isOfNumbers(call) && call.type().isFloatingPoint();
             case "modulo" -> isOfNumbers(call) && !call.type().isFloatingPoint();
             case "cast" -> isOfNumbers(call) && widens(call.arguments().get(0).type(), call.type());
-            default -> false;
+            default -> Term.TESTS.contains(call.name());
         };
     }
 

@@ -39,6 +39,9 @@ public final class Term {
             boolean deterministic,
             @Nullable TaskContext task) {}
 
+    /** The built-in functions that test values, and never fail. */
+    static final Set<String> TESTS = Set.of("eq", "ne", "lt", "le", "gt", "ge", "not", "is_null", "is_not_null");
+
     private final Form form;
     private final String name;
     private final Type type;
@@ -167,6 +170,19 @@ public final class Term {
             cost += operand.cost();
         }
         return cost;
+    }
+
+    /** False only if no row can make it raise an error. */
+    public boolean canFail() {
+        if (form == Form.CALL && !(isBuiltIn() && TESTS.contains(name))) {
+            return true;
+        }
+        for (Term operand : operands()) {
+            if (operand.canFail()) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Adds the names of the columns that this reads. */

@@ -1,5 +1,6 @@
 package dev.sluice.internal.evaluate;
 
+import static dev.sluice.internal.loop.Operation.ABSOLUTE_DOUBLE;
 import static dev.sluice.internal.loop.Operation.ADD;
 import static dev.sluice.internal.loop.Operation.ADD_DOUBLES;
 import static dev.sluice.internal.loop.Operation.AND;
@@ -11,10 +12,12 @@ import static dev.sluice.internal.loop.Operation.FINITE;
 import static dev.sluice.internal.loop.Operation.LESS;
 import static dev.sluice.internal.loop.Operation.MULTIPLY;
 import static dev.sluice.internal.loop.Operation.MULTIPLY_DOUBLES;
+import static dev.sluice.internal.loop.Operation.NEGATE_DOUBLE;
 import static dev.sluice.internal.loop.Operation.OR;
 import static dev.sluice.internal.loop.Operation.ORDER_KEY;
 import static dev.sluice.internal.loop.Operation.REMAINDER;
 import static dev.sluice.internal.loop.Operation.SELECT;
+import static dev.sluice.internal.loop.Operation.SQUARE_ROOT;
 import static dev.sluice.internal.loop.Operation.SUBTRACT;
 import static dev.sluice.internal.loop.Operation.SUBTRACT_DOUBLES;
 import static dev.sluice.internal.loop.Operation.TO_DOUBLE;
@@ -137,6 +140,9 @@ public final class Translator {
             case "not" -> not(value);
             case "is_null" -> not(isValid);
             case "is_not_null" -> isValid;
+            case "negate" -> new Value(program.apply(NEGATE_DOUBLE, value.bits()), value.valid());
+            case "abs" -> new Value(program.apply(ABSOLUTE_DOUBLE, value.bits()), value.valid());
+            case "sqrt" -> new Value(program.apply(FINITE, program.apply(SQUARE_ROOT, value.bits())), value.valid());
             default -> new Value(cast(value.bits(), argument.type(), call.type()), value.valid());
         };
     }

@@ -24,6 +24,9 @@ public enum Operation {
     SUBTRACT_DOUBLES("RowMath.bits(RowMath.real(%s) - RowMath.real(%s))"),
     MULTIPLY_DOUBLES("RowMath.bits(RowMath.real(%s) * RowMath.real(%s))"),
     DIVIDE_DOUBLES("RowMath.bits(RowMath.real(%s) / RowMath.real(%s))"),
+    NEGATE_DOUBLE("RowMath.bits(-RowMath.real(%s))"),
+    ABSOLUTE_DOUBLE("RowMath.bits(Math.abs(RowMath.real(%s)))"),
+    SQUARE_ROOT("RowMath.bits(Math.sqrt(RowMath.real(%s)))"),
     TO_DOUBLE("RowMath.bits((double) %s)"),
     /** A double, which must be finite. */
     FINITE("RowMath.finite(%s)"),

@@ -5,18 +5,19 @@ import dev.sluice.internal.evaluate.Evaluator;
 import dev.sluice.internal.evaluate.Term;
 import dev.sluice.internal.filter.RowSelector;
 import dev.sluice.internal.filter.RowSelectors;
+import dev.sluice.internal.tuning.FastPath;
 import dev.sluice.internal.vector.Block;
-import dev.sluice.internal.vector.Rows;
 import dev.sluice.operator.OperatorContext;
 import dev.sluice.type.RowType;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Narrows a selection of rows one condition at a time, and passes it on without copying a value. Column filters go
- * first, as they are cheap and cannot fail; the other conditions keep their order. One thread.
+ * Narrows a selection of rows one condition at a time, and passes it on without copying a value. Column filters start
+ * at the front, as they are cheap and cannot fail. One thread.
  */
 final class FilterOperator extends ExpressionOperator {
     private final RowType inputType;
@@ -25,7 +26,7 @@ final class FilterOperator extends ExpressionOperator {
     private final List<ColumnFilter> filters;
     private final int[] filterChannels;
     private final List<RowSelector> selectors = new ArrayList<>();
-    private final int conditionCount;
+    private final Conjuncts conjuncts;
     private int[] kept = {};
 
     FilterOperator(
@@ -43,7 +44,9 @@ final class FilterOperator extends ExpressionOperator {
         this.filterChannels = filters.stream()
                 .mapToInt(filter -> inputType.indexOf(filter.column()))
                 .toArray();
-        this.conditionCount = conditions.size();
+        List<Boolean> canFail = new ArrayList<>(Collections.nCopies(filters.size(), false));
+        conditions.forEach(condition -> canFail.add(condition.canFail()));
+        this.conjuncts = new Conjuncts(canFail, FastPath.CONJUNCT_REORDERING.isTaken(context.task()));
     }
 
     @Override
@@ -57,13 +60,10 @@ final class FilterOperator extends ExpressionOperator {
     protected @Nullable Block process(Block block, Evaluator evaluator) {
         int total = block.rowCount();
         kept = kept.length < total ? new int[total] : kept;
-        int count = total;
-        for (int i = 0; i < selectors.size() && count > 0; i++) {
-            count = selectors.get(i).select(block.column(filterChannels[i]), selection(count, total), count, kept);
-        }
-        for (int i = 0; i < conditionCount && count > 0; i++) {
-            count = evaluator.select(i, selection(count, total), count, kept);
-        }
+        Conjuncts.Tests tests = (test, rows, size, out) -> test < selectors.size()
+                ? selectors.get(test).select(block.column(filterChannels[test]), rows, size, out)
+                : evaluator.select(test - selectors.size(), rows, size, out);
+        int count = conjuncts.select(tests, total, kept);
         if (count == 0) {
             return null;
         }
@@ -79,9 +79,5 @@ final class FilterOperator extends ExpressionOperator {
     protected void release() {
         selectors.forEach(RowSelector::close);
         super.release();
-    }
-
-    private int[] selection(int count, int total) {
-        return count == total ? Rows.all(total) : kept;
     }
 }

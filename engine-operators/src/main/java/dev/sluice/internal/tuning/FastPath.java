@@ -5,6 +5,9 @@ import dev.sluice.operator.TaskContext;
 /** A shortcut that must give the answer of the general code. Tests and the fuzzer force each on and off through {@link Forced}. */
 public enum FastPath {
     // Expressions and scans.
+    DICTIONARY_EVALUATION,
+    SHARED_SUBEXPRESSIONS,
+    CONJUNCT_REORDERING,
     ROW_MASKS,
     PAGE_SKIPPING,
     REGEX_AUTOMATON,
@@ -12,8 +15,6 @@ public enum FastPath {
 
     // Generated loops.
     GENERATED_LOOPS,
-    DICTIONARY_EVALUATION,
-    SHARED_SUBEXPRESSIONS,
 
     // Aggregation.
     GROUP_ARRAY,

@@ -7,14 +7,22 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.Engine;
 import dev.sluice.dsl.PlanBuilder;
+import dev.sluice.internal.operator.UnaryNode;
+import dev.sluice.internal.task.EngineState;
+import dev.sluice.plan.Pipeline;
+import dev.sluice.plan.PipelineBuilder;
+import dev.sluice.plan.PlanNode;
 import dev.sluice.table.MemoryTable;
 import dev.sluice.task.Task;
 import dev.sluice.type.RowType;
 import dev.sluice.type.Type;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.RejectedExecutionException;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
@@ -55,6 +63,19 @@ class CompilingTest {
     }
 
     @Test
+    void aClosedEngineKeepsNoLoops() {
+        EngineState state;
+        LoopCache cache;
+        try (Engine engine = Engine.create()) {
+            state = stateOf(engine);
+            cache = state.get(LoopCache.class, () -> new LoopCache(1));
+            assertThat(stateOf(engine).get(LoopCache.class, () -> new LoopCache(1)))
+                    .isSameAs(cache);
+        }
+        assertThat(state.get(LoopCache.class, () -> new LoopCache(1))).isNotSameAs(cache);
+    }
+
+    @Test
     void anExecutorThatRefusesLeavesTheGeneralPath() {
         Engine.Builder refusing = Engine.builder().blockingExecutor(job -> {
             throw new RejectedExecutionException();
@@ -86,6 +107,32 @@ class CompilingTest {
 
         assertThat(cache.find(summing(1))).isNotNull();
         assertThat(cache.find(summing(2))).isNull();
+    }
+
+    private static EngineState stateOf(Engine engine) {
+        List<EngineState> seen = new ArrayList<>();
+        PlanNode source = PlanBuilder.scan(SHORT).build();
+        PlanNode spy = new UnaryNode(source, source.outputType()) {
+            @Override
+            public PlanNode prune(Set<String> needed) {
+                return this;
+            }
+
+            @Override
+            public String label() {
+                return "Spy";
+            }
+
+            @Override
+            public Pipeline addTo(PipelineBuilder builder) {
+                seen.add(Objects.requireNonNull(builder.task().attribute(EngineState.class)));
+                return builder.compile(source);
+            }
+        };
+        try (Task task = engine.newTask(spy)) {
+            task.toRows();
+        }
+        return seen.get(0);
     }
 
     private static Shape summing(int constant) {

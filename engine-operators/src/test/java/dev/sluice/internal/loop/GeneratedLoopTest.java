@@ -1,6 +1,7 @@
 package dev.sluice.internal.loop;
 
 import static dev.sluice.dsl.Expressions.avg;
+import static dev.sluice.dsl.Expressions.call;
 import static dev.sluice.dsl.Expressions.coalesce;
 import static dev.sluice.dsl.Expressions.col;
 import static dev.sluice.dsl.Expressions.count;
@@ -74,6 +75,7 @@ class GeneratedLoopTest {
                 when(SMALL.eq(3).or(RATE.isNull()), DOUBLE)
                         .when(SMALL.ne(-3).and(REAL.isNotNull()), REAL)
                         .otherwise(1),
+                call("sqrt", call("abs", DOUBLE.times(SMALL))).negate(),
                 coalesce(SMALL.plus(1), LARGE, 0));
     }
 
