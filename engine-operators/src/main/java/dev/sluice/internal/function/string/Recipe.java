@@ -15,7 +15,12 @@ import org.jspecify.annotations.Nullable;
  */
 record Recipe<T>(Class<T> kind, List<Integer> arguments, Function<TextRow, T> compiler) {
     boolean isConstant(Invocation call) {
-        return arguments.stream().allMatch(index -> index >= call.argumentCount() || call.isConstant(index));
+        for (int index : arguments) {
+            if (index < call.argumentCount() && !call.isConstant(index)) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** What was last compiled for one call, and from what. One thread. */

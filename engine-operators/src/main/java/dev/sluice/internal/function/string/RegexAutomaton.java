@@ -32,7 +32,11 @@ final class RegexAutomaton {
     private final byte[] answersAtEnd;
     private final int start;
 
-    private RegexAutomaton(char[] steps, byte[] answersAtEnd, int start) {
+    /** All ones to read backward, where byte <i>n</i> is at the complement of <i>n</i> from the text's end; or else 0. */
+    private final int turn;
+
+    private RegexAutomaton(char[] steps, byte[] answersAtEnd, int start, boolean backward) {
+        this.turn = backward ? -1 : 0;
         this.steps = steps;
         this.answersAtEnd = answersAtEnd;
         this.start = start;
@@ -68,7 +72,8 @@ final class RegexAutomaton {
             Arrays.fill(steps, row + RegexGraph.ASCII, row + (1 << Byte.SIZE), (char) (UNDECIDED << Byte.SIZE));
             answers[state] = graph.acceptsAtEnd(nodes) ? YES : NO;
         }
-        return new RegexAutomaton(Arrays.copyOf(steps, states.count() << Byte.SIZE), answers, start << Byte.SIZE);
+        return new RegexAutomaton(
+                Arrays.copyOf(steps, states.count() << Byte.SIZE), answers, start << Byte.SIZE, graph.isBackward());
     }
 
     /** Sets an answer for each text from {@code from} up to {@code to}. */
@@ -78,17 +83,17 @@ final class RegexAutomaton {
             answerFour(starts, lengths, row, answers);
         }
         for (; row < to; row++) {
-            answers[row] = finish(start, starts[row], 0, lengths[row]);
+            answers[row] = finish(start, origin(starts, lengths, row), 0, lengths[row]);
         }
     }
 
     /** Each step waits for the one before it, so four texts walk side by side for as long as all have bytes left. */
     private void answerFour(long[] starts, int[] lengths, int row, long[] answers) {
         int shortest = Math.min(Math.min(lengths[row], lengths[row + 1]), Math.min(lengths[row + 2], lengths[row + 3]));
-        long first = starts[row];
-        long second = starts[row + 1];
-        long third = starts[row + 2];
-        long fourth = starts[row + 3];
+        long first = origin(starts, lengths, row);
+        long second = origin(starts, lengths, row + 1);
+        long third = origin(starts, lengths, row + 2);
+        long fourth = origin(starts, lengths, row + 3);
         int a = start;
         int b = start;
         int c = start;
@@ -117,8 +122,12 @@ final class RegexAutomaton {
         return answersAtEnd[state >>> Byte.SIZE];
     }
 
+    private long origin(long[] starts, int[] lengths, int row) {
+        return starts[row] + (lengths[row] & turn);
+    }
+
     private int step(int state, long text, int at) {
-        return steps[state + (Memory.byteAt(text, at) & 0xFF)];
+        return steps[state + (Memory.byteAt(text, at ^ turn) & 0xFF)];
     }
 
     private static boolean isOpen(int state) {

@@ -47,12 +47,14 @@ final class RegexGraph {
     private final Map<String, BitSet> charactersByAtom = new HashMap<>();
     private final String pattern;
     private final int options;
+    private final boolean backward;
     private final String leadingFlags;
     private final int start;
     private int at;
     private boolean understood = true;
 
-    private RegexGraph(String pattern, int options) {
+    private RegexGraph(String pattern, int options, boolean backward) {
+        this.backward = backward;
         this.pattern = pattern;
         this.options = options;
         MatchResult flags = take(LEADING_FLAGS);
@@ -60,13 +62,28 @@ final class RegexGraph {
         this.start = alternatives().applyAsInt(ACCEPT);
     }
 
-    /** Null if the pattern is large, or has word boundaries, line anchors, flags within it or rare escapes. */
+    /**
+     * Null if the pattern is large, or has word boundaries, line anchors, flags within it or rare escapes. One that can
+     * match only at the end of a text is turned round, so that it need not read the rest.
+     */
     static @Nullable RegexGraph of(String pattern, int options) {
         if (pattern.length() > MAX_NODES) {
             return null;
         }
-        RegexGraph graph = new RegexGraph(pattern, options);
-        return graph.understood && graph.nodes.size() <= MAX_NODES ? graph : null;
+        RegexGraph graph = new RegexGraph(pattern, options, false);
+        if (!graph.understood || graph.nodes.size() > MAX_NODES) {
+            return null;
+        }
+        if (graph.isAnchored() || !pattern.contains("$")) {
+            return graph;
+        }
+        RegexGraph turned = new RegexGraph(pattern, options, true);
+        return turned.isAnchored() ? turned : graph;
+    }
+
+    /** Whether it reads a text from the last character to the first. */
+    boolean isBackward() {
+        return backward;
     }
 
     /** The nodes that wait for the first character. */
@@ -110,6 +127,11 @@ final class RegexGraph {
         return representatives;
     }
 
+    /** Whether no match can start after the first character. */
+    private boolean isAnchored() {
+        return after(new BitSet(), 0).isEmpty();
+    }
+
     private void reach(int index, boolean atStart, boolean atEnd, BitSet reached) {
         if (reached.get(index)) {
             return;
@@ -138,7 +160,8 @@ final class RegexGraph {
     private IntUnaryOperator alternatives() {
         IntUnaryOperator sequence = IntUnaryOperator.identity();
         while (understood && at < pattern.length() && "|)".indexOf(pattern.charAt(at)) < 0) {
-            sequence = sequence.compose(repeated(atom()));
+            IntUnaryOperator part = repeated(atom());
+            sequence = backward ? sequence.andThen(part) : sequence.compose(part);
         }
         if (!pattern.startsWith("|", at)) {
             return sequence;
@@ -188,7 +211,7 @@ final class RegexGraph {
         String atom = pattern.substring(from, Math.min(at, pattern.length()));
         if (first == '^' || first == '$') {
             understood &= (options & MULTILINE) == 0;
-            return next -> add(new Node(first == '^' ? Kind.TEXT_START : Kind.TEXT_END, next, next));
+            return next -> add(new Node((first == '^') != backward ? Kind.TEXT_START : Kind.TEXT_END, next, next));
         }
         understood &= isOneCharacter(atom);
         BitSet characters = understood ? charactersByAtom.computeIfAbsent(atom, this::charactersOf) : new BitSet();

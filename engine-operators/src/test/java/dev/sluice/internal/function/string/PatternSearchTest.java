@@ -44,7 +44,7 @@ class PatternSearchTest {
                     IntStream.range(0, texts.size()).map(vector::lengthAt).toArray();
             long[] answers = new long[texts.size()];
             for (int trial = 0; trial < 1000; trial++) {
-                String pattern = (trial % 7 == 0 ? "(?i)" : "") + pattern(2);
+                String pattern = (trial % 7 == 0 ? "(?i)" : "") + pattern(2) + (trial % 4 == 0 ? "$" : "");
                 int options =
                         List.of(0, Pattern.DOTALL, Pattern.CASE_INSENSITIVE).get(trial % 3);
                 RegexAutomaton automaton = RegexAutomaton.of(pattern, options);
