@@ -72,7 +72,9 @@ public final class RowType {
 
     /** The named columns, in the order given. */
     public RowType select(List<String> columns) {
-        return of(columns, columns.stream().map(this::type).toList());
+        return columns.equals(names)
+                ? this
+                : of(columns, columns.stream().map(this::type).toList());
     }
 
     public int size() {

@@ -59,12 +59,15 @@ final class Contest {
         if (measured) {
             timings.add(run.nanos());
         }
+        StringBuilder progress = new StringBuilder("  " + query.id() + ": " + run.nanos() / 1_000_000 + " ms");
         for (Map.Entry<DuckDb, Timings> peer : peerTimings.entrySet()) {
             long nanos = peer.getKey().time(query.sql(), threads);
             if (measured) {
                 peer.getValue().add(nanos);
             }
+            progress.append(", DuckDB ").append(nanos / 1_000_000);
         }
+        System.err.println(progress);
     }
 
     Measurement measurement() {

@@ -17,7 +17,10 @@ public final class DriverClock {
     private final Stage sink;
     private final int driverIndex;
     private final long[] nanosByState = new long[STATES];
-    private final long[] nanosByReason = new long[REASONS];
+
+    /** Made when the first wait ends. */
+    private long @Nullable [] nanosByReason;
+
     private DriverState state = DriverState.CREATED;
     private long since;
     private long lastStayNanos;
@@ -53,7 +56,7 @@ public final class DriverClock {
     }
 
     public long nanosBlockedOn(BlockingReason counted) {
-        return nanosByReason[slot(counted)];
+        return nanosByReason == null ? 0 : nanosByReason[slot(counted)];
     }
 
     /** How long the state before the last move lasted; in a copy, how long the present one has. */
@@ -67,7 +70,7 @@ public final class DriverClock {
         since += lastStayNanos;
         nanosByState[slot(state)] += lastStayNanos;
         if (state == DriverState.BLOCKED) {
-            nanosByReason[slot(reason)] += lastStayNanos;
+            waits()[slot(reason)] += lastStayNanos;
         }
         state = next;
     }
@@ -86,7 +89,9 @@ public final class DriverClock {
 
     void add(DriverClock other) {
         Arrays.setAll(nanosByState, i -> nanosByState[i] + other.nanosByState[i]);
-        Arrays.setAll(nanosByReason, i -> nanosByReason[i] + other.nanosByReason[i]);
+        for (int i = 0; other.nanosByReason != null && i < REASONS; i++) {
+            waits()[i] += other.nanosByReason[i];
+        }
     }
 
     void waitsAt(Stage stage, BlockingReason why) {
@@ -97,13 +102,19 @@ public final class DriverClock {
     /** The figures as they stand, with the present state counted up to {@code now}. */
     DriverClock copy(long now) {
         DriverClock copy = new DriverClock(sink, driverIndex, since);
-        System.arraycopy(nanosByState, 0, copy.nanosByState, 0, STATES);
-        System.arraycopy(nanosByReason, 0, copy.nanosByReason, 0, REASONS);
+        copy.add(this);
         copy.state = state;
         copy.waiter = waiter;
         copy.reason = reason;
         copy.moveTo(state, now);
         return copy;
+    }
+
+    private long[] waits() {
+        if (nanosByReason == null) {
+            nanosByReason = new long[REASONS];
+        }
+        return nanosByReason;
     }
 
     @SuppressWarnings("EnumOrdinal") // An EnumMap would box on every move.

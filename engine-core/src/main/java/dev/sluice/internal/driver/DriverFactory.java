@@ -9,7 +9,7 @@ import java.util.List;
 public final class DriverFactory {
     private final int driverCount;
     private final boolean grouped;
-    private final List<Stage> stages = new ArrayList<>();
+    private final List<Stage> stages = new ArrayList<>(2);
 
     public DriverFactory(int driverCount, boolean grouped) {
         this.driverCount = driverCount;
@@ -47,7 +47,7 @@ public final class DriverFactory {
                 operator.create();
             }
         }
-        return drivers;
+        return List.copyOf(drivers);
     }
 
     Stage lastStage() {

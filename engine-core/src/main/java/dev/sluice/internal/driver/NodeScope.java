@@ -16,10 +16,10 @@ public final class NodeScope {
     private final String label;
     private final @Nullable NodeScope parent;
     private final Pool pool;
-    private final List<NodeScope> sources = new ArrayList<>(2);
-    private final List<Stage> stages = new ArrayList<>(2);
-    private final List<SharedState<?>> states = new ArrayList<>(0);
-    private final List<DriverFactory> feeders = new ArrayList<>(0);
+    private List<NodeScope> sources = new ArrayList<>(0);
+    private List<Stage> stages = new ArrayList<>(0);
+    private List<SharedState<?>> states = new ArrayList<>(0);
+    private List<DriverFactory> feeders = new ArrayList<>(0);
     private @Nullable DriverFactory output;
     private @Nullable Stage outputStage;
     private int lastIdBelow;
@@ -71,10 +71,15 @@ public final class NodeScope {
         feeders.add(pipeline);
     }
 
+    /** Ends the building, and trims the lists, which a task keeps for as long as it waits. */
     public void compiled(DriverFactory outputPipeline, int lastId) {
         output = outputPipeline;
         outputStage = outputPipeline.lastStage();
         lastIdBelow = lastId;
+        sources = List.copyOf(sources);
+        stages = List.copyOf(stages);
+        states = List.copyOf(states);
+        feeders = List.copyOf(feeders);
     }
 
     @Override

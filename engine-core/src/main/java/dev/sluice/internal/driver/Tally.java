@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,7 +19,10 @@ public final class Tally {
     public long nanos;
     public long blockedNanos;
 
-    private final LongSupplier peakBytes;
+    /** Null in a sum, which has its own peak. */
+    private final @Nullable MemoryPool memory;
+
+    private long summedPeakBytes;
 
     /** Added to by any thread that writes to one of the operator's spill files. */
     private volatile long spilledBytes;
@@ -28,12 +30,8 @@ public final class Tally {
     /** Made by the first count. */
     private volatile Map<String, AtomicLong> counters = Map.of();
 
-    Tally(MemoryPool memory) {
-        this(memory::peakBytes);
-    }
-
-    private Tally(LongSupplier peakBytes) {
-        this.peakBytes = peakBytes;
+    Tally(@Nullable MemoryPool memory) {
+        this.memory = memory;
     }
 
     /** The figures of earlier generations with those of one more. Its peak is that of the largest generation. */
@@ -42,8 +40,8 @@ public final class Tally {
         for (Tally tally : generation) {
             generationPeak += tally.peakBytes();
         }
-        long peak = Math.max(generationPeak, earlier == null ? 0 : earlier.peakBytes());
-        Tally sum = new Tally(() -> peak);
+        Tally sum = new Tally(null);
+        sum.summedPeakBytes = Math.max(generationPeak, earlier == null ? 0 : earlier.peakBytes());
         generation.forEach(sum::add);
         if (earlier != null) {
             sum.add(earlier);
@@ -78,7 +76,7 @@ public final class Tally {
     }
 
     public long peakBytes() {
-        return peakBytes.getAsLong();
+        return memory == null ? summedPeakBytes : memory.peakBytes();
     }
 
     public void addCountersTo(Map<String, Long> totals) {

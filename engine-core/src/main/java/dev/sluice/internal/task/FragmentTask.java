@@ -264,6 +264,12 @@ public final class FragmentTask implements Task, Member {
         return environment.name();
     }
 
+    /** For the engine's own actions, which do not throw and need no copy of the future. */
+    @SuppressWarnings("FutureReturnValueIgnored")
+    void whenComplete(Runnable action) {
+        lifecycle.completion().thenRun(action);
+    }
+
     void checkOpen() {
         if (closed) {
             throw new SluiceException(USE_AFTER_CLOSE, this + " is closed");

@@ -75,7 +75,7 @@ final class PlanCompiler {
                 onFailure.accept(Failures.coded(e));
             }
         }
-        return new CompiledPlan(task, roster, scopes, pipelines, snapshots.values());
+        return new CompiledPlan(task, roster, List.copyOf(scopes), List.copyOf(pipelines), snapshots.values());
     }
 
     private void compileWithOutput(PlanNode plan, ResultBuffer results) {
@@ -84,9 +84,9 @@ final class PlanCompiler {
             RowType type = plan.outputType();
             DriverFactory last = DeepStack.call(PlanSize.of(plan), () -> compileRoot(plan, output)).factory;
             last.add(output, "Output", hooked("Output", context -> new ResultSink(context, type, results)));
-            output.compiled(last, scopes.size() - 1);
             // Once the last result is out, whatever still runs is of no use.
             pipelines.forEach(output::addFeeder);
+            output.compiled(last, scopes.size() - 1);
         } catch (StackOverflowError e) {
             throw new SluiceException(LIMIT_EXCEEDED, "the plan is too deep for this thread's stack");
         } catch (Throwable e) {
@@ -145,7 +145,7 @@ final class PlanCompiler {
 
     private OperatorFactory hooked(String name, OperatorFactory factory) {
         TaskHooks hooks = task.hooks();
-        return context -> hooks.createOperator(name, factory, context);
+        return hooks == TaskHooks.NONE ? factory : context -> hooks.createOperator(name, factory, context);
     }
 
     private static TableSnapshot takeSnapshot(Table table) {

@@ -22,7 +22,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A task as its operators see it: its options, its pool and its signals, and no way to control it. Thread-safe. */
 final class TaskEnvironment implements TaskContext {
-    private static final TaskHooks NO_HOOKS = new TaskHooks() {};
     private static final long MIN_BATCH_BYTES = 16 << 10;
     private static final long MAX_BATCH_BYTES = 4 << 20;
     private static final long MAX_QUEUE_BYTES = 4 << 20;
@@ -57,7 +56,7 @@ final class TaskEnvironment implements TaskContext {
         this.timer = timer;
         this.control = control;
         TaskHooks given = options.attribute(TaskHooks.class);
-        this.hooks = given == null ? NO_HOOKS : given;
+        this.hooks = given == null ? TaskHooks.NONE : given;
         if (given != null) {
             pool.beforeEachAllocation(given::beforeAllocation);
             given.poolCreated(pool);

@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Where tests reach into a task. They attach an instance to its options, as the attribute of this class. */
 public interface TaskHooks {
+    TaskHooks NONE = new TaskHooks() {};
+
     /** The {@code maxDrivers} that serial mode compiles with. */
     default int serialDrivers() {
         return 1;

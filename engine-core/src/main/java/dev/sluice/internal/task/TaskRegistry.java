@@ -59,7 +59,6 @@ public final class TaskRegistry {
                 memory, scheduler, new Arbitrator(memory, NANOSECONDS.convert(memoryPatience), timer, closer()));
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // Unlisting a task does not throw.
     public Task newTask(PlanFragment fragment, TaskOptions options) {
         Accounts.Seat seat = accounts.seat(options);
         TaskControl control = new TaskControl(waitingRoom, seat.memory());
@@ -83,7 +82,7 @@ public final class TaskRegistry {
         }
         seat.memory().query().add(task);
         incomplete.add(task);
-        task.completion().thenRun(() -> incomplete.remove(task));
+        task.whenComplete(() -> incomplete.remove(task));
         // Read after the task is listed: either close sees the task, or this sees the flag.
         if (closed) {
             task.cancel();

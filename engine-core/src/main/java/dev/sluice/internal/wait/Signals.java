@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The signals of one task. Once settled, every future that they gave out or will give out is complete. Thread-safe. */
 public final class Signals {
-    private final List<GuardedSignal> signals = new ArrayList<>();
+    private final List<GuardedSignal> signals = new ArrayList<>(0);
     private volatile boolean settled;
 
     public synchronized Signal create(Object guard) {

@@ -16,6 +16,7 @@ import dev.sluice.plan.PlanNode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Groups rows by keys and computes aggregates. Its output is the keys, then the aggregates. Immutable. */
 public final class AggregateNode extends UnaryNode {
@@ -43,6 +44,9 @@ public final class AggregateNode extends UnaryNode {
     private final List<String> keys;
     private final List<Call> calls;
     private final Thresholds thresholds;
+
+    /** The layout when nothing is deferred, which all tasks share. The first to need it makes it. */
+    private volatile @Nullable StateLayout plainLayout;
 
     private AggregateNode(Step step, PlanNode source, List<String> keys, List<Call> calls, Thresholds thresholds) {
         super(source, StateLayout.outputType(source.outputType(), keys, calls, step.givesIntermediates));
@@ -115,8 +119,7 @@ public final class AggregateNode extends UnaryNode {
     @Override
     public Pipeline addTo(PipelineBuilder builder) {
         Deferral deferral = Deferral.of(source, Call.onlyTotalled(keys, calls), builder.task());
-        StateLayout layout = new StateLayout(
-                deferral.source().outputType(), deferral.formulas(), keys, calls, step.givesIntermediates);
+        StateLayout layout = layoutFor(deferral);
         Pipeline input = builder.compile(deferral.source());
         return step == Step.PARTIAL
                 ? input.add(step.title, context -> new PartialAggregateOperator(context, layout, thresholds))
@@ -126,6 +129,19 @@ public final class AggregateNode extends UnaryNode {
     /** Adds the operators that give each key of a pipeline's rows once, for another node. */
     public static Pipeline addOperators(PipelineBuilder builder, Pipeline input, StateLayout layout) {
         return addOperators(builder, input, Step.COMPLETE.title, layout, Thresholds.DEFAULT);
+    }
+
+    private StateLayout layoutFor(Deferral deferral) {
+        boolean plain = deferral.source() == source;
+        StateLayout layout = plain ? plainLayout : null;
+        if (layout == null) {
+            layout = new StateLayout(
+                    deferral.source().outputType(), deferral.formulas(), keys, calls, step.givesIntermediates);
+            if (plain) {
+                plainLayout = layout;
+            }
+        }
+        return layout;
     }
 
     private static Pipeline addOperators(

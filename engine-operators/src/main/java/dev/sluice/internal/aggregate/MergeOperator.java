@@ -15,14 +15,17 @@ import org.jspecify.annotations.Nullable;
  */
 final class MergeOperator extends BlockOperator {
     private final MergeBridge bridge;
-    private final Merger merger;
-    private boolean handedIn;
+    private final StateLayout layout;
+    private final Thresholds thresholds;
+
+    /** Made when all drivers have handed in. */
+    private @Nullable Merger merger;
 
     MergeOperator(OperatorContext context, StateLayout layout, Thresholds thresholds, Shared<MergeBridge> handle) {
         super(context);
-        Thresholds own = thresholds.within(context);
+        this.layout = layout;
+        this.thresholds = thresholds.within(context);
         this.bridge = context.shared(handle);
-        this.merger = new Merger(context, layout, own, new Aggregator(context, layout, own), bridge);
     }
 
     @Override
@@ -32,22 +35,24 @@ final class MergeOperator extends BlockOperator {
 
     @Override
     public @Nullable Blocked isBlocked() {
-        if (handedIn) {
+        if (merger != null) {
             return merger.isBlocked();
         }
         Blocked peers = bridge.handedIn.await(BlockingReason.PEERS);
-        handedIn = peers == null;
+        if (peers == null) {
+            merger = new Merger(context, layout, thresholds, new Aggregator(context, layout, thresholds), bridge);
+        }
         return peers;
     }
 
     @Override
     protected @Nullable Block nextOutput() {
-        return isBlocked() == null ? merger.step() : null;
+        return isBlocked() == null && merger != null ? merger.step() : null;
     }
 
     @Override
     public boolean isFinished() {
-        return merger.isFinished();
+        return merger != null && merger.isFinished();
     }
 
     @Override
@@ -58,16 +63,18 @@ final class MergeOperator extends BlockOperator {
 
     @Override
     protected long bytesToSpill() {
-        return merger.bytesToSpill();
+        return merger == null ? 0 : merger.bytesToSpill();
     }
 
     @Override
     protected boolean spillStep() {
-        return bridge.spillBlock(context) || merger.spillStep();
+        return bridge.spillBlock(context) || (merger != null && merger.spillStep());
     }
 
     @Override
     protected void release() {
-        merger.close();
+        if (merger != null) {
+            merger.close();
+        }
     }
 }

@@ -9,14 +9,16 @@ import java.util.Arrays;
 final class RadixSort {
     private static final int MAX_DIGIT_BITS = 12;
     private static final int INSERTION_ROWS = 24;
+    private static final long[] NO_WORDS = {};
+    private static final int[] NO_INTS = {};
 
-    private long[] words = {};
-    private int[] ids = {};
-    private long[] spareWords = {};
-    private int[] spareIds = {};
+    private long[] words = NO_WORDS;
+    private int[] ids = NO_INTS;
+    private long[] spareWords = NO_WORDS;
+    private int[] spareIds = NO_INTS;
 
     /** The bucket ends of every digit in progress, as a stack. */
-    private int[] ends = {};
+    private int[] ends = NO_INTS;
 
     /** Makes room for {@code rows}; what the arrays held is lost. */
     void expect(int rows) {
