@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
  * <p>Every distinct key has a slot. Where codes are hashes they serve as tags, and several slots may have the same one.
  */
 final class HashIndex implements KeyIndex {
+    /** Rows go through all rounds so many at a time: few enough that the processor still knows their pages' addresses. */
+    static final int ROWS_AT_ONCE = 256;
+
     /** A table this small stays in the cache even when it is mostly empty, which spares collisions. */
     private static final int SMALL_ROWS = 1 << 14;
 
@@ -73,12 +76,16 @@ final class HashIndex implements KeyIndex {
      */
     @Override
     public void find(long[] codes, int count, int[] ids, Vector.Scratch scratch) {
-        int[] searches = scratch.ints(2 * count);
-        start(codes, count, searches);
-        readIds(slots.address(), searches, count, ids);
-        for (int left = keepCollided(slots.address(), codes, searches, count, ids); left > 0; ) {
-            advance(codes, searches, left);
-            left = keepCollided(slots.address(), codes, searches, left, ids);
+        long table = slots.address();
+        int[] searches = scratch.ints(2 * Math.min(count, ROWS_AT_ONCE));
+        for (int first = 0; first < count; first += ROWS_AT_ONCE) {
+            int rows = Math.min(ROWS_AT_ONCE, count - first);
+            start(codes, first, rows, searches);
+            readIds(table, searches, first, rows, ids);
+            for (int left = keepCollided(table, codes, searches, rows, ids); left > 0; ) {
+                advance(codes, searches, left);
+                left = keepCollided(table, codes, searches, left, ids);
+            }
         }
     }
 
@@ -102,17 +109,17 @@ final class HashIndex implements KeyIndex {
     }
 
     /** A search is two numbers: a row, and the slot that it has come to. */
-    private void start(long[] codes, int count, int[] searches) {
-        for (int row = 0; row < count; row++) {
-            searches[2 * row] = row;
-            searches[2 * row + 1] = home(hash(codes[row]));
+    private void start(long[] codes, int first, int count, int[] searches) {
+        for (int i = 0; i < count; i++) {
+            searches[2 * i] = first + i;
+            searches[2 * i + 1] = home(hash(codes[first + i]));
         }
     }
 
     /** The shortest loop that brings the slots into the cache, and so the one with the most misses under way at once. */
-    private static void readIds(long table, int[] searches, int count, int[] ids) {
-        for (int row = 0; row < count; row++) {
-            ids[row] = Entries.idAt(table, searches[2 * row + 1]);
+    private static void readIds(long table, int[] searches, int first, int count, int[] ids) {
+        for (int i = 0; i < count; i++) {
+            ids[first + i] = Entries.idAt(table, searches[2 * i + 1]);
         }
     }
 

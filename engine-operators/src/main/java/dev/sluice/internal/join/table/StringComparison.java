@@ -1,5 +1,6 @@
 package dev.sluice.internal.join.table;
 
+import static dev.sluice.internal.join.table.HashIndex.ROWS_AT_ONCE;
 import static dev.sluice.internal.vector.StoredRows.PAGE_MASK;
 
 import dev.sluice.internal.memory.Bytes;
@@ -22,11 +23,17 @@ final class StringComparison {
 
     /** Whether each string equals that of the stored row which {@code ids} has for it, where it has one. Neither is null. */
     boolean allEqual(StoredColumn column, int[] ids, BytesVector strings, int[] positions, int count) {
-        makeRoom(count);
-        int left = listFound(ids, count);
-        if (!locate(column, ids, strings, positions, left)) {
-            return false;
+        makeRoom(Math.min(count, ROWS_AT_ONCE));
+        boolean equal = true;
+        for (int first = 0; first < count; first += ROWS_AT_ONCE) {
+            int found = listFound(ids, first, Math.min(count, first + ROWS_AT_ONCE));
+            equal &= locate(column, ids, strings, positions, found) && bytesEqual(found);
         }
+        return equal;
+    }
+
+    private boolean bytesEqual(int count) {
+        int left = count;
         for (int offset = 0; offset < SHORT_BYTES && left > 0; offset += Long.BYTES) {
             if (!wordsEqual(offset, left)) {
                 return false;
@@ -40,9 +47,9 @@ final class StringComparison {
         return equal;
     }
 
-    private int listFound(int[] ids, int count) {
+    private int listFound(int[] ids, int first, int end) {
         int found = 0;
-        for (int row = 0; row < count; row++) {
+        for (int row = first; row < end; row++) {
             rows[found] = row;
             found += ~ids[row] >>> 31;
         }
