@@ -159,6 +159,7 @@ final class HashBuild extends BlockOperator {
         bridge.adopt(filters);
         if (!columns.keys.isEmpty()) {
             context.count(side.table().kind().label(), 1);
+            context.count("filteredKeys", filters.count());
         }
         side.allocate(pool);
         filters.allocate(pool);
@@ -210,6 +211,7 @@ final class HashBuild extends BlockOperator {
     }
 
     private JoinFilters newFilters(long rowCount, IntPredicate mayHaveNulls) {
-        return new JoinFilters(context.task(), columns, bridge.collected.ranges, rowCount, mayHaveNulls);
+        return new JoinFilters(
+                context.task(), columns, bridge.scannedKeys, bridge.collected.ranges, rowCount, mayHaveNulls);
     }
 }

@@ -16,6 +16,7 @@ import dev.sluice.plan.Pipeline;
 import dev.sluice.plan.PipelineBuilder;
 import dev.sluice.plan.PlanNode;
 import dev.sluice.type.RowType;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -67,12 +68,14 @@ public final class HashJoinNode implements BuiltInNode {
         JoinColumns columns = join.columns(builder.task());
         Pipeline buildSide = builder.compile(join.build());
         int builders = buildSide.drivers();
-        Shared<JoinBridge> bridge = builder.share(buildSide, node -> new JoinBridge(node.task(), columns, builders));
+        BitSet scannedKeys = new BitSet();
+        Shared<JoinBridge> bridge =
+                builder.share(buildSide, node -> new JoinBridge(node.task(), columns, builders, scannedKeys));
         boolean spills = !ProbeOrder.matters(((Ancestry) builder).pathToRoot());
         buildSide.end(
                 algorithm() + "Build", context -> new HashBuild(context, columns, context.shared(bridge), spills));
 
-        Pipeline probeSide = builder.compile(filteredProbe(builder.task(), bridge, buildSide.isGrouped()));
+        Pipeline probeSide = builder.compile(filteredProbe(builder.task(), bridge, scannedKeys, buildSide.isGrouped()));
         boolean sharedByGroups = probeSide.isGrouped() && !buildSide.isGrouped();
         Shared<ProbeGroup> group = shareGroup(builder, columns, probeSide, sharedByGroups);
         return probeSide.add(
@@ -90,12 +93,13 @@ public final class HashJoinNode implements BuiltInNode {
         return join.keys().isEmpty() ? "NestedLoop" : "Hash";
     }
 
-    private PlanNode filteredProbe(TaskContext task, Shared<JoinBridge> bridge, boolean grouped) {
+    private PlanNode filteredProbe(TaskContext task, Shared<JoinBridge> bridge, BitSet scannedKeys, boolean grouped) {
         PlanNode filtered = join.probe();
         if (!join.type().givesUnmatchedProbeRows() && FastPath.JOIN_FILTERS.isTaken(task)) {
             for (int key = 0; key < join.keys().size(); key++) {
                 String column = join.keys().get(key).probe();
-                filtered = BuiltInNode.push(filtered, new RuntimeFilter(column, new BuildKeys(bridge, key, grouped)));
+                filtered = BuiltInNode.push(
+                        filtered, new RuntimeFilter(column, new BuildKeys(bridge, scannedKeys, key, grouped)));
             }
         }
         return filtered;
@@ -114,7 +118,13 @@ public final class HashJoinNode implements BuiltInNode {
     }
 
     /** The filters of one key. Waiting for them cannot deadlock: a build side never depends on its own probe side. */
-    private record BuildKeys(Shared<JoinBridge> bridge, int key, boolean isGrouped) implements RuntimeFilter.Source {
+    private record BuildKeys(Shared<JoinBridge> bridge, BitSet scannedKeys, int key, boolean isGrouped)
+            implements RuntimeFilter.Source {
+        @Override
+        public void noteScan() {
+            scannedKeys.set(key);
+        }
+
         @Override
         public @Nullable List<ColumnFilter> poll(OperatorContext scan, String column) {
             return scan.shared(bridge).filters(key, column);

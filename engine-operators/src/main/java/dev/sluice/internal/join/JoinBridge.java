@@ -8,6 +8,7 @@ import dev.sluice.operator.Blocked;
 import dev.sluice.operator.BlockingReason;
 import dev.sluice.operator.Signal;
 import dev.sluice.operator.TaskContext;
+import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +24,9 @@ final class JoinBridge implements AutoCloseable {
     final PeerBarrier builders;
     final JobBoard jobs;
 
+    /** The keys whose filters some scan takes. Written only while the plan is compiled. */
+    final BitSet scannedKeys;
+
     private final Signal ready;
 
     // Guarded by this.
@@ -33,7 +37,8 @@ final class JoinBridge implements AutoCloseable {
     /** Written under the lock; scans and probes read it without, between batches. */
     private volatile boolean published;
 
-    JoinBridge(TaskContext task, JoinColumns columns, int buildDrivers) {
+    JoinBridge(TaskContext task, JoinColumns columns, int buildDrivers, BitSet scannedKeys) {
+        this.scannedKeys = scannedKeys;
         this.partitions = Partitions.ofBuild(columns, 0);
         this.collected = new CollectedRows(columns, partitions);
         this.table = new SharedTable(task, partitions);

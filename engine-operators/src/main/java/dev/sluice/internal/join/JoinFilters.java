@@ -12,13 +12,14 @@ import dev.sluice.internal.vector.Decoded;
 import dev.sluice.internal.vector.StoredRows;
 import dev.sluice.operator.TaskContext;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntPredicate;
 
 /**
- * The filters of those keys of a join that may filter its probe side. They stay when the join spills, when they matter
+ * The filters of those keys of a join that some scan of its probe side takes. They stay when the join spills, when they matter
  * most, so they take only a small part of the memory limit. Once they are filled, any thread may ask for them.
  */
 final class JoinFilters implements AutoCloseable {
@@ -28,9 +29,15 @@ final class JoinFilters implements AutoCloseable {
     private final Map<Integer, KeyFilter> byKey = new HashMap<>();
 
     /** Allocates nothing. {@code mayHaveNulls} is asked of stored channels. */
-    JoinFilters(TaskContext task, JoinColumns columns, KeyRanges ranges, long rowCount, IntPredicate mayHaveNulls) {
+    JoinFilters(
+            TaskContext task,
+            JoinColumns columns,
+            BitSet scannedKeys,
+            KeyRanges ranges,
+            long rowCount,
+            IntPredicate mayHaveNulls) {
         this.channels = columns.storedKeyChannels;
-        for (int i = 0; i < channels.length && !columns.type.givesUnmatchedProbeRows(); i++) {
+        for (int i = scannedKeys.nextSetBit(0); i >= 0; i = scannedKeys.nextSetBit(i + 1)) {
             JoinKey key = columns.keys.get(i);
             // A filter rejects nulls.
             if (key.nulls() == JoinKey.Nulls.DISTINCT || !mayHaveNulls.test(channels[i])) {
@@ -39,6 +46,10 @@ final class JoinFilters implements AutoCloseable {
                 byKey.put(i, new KeyFilter(key.probeType(), rows, ranges.of(i), maxBytes));
             }
         }
+    }
+
+    int count() {
+        return byKey.size();
     }
 
     long bytesToAllocate() {

@@ -28,6 +28,9 @@ public record RuntimeFilter(String column, Source source, int joinsLeft) {
         @Nullable
         List<ColumnFilter> poll(OperatorContext scan, String column);
 
+        /** Says, while the plan is compiled, that a scan will ask. Filters that none asks for need not be made. */
+        default void noteScan() {}
+
         /** Whether each split group learns filters of its own, which hold only for that group's scans. */
         default boolean isGrouped() {
             return false;

@@ -70,6 +70,7 @@ public final class ScanNode implements BuiltInNode {
 
     @Override
     public PlanNode accept(RuntimeFilter filter) {
+        filter.source().noteScan();
         return with(spec.with(concat(spec.runtimeFilters(), List.of(filter)), spec.limit()));
     }
 

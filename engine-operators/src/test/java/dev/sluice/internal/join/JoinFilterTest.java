@@ -86,6 +86,23 @@ class JoinFilterTest {
     }
 
     @Test
+    void aFilterThatNoScanTakesIsNotMade() {
+        PlanBuilder probe = multiples("k", 20, 1).scan();
+        PlanBuilder build = multiples("k", 10, 2).scan();
+
+        assertPlan(probe.limit(20).join(build, "k", "k"))
+                .onLargeInput()
+                .withoutForcedSpills()
+                .eachRun(run -> assertThat(JoinSpillTest.count(run.stats(), "filteredKeys"))
+                        .isZero());
+        assertPlan(probe.join(build, "k", "k"))
+                .onLargeInput()
+                .withoutForcedSpills()
+                .eachRun(run -> assertThat(JoinSpillTest.count(run.stats(), "filteredKeys"))
+                        .isOne());
+    }
+
+    @Test
     void scansReadOnlyKeysAndNeededColumns() {
         ListedTable probe = new ListedTable(RowType.of("p", Type.BIGINT, "x", Type.BIGINT), List.of(row(1, 2)));
         ListedTable build = new ListedTable(
