@@ -12,9 +12,7 @@ import dev.sluice.operator.TaskContext;
 import dev.sluice.type.Type;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,12 +39,11 @@ public final class LoopRunner {
     private final boolean forced;
     private final Operands operands;
     private final Decoded[] decoded;
-    private final Map<Layouts, Variant> variants = new HashMap<>();
+    private final List<Variant> variants = new ArrayList<>();
     private int credit = 4 * SUCCESSES_FOR_A_FAILURE;
     private @Nullable Loop last;
 
-    private record Layouts(List<Shape.Input> inputs, boolean grouped) {}
-
+    /** The program, for one way in which its inputs are held. */
     private static final class Variant {
         final Shape shape;
         long rows;
@@ -96,7 +93,7 @@ public final class LoopRunner {
 
     /** Runs over the inputs, given the group of each row; returns whether there are results and totals. */
     public boolean tryRun(int rows, int[] groups, int groupCount) {
-        Loop loop = credit > 0 && !program.isTooLarge() ? find(new Layouts(bindInputs(), groupCount > 1), rows) : null;
+        Loop loop = credit > 0 && !program.isTooLarge() ? find(groupCount > 1, rows) : null;
         if (loop == null) {
             return false;
         }
@@ -104,6 +101,7 @@ public final class LoopRunner {
         boolean hasLanes = groupCount > 1 && groupCount <= MAX_GROUPS_WITH_LANES;
         clearTotals(hasLanes ? words * Operands.LANES : words);
         operands.laneStep = hasLanes ? words : 0;
+        bindInputs();
         operands.rows = rows;
         operands.groups = groups;
         try {
@@ -125,43 +123,61 @@ public final class LoopRunner {
         return operands.totals[group * loop.operations().size() + loop.slots().get(total)];
     }
 
-    private List<Shape.Input> bindInputs() {
-        List<Shape.Input> inputs = new ArrayList<>(decoded.length);
+    private void bindInputs() {
         for (int i = 0; i < decoded.length; i++) {
             FixedVector base = (FixedVector) decoded[i].base();
-            int[] positions = decoded[i].positions();
             operands.addresses[i] = base.address();
             operands.validities[i] = base.validity();
-            operands.positions[i] = positions;
-            int first = 0;
-            while (operands.positions[first] != positions) {
-                first++;
-            }
-            boolean isFloat = base.type().kind() == Type.Kind.REAL;
-            inputs.add(new Shape.Input(
-                    base.width(), isFloat, base.mayHaveNulls(), Rows.isDense(positions) ? Shape.Input.DENSE : first));
+            operands.positions[i] = decoded[i].positions();
         }
-        return inputs;
     }
 
-    private @Nullable Loop find(Layouts layouts, int rows) {
-        Variant variant = variants.get(layouts);
-        if (variant == null) {
-            if (variants.size() == MAX_VARIANTS) {
-                return null;
-            }
-            variant = new Variant(program.shape(layouts.inputs(), layouts.grouped()));
-            variants.put(layouts, variant);
+    private Shape.Input layoutOf(int input) {
+        FixedVector base = (FixedVector) decoded[input].base();
+        int[] positions = decoded[input].positions();
+        int first = 0;
+        while (decoded[first].positions() != positions) {
+            first++;
         }
-        if (variant.loop == null) {
+        boolean isFloat = base.type().kind() == Type.Kind.REAL;
+        return new Shape.Input(
+                base.width(), isFloat, base.mayHaveNulls(), Rows.isDense(positions) ? Shape.Input.DENSE : first);
+    }
+
+    private @Nullable Loop find(boolean grouped, int rows) {
+        Variant variant = variantOfBatch(grouped);
+        if (variant == null || variant.loop != null) {
+            return variant == null ? null : variant.loop;
+        }
+        boolean isNew = variant.rows == 0;
+        variant.rows += rows;
+        boolean isLong = variant.rows >= ROWS_BEFORE_COMPILING;
+        if (isNew || isLong) {
             LoopCache cache = LoopCache.of(context.task());
             variant.loop = forced ? cache.compileNow(variant.shape) : cache.find(variant.shape);
-            variant.rows += rows;
-            if (variant.loop == null && variant.rows >= ROWS_BEFORE_COMPILING) {
+            if (variant.loop == null && isLong) {
                 cache.compileLater(variant.shape, context.task().blockingExecutor());
             }
         }
         return variant.loop;
+    }
+
+    private @Nullable Variant variantOfBatch(boolean grouped) {
+        List<Shape.Input> inputs = new ArrayList<>(decoded.length);
+        for (int i = 0; i < decoded.length; i++) {
+            inputs.add(layoutOf(i));
+        }
+        for (Variant variant : variants) {
+            if (variant.shape.serves(inputs, grouped)) {
+                return variant;
+            }
+        }
+        if (variants.size() == MAX_VARIANTS) {
+            return null;
+        }
+        Variant added = new Variant(program.shape(inputs, grouped));
+        variants.add(added);
+        return added;
     }
 
     private void clearTotals(int words) {

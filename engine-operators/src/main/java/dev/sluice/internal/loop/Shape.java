@@ -17,4 +17,15 @@ record Shape(List<Program.Instruction> instructions, List<Program.Total> totals,
     record Input(int width, boolean isFloat, boolean nullable, int positions) {
         static final int DENSE = -1;
     }
+
+    /** Asked for every batch, so it avoids a record's own equality, which is slow until the JIT has compiled it. */
+    boolean serves(List<Input> others, boolean othersGrouped) {
+        boolean same = grouped == othersGrouped;
+        for (int i = 0; same && i < inputs.size(); i++) {
+            Input mine = inputs.get(i);
+            Input other = others.get(i);
+            same = mine.width == other.width && mine.nullable == other.nullable && mine.positions == other.positions;
+        }
+        return same;
+    }
 }
