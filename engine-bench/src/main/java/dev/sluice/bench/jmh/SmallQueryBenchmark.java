@@ -9,8 +9,10 @@ import dev.sluice.dsl.PlanBuilder;
 import dev.sluice.type.RowType;
 import java.util.List;
 import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Warmup;
 
-/** A task's fixed cost: a filter and group-by over 25 rows. */
+/** A task's fixed cost: a filter and group-by over 25 rows. Its code has no hot loop, so the JIT compiler takes long to reach all of it. */
+@Warmup(iterations = 20, time = 1)
 public class SmallQueryBenchmark extends PlanBenchmark {
     @Override
     PlanBuilder plan() {

@@ -66,8 +66,8 @@ public final class Oversized {
     }
 
     private Finding measureHere(long limit) throws IOException, InterruptedException {
-        run(Math.min(limit, WARM_UP_LIMIT));
         if (limit > WARM_UP_LIMIT) {
+            run(WARM_UP_LIMIT);
             Thread.sleep(COMPILER_SETTLES_MILLIS);
         }
         long baseline = ResidentMemory.isKnown() ? ResidentMemory.baseline() : 0;
