@@ -49,11 +49,10 @@ public final class DriverSort implements AutoCloseable {
 
     /** Copies a borrowed block; returns false, having done nothing, if the driver must first wait for memory. */
     public boolean tryAppend(Block block) {
-        if (!buffer.tryAppend(block)) {
+        if (!writer.prepareFor(buffer.rowCount()) || !buffer.tryAppend(block)) {
             return false;
         }
         waitingRows += block.rowCount();
-        writer.prepareFor(buffer.rowCount());
         return true;
     }
 

@@ -6,6 +6,7 @@ import dev.sluice.internal.vector.Block;
 import dev.sluice.internal.vector.StoredRows;
 import dev.sluice.operator.OperatorContext;
 import java.util.ArrayDeque;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,7 +26,6 @@ final class RunWriter implements AutoCloseable {
     private final SortWorker worker = new SortWorker();
     private final ArrayDeque<StoredRows> chunks = new ArrayDeque<>(0);
     private @Nullable Buffer scratch;
-    private long preparedRows;
     private long chunkBytes;
     private @Nullable LocalSort sort;
     private @Nullable Run run;
@@ -34,34 +34,44 @@ final class RunWriter implements AutoCloseable {
         this.context = context;
         this.pool = Pool.of(context.memory());
         this.order = order;
-        this.unreservedRows = context.task().memoryLimit() / UNRESERVED_SCRATCH_DIVISOR / Sorter.BYTES_PER_ROW;
+        this.unreservedRows = Math.max(
+                Sorter.leafRows(context.task()),
+                context.task().memoryLimit() / UNRESERVED_SCRATCH_DIVISOR / Sorter.BYTES_PER_ROW);
     }
 
-    /** Holds scratch for at least half of so many rows, if memory is at hand. */
-    void prepareFor(int rows) {
-        if (rows / 2 > Math.max(preparedRows, unreservedRows) && !isWriting()) {
-            preparedRows = rows;
-            long bytes = (long) Sorter.BYTES_PER_ROW * rows;
-            if (context.tryReserve(bytes)) {
-                closeScratch();
-                scratch = pool.allocate(bytes);
-            }
+    /**
+     * Holds scratch for somewhat more than so many rows if memory is at hand, and for half of them in any case: memory is
+     * short just when a spill is near. Returns false if the driver must first wait for it.
+     */
+    boolean prepareFor(int rows) {
+        if (rows <= 2 * unreservedRows || rows + rows / 8L <= scratchRows() || isWriting()) {
+            return true;
         }
+        long bytes = Sorter.BYTES_PER_ROW * (rows + rows / 3L);
+        boolean isNeeded = rows / 2 > scratchRows();
+        if (isNeeded ? !context.reserve(bytes) : !context.tryReserve(bytes)) {
+            return !isNeeded;
+        }
+        dropScratch();
+        scratch = pool.allocate(bytes);
+        return true;
     }
 
     /** Gives up what {@link #prepareFor} took. It must not be writing. */
     void dropScratch() {
-        closeScratch();
-        preparedRows = 0;
+        if (scratch != null) {
+            scratch.close();
+            scratch = null;
+        }
     }
 
     /** Takes over rows that came from a {@link SortBuffer}. It must not be writing. */
     void begin(StoredRows rows) {
-        long heldRows = scratch == null ? 0 : scratch.capacity() / Sorter.BYTES_PER_ROW;
-        if (heldRows < unreservedRows) {
-            closeScratch();
+        if (scratchRows() < unreservedRows) {
+            dropScratch();
         }
-        chunks.addAll(rows.split(Math.max(heldRows, unreservedRows)));
+        long chunkRows = Math.max(scratchRows(), unreservedRows);
+        chunks.addAll(rows.rowCount() > 0 && rows.rowCount() <= chunkRows ? List.of(rows) : rows.split(chunkRows));
         chunkBytes = rows.bytes();
     }
 
@@ -109,7 +119,7 @@ final class RunWriter implements AutoCloseable {
             run.close();
         }
         chunks.forEach(StoredRows::close);
-        closeScratch();
+        dropScratch();
     }
 
     private void startNextChunk() {
@@ -123,10 +133,7 @@ final class RunWriter implements AutoCloseable {
         }
     }
 
-    private void closeScratch() {
-        if (scratch != null) {
-            scratch.close();
-            scratch = null;
-        }
+    private long scratchRows() {
+        return scratch == null ? 0 : scratch.capacity() / Sorter.BYTES_PER_ROW;
     }
 }

@@ -97,9 +97,8 @@ final class SortSink extends BlockOperator {
     }
 
     private void store(Block block) {
-        if (buffer.tryAppend(block)) {
+        if (writer.prepareFor(buffer.rowCount()) && buffer.tryAppend(block)) {
             takeInput().close();
-            writer.prepareFor(buffer.rowCount());
             context.reportProgress();
         }
     }

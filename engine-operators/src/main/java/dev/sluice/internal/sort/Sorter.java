@@ -132,7 +132,8 @@ final class Sorter implements AutoCloseable {
         bytes = 0;
     }
 
-    private static int leafRows(TaskContext task) {
+    /** The most rows that sort without scratch. */
+    static int leafRows(TaskContext task) {
         return Math.min(MAX_LEAF_ROWS, BATCHES_PER_LEAF * task.batchRows());
     }
 }

@@ -11,18 +11,22 @@ import org.jspecify.annotations.Nullable;
 /**
  * Gives the first rows of each of one driver's groups.
  *
- * <p>Whenever its rows have doubled it sorts them, and stores again only the first of each group: a row that is not among
+ * <p>Whenever its rows have doubled, or later if the last time was of little use, it sorts them, and stores again only the first of each group: a row that is not among
  * those never will be. The sort at the end of the input is the same, but gives its rows out.
  */
 final class TopNPerGroup extends BlockOperator {
     /** The fewest new batches that are worth a sort. */
-    private static final int MIN_SURPLUS_BATCHES = 4;
+    private static final long MIN_SURPLUS_BATCHES = 4;
+
+    /** After a sort that dropped less than a quarter of its rows, the next waits for this many new rows for each one kept. */
+    private static final int SURPLUS_AFTER_LITTLE_USE = 15;
 
     private final RowType inputType;
     private final RowType outputType;
     private final DriverSort candidates;
     private final FirstRows first;
-    private int newRows;
+    private long newRows;
+    private int rowsLastSorted;
     private boolean inLastSort;
 
     /** Picked rows on their way back to the candidates, which may have to wait for memory. */
@@ -90,16 +94,16 @@ final class TopNPerGroup extends BlockOperator {
         newRows += block.rowCount();
         takeInput().close();
         context.reportProgress();
-        if (newRows
-                >= Math.max(
-                        candidates.rowCount() - newRows,
-                        MIN_SURPLUS_BATCHES * context.task().batchRows())) {
+        long kept = candidates.rowCount() - newRows;
+        long surplus = kept > rowsLastSorted - rowsLastSorted / 4 ? SURPLUS_AFTER_LITTLE_USE * kept : kept;
+        if (newRows >= Math.max(surplus, MIN_SURPLUS_BATCHES * context.task().batchRows())) {
             beginSort();
         }
     }
 
     private void beginSort() {
         newRows = 0;
+        rowsLastSorted = candidates.rowCount();
         first.close();
         candidates.begin(Long.MAX_VALUE);
         context.reportProgress();

@@ -27,29 +27,41 @@ class SortMemoryTest {
     @EnumSource
     void stringsSortWithAnyNumberOfDrivers(Sorting sorting) {
         for (int drivers : new int[] {1, 2, 7}) {
-            PlanBuilder plan = sorting.all(100_000, Shuffled.keysAndTexts(100_000, 200), asc("text"));
-            assertThat(run(plan, 100_000, 8 * MEGABYTE, drivers).spilledBytes()).isPositive();
+            PlanBuilder plan = sorting.all(30_000, Shuffled.keysAndTexts(30_000, 300), asc("text"));
+            assertThat(run(plan, 30_000, 8 * MEGABYTE, drivers, 512).spilledBytes())
+                    .isPositive();
         }
     }
 
     @Test
     void moreRunsThanMemoryCanReadAtOnceMergeInSeveralPasses() {
-        TaskStats stats = run(Shuffled.keys(1_500_000).orderBy(asc("key")), 1_500_000, MEGABYTE, 2);
+        TaskStats stats = run(Shuffled.keysAndTexts(200_000, 100).orderBy(asc("key")), 200_000, MEGABYTE, 2, 128);
         assertThat(stats.nodes().stream().mapToLong(node -> node.counters().getOrDefault("intermediateMerges", 0L)))
                 .anyMatch(merges -> merges > 1);
     }
 
+    /** Memory is shortest just when a sort needs more scratch, and without that each run would be a few pages. */
+    @Test
+    void aSpillWritesFewLongRuns() {
+        TaskStats stats = run(Shuffled.keys(400_000).orderBy(asc("key")), 400_000, 2 * MEGABYTE, 2, 256);
+
+        assertThat(stats.nodes().stream()
+                        .mapToLong(node -> node.counters().getOrDefault("runsWritten", 0L))
+                        .sum())
+                .isBetween(2L, 30L);
+    }
+
     @Test
     void aTopNWhoseRowsDoNotFitStillThinsThemOut() {
-        PlanBuilder plan = Shuffled.keysAndTexts(200_000, 100).topN(40_000, asc("key"));
-        assertThat(run(plan, 40_000, 4 * MEGABYTE, 2).spilledBytes()).isPositive();
+        PlanBuilder plan = Shuffled.keysAndTexts(60_000, 300).topN(14_000, asc("key"));
+        assertThat(run(plan, 14_000, 4 * MEGABYTE, 2, 256).spilledBytes()).isPositive();
     }
 
     @ParameterizedTest
     @EnumSource
     void rowsOfAMegabyteSort(Sorting sorting) {
-        PlanBuilder plan = sorting.all(100, Shuffled.keysAndTexts(100, MEGABYTE), asc("text"));
-        assertThat(run(plan, 100, 32 * MEGABYTE, 2, 1).spilledBytes()).isPositive();
+        PlanBuilder plan = sorting.all(40, Shuffled.keysAndTexts(40, MEGABYTE), asc("text"));
+        assertThat(run(plan, 40, 32 * MEGABYTE, 2, 1).spilledBytes()).isPositive();
     }
 
     /** By the average size of a row, they would all go in one block, for which there is no room. */

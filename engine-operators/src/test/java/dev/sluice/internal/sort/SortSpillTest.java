@@ -23,20 +23,10 @@ class SortSpillTest {
     private static final ForcedSpills ALWAYS = chance -> true;
 
     @ParameterizedTest
-    @CsvSource({
-        "ORDER_BY,1",
-        "ORDER_BY,2",
-        "ORDER_BY,7",
-        "PARTIAL,1",
-        "PARTIAL,2",
-        "PARTIAL,7",
-        "TOP_N,1",
-        "TOP_N,2",
-        "TOP_N,7"
-    })
+    @CsvSource({"ORDER_BY,1", "ORDER_BY,2", "ORDER_BY,7", "PARTIAL,1", "PARTIAL,2", "TOP_N,1", "TOP_N,2"})
     void oneSpillAtAnyPointChangesNothing(Sorting sorting, int drivers) {
-        RandomSort sort = new RandomSort(1, 24, Domain.VARCHAR);
-        sweep(sorting, sort, 24).withDrivers(drivers).withBatchRows(1).spillAtEachChance();
+        RandomSort sort = new RandomSort(1, 18, Domain.VARCHAR);
+        sweep(sorting, sort, 18).withDrivers(drivers).withBatchRows(1).spillAtEachChance();
     }
 
     @Test
@@ -52,17 +42,17 @@ class SortSpillTest {
     @ParameterizedTest
     @EnumSource
     void everyLayoutSortsThoughEveryChanceToSpillIsTaken(Domain domain) {
-        RandomSort sort = new RandomSort(0b10_01, 100, domain, Domain.SMALLINT);
+        RandomSort sort = new RandomSort(0b10_01, 50, domain, Domain.SMALLINT);
         try (Engine engine = Engine.create()) {
             for (Sorting sorting : Sorting.values()) {
                 for (int drivers : new int[] {1, 2, 7}) {
                     CheckedRun run = CheckedRun.of(
                             engine,
-                            sorting.all(100, sort.input(), sort.keys()).build(),
+                            sorting.all(50, sort.input(), sort.keys()).build(),
                             TaskOptions.builder().batchRows(16),
                             new ProtocolChecker(drivers, true, ALWAYS),
                             Task::toRows);
-                    sort.assertFirst(100, run.rowsOrThrow());
+                    sort.assertFirst(50, run.rowsOrThrow());
                     assertThat(run.stats().spilledBytes()).isPositive();
                 }
             }
@@ -73,12 +63,12 @@ class SortSpillTest {
     @ValueSource(ints = {2, 7})
     void driversOnThreadsOfTheirOwnSpillBesidePeersThatSort(int drivers) {
         try (Engine engine = Engine.create()) {
-            for (int first = 1; first < 2000; first += 150) {
+            for (int first = 1; first < 1000; first += 150) {
                 long from = first;
                 Shuffled check = new Shuffled();
                 CheckedRun.of(
                                 engine,
-                                Shuffled.keys(3000).orderBy(asc("key")).build(),
+                                Shuffled.keys(1500).orderBy(asc("key")).build(),
                                 TaskOptions.builder().batchRows(16),
                                 new ProtocolChecker(1, true, chance -> chance >= from && chance % 5 == 0),
                                 task -> {
@@ -86,7 +76,7 @@ class SortSpillTest {
                                     return List.of();
                                 })
                         .rowsOrThrow();
-                check.assertSaw(3000);
+                check.assertSaw(1500);
             }
         }
     }

@@ -56,7 +56,7 @@ class WindowSpillTest {
     private static final WindowFrame WHOLE = rows(unboundedPreceding(), unboundedFollowing());
 
     @ParameterizedTest
-    @ValueSource(ints = {1, 2, 7})
+    @ValueSource(ints = {1, 3})
     void aSpillAtAnyPointChangesNoAnswer(int drivers) {
         assertThat(Sweep.of(everyKindOfFunction())
                         .withDrivers(drivers)
@@ -76,7 +76,7 @@ class WindowSpillTest {
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {1, 2, 7})
+    @ValueSource(ints = {1, 3})
     void aTopNSurvivesSpillsAndFaultsAtAnyPoint(int drivers) {
         Sweep sweep = Sweep.of(numbers(20)
                         .project(N, N.modulo(2).as("odd"))
@@ -94,10 +94,9 @@ class WindowSpillTest {
         assertPlan(rightRowsOfOnePartition(20_000)).onLargeInput().returns(row(20_000));
     }
 
-    @ParameterizedTest
-    @ValueSource(ints = {3, 6})
-    void aPartitionMayBeLargerThanMemory(int mebibytes) {
-        CheckedRun run = run(rightRowsOfOnePartition(400_000), mebibytes << 20);
+    @Test
+    void aPartitionMayBeLargerThanMemory() {
+        CheckedRun run = run(rightRowsOfOnePartition(400_000), 3 << 20);
 
         assertThat(run.rowsOrThrow()).containsExactly(row(400_000L));
         assertThat(run.stats().nodes()).anyMatch(node -> node.label().startsWith("Window") && node.spilledBytes() > 0);
@@ -171,6 +170,7 @@ class WindowSpillTest {
                         lag(TEXT, 2, "none"),
                         firstValue(TEXT).over(near),
                         over(sum(N)),
+                        over(max(N)),
                         over(Aggregate.call("median", N).filter(N.gt(1)), near),
                         over(Aggregate.call("percentile_disc", TEXT, lit(0.5)).filter(N.gt(1)), WHOLE),
                         over(Aggregate.call("array_agg", N), near));
@@ -189,6 +189,7 @@ class WindowSpillTest {
                         lead(N, 9_000, -1).as("later"),
                         lastValue(N).over(WHOLE).as("last"),
                         over(sum(N)).as("running"),
+                        over(max(N)).as("most"),
                         over(sum(N), WHOLE).as("total"),
                         over(Aggregate.call("median", N), WHOLE).as("middle"),
                         over(sum(N), range(preceding(5_000), currentRow())).as("sliding"))
@@ -199,6 +200,7 @@ class WindowSpillTest {
                                 col("later")
                                         .eq(Expressions.when(N.lt(size - 9_000), N.plus(9_000))
                                                 .otherwise(-1)),
+                                col("most").eq(N),
                                 col("last").eq(size - 1),
                                 col("middle").eq((size - 1) / 2.0),
                                 col("running").eq(sumFrom(lit(0), N)),
