@@ -98,7 +98,7 @@ class JoinRulesTest {
         assertPlan(probe.scan()
                         .join(JoinCase.of(type, multiples("b", 3, 60).scan()).on("p", "b")))
                 .onLargeInput()
-                .satisfies(rows -> assertThat(probe.rowsGiven.getAndSet(0)).isEqualTo(2));
+                .eachRun(run -> assertThat(probe.rowsGiven.getAndSet(0)).isEqualTo(2));
     }
 
     @ParameterizedTest
