@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -16,24 +17,34 @@ import org.slf4j.LoggerFactory;
 final class LoopCache {
     private static final int CAPACITY = 256;
 
+    /** The compiler takes about half a second to load, so it waits until about as long has been spent without it. */
+    private static final long ROWS_BEFORE_STARTING = 1 << 25;
+
     private final int capacity;
+    private final AtomicLong rowsUntilStart;
 
     /** In order of use. A shape that failed to compile is empty, and is not tried again. */
     private final Map<Shape, Optional<Loop>> loops = new LinkedHashMap<>(16, 0.75f, true);
 
     private final AtomicBoolean compiling = new AtomicBoolean();
 
-    LoopCache(int capacity) {
+    LoopCache(int capacity, long rowsBeforeStarting) {
+        this.rowsUntilStart = new AtomicLong(rowsBeforeStarting);
         this.capacity = capacity;
     }
 
     static LoopCache of(TaskContext task) {
         return Objects.requireNonNull(task.attribute(EngineState.class))
-                .get(LoopCache.class, () -> new LoopCache(CAPACITY));
+                .get(LoopCache.class, () -> new LoopCache(CAPACITY, ROWS_BEFORE_STARTING));
     }
 
     synchronized @Nullable Loop find(Shape shape) {
         return loops.getOrDefault(shape, Optional.empty()).orElse(null);
+    }
+
+    /** Notes rows that a long query has done without a loop; returns whether the compiler is worth running. */
+    boolean missed(int rows) {
+        return rowsUntilStart.addAndGet(-rows) <= 0;
     }
 
     /** Does nothing while another is being compiled, so whoever still wants the loop asks again. */

@@ -155,7 +155,7 @@ public final class LoopRunner {
         if (isNew || isLong) {
             LoopCache cache = LoopCache.of(context.task());
             variant.loop = forced ? cache.compileNow(variant.shape) : cache.find(variant.shape);
-            if (variant.loop == null && isLong) {
+            if (variant.loop == null && isLong && cache.missed(rows)) {
                 cache.compileLater(variant.shape, context.task().blockingExecutor());
             }
         }

@@ -42,15 +42,23 @@ class CompilingTest {
 
     @Test
     void aShortQueryNeverStartsTheCompiler() {
-        try (Engine engine = Engine.builder().blockingExecutor(background::add).build()) {
+        try (Engine engine = eager(Engine.builder().blockingExecutor(background::add))) {
             assertThat(rowsInLoops(engine, SHORT, 3)).isZero();
             assertThat(background).isEmpty();
         }
     }
 
     @Test
+    void aNewEngineDoesMoreThanOneQueryOfMiddlingLengthBeforeItLoadsTheCompiler() {
+        try (Engine engine = Engine.builder().blockingExecutor(background::add).build()) {
+            assertThat(rowsInLoops(engine, LONG, 3)).isZero();
+            assertThat(background).isEmpty();
+        }
+    }
+
+    @Test
     void aLongQueryDoesNotWaitForItsLoopWhichThenServesOtherLiteralsInTheSameEngine() {
-        try (Engine engine = Engine.builder().blockingExecutor(background::add).build();
+        try (Engine engine = eager(Engine.builder().blockingExecutor(background::add));
                 Engine other = Engine.create()) {
             assertThat(rowsInLoops(engine, LONG, 3)).isZero();
             assertThat(background).hasSize(1);
@@ -68,11 +76,11 @@ class CompilingTest {
         LoopCache cache;
         try (Engine engine = Engine.create()) {
             state = stateOf(engine);
-            cache = state.get(LoopCache.class, () -> new LoopCache(1));
-            assertThat(stateOf(engine).get(LoopCache.class, () -> new LoopCache(1)))
+            cache = state.get(LoopCache.class, () -> new LoopCache(1, 0));
+            assertThat(stateOf(engine).get(LoopCache.class, () -> new LoopCache(1, 0)))
                     .isSameAs(cache);
         }
-        assertThat(state.get(LoopCache.class, () -> new LoopCache(1))).isNotSameAs(cache);
+        assertThat(state.get(LoopCache.class, () -> new LoopCache(1, 0))).isNotSameAs(cache);
     }
 
     @Test
@@ -80,14 +88,14 @@ class CompilingTest {
         Engine.Builder refusing = Engine.builder().blockingExecutor(job -> {
             throw new RejectedExecutionException();
         });
-        try (Engine engine = refusing.build()) {
+        try (Engine engine = eager(refusing)) {
             assertThat(rowsInLoops(engine, LONG, 3)).isZero();
         }
     }
 
     @Test
     void aShapeThatDoesNotCompileIsTriedOnceAndHoldsUpNoOther() {
-        LoopCache cache = new LoopCache(2);
+        LoopCache cache = new LoopCache(2, 0);
         Program program = new Program();
         program.total(Operation.ADD, program.apply(Operation.STORE_LONG, program.constant(1)));
         Shape broken = program.shape(List.of(), false);
@@ -102,11 +110,18 @@ class CompilingTest {
 
     @Test
     void aFullCacheForgetsTheLoopThatWasUsedLongestAgo() {
-        LoopCache cache = new LoopCache(2);
+        LoopCache cache = new LoopCache(2, 0);
         List.of(1, 2, 1, 3).forEach(constant -> cache.compileNow(summing(constant)));
 
         assertThat(cache.find(summing(1))).isNotNull();
         assertThat(cache.find(summing(2))).isNull();
+    }
+
+    /** An engine that starts its compiler for the first long query. */
+    private static Engine eager(Engine.Builder builder) {
+        Engine engine = builder.build();
+        stateOf(engine).get(LoopCache.class, () -> new LoopCache(2, 0));
+        return engine;
     }
 
     private static EngineState stateOf(Engine engine) {
