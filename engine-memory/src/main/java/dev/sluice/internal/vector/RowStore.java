@@ -6,7 +6,6 @@ import dev.sluice.error.SluiceException;
 import dev.sluice.internal.memory.Pool;
 import dev.sluice.type.RowType;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -42,21 +41,16 @@ public final class RowStore implements AutoCloseable {
     }
 
     public void append(Block block) {
-        append(block, Rows.all(block.rowCount()), block.rowCount());
-    }
-
-    /** Appends the first {@code size} of {@code rows}. */
-    public void append(Block block, int[] rows, int size) {
-        if (size > StoredRows.MAX_ROWS - rowCount) {
+        if (block.rowCount() > StoredRows.MAX_ROWS - rowCount) {
             throw new SluiceException(LIMIT_EXCEEDED, "an operator holds at most " + StoredRows.MAX_ROWS + " rows");
         }
         openPage = openPage != null ? openPage : new BlockBuilder(pool, type);
-        for (int from = 0; from < size; ) {
-            int count = Math.min(size - from, StoredRows.PAGE_ROWS - openPage.rowCount());
+        for (int from = 0; from < block.rowCount(); ) {
+            int count = Math.min(block.rowCount() - from, StoredRows.PAGE_ROWS - openPage.rowCount());
             if (!pages.isEmpty()) {
                 openPage.expect(StoredRows.PAGE_ROWS);
             }
-            openPage.append(block, from == 0 ? rows : Arrays.copyOfRange(rows, from, from + count), count);
+            openPage.append(block, from == 0 ? Rows.all(count) : Rows.range(from, count), count);
             from += count;
             rowCount += count;
             if (openPage.rowCount() == StoredRows.PAGE_ROWS) {

@@ -27,7 +27,6 @@ public enum FastPath {
     JOIN_DIRECT_TABLES,
 
     // Sorts and windows.
-    CLUSTERED_SORT_INPUT,
     GROUP_THRESHOLDS,
     RUNNING_TOTALS,
     ;
