@@ -90,10 +90,12 @@ final class Partitioner implements AutoCloseable {
         return true;
     }
 
+    /** After this it holds nothing but the partitions. */
     List<Partition> finish() {
         for (int partition = 0; partition < fanout; partition++) {
             endBlock(partition);
         }
+        keyMemory.close();
         // Only a spill is followed by more rows, and then memory is scarce.
         Arrays.fill(plannedRows, 0);
         return partitions;

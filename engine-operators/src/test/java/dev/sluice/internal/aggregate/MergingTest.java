@@ -72,6 +72,23 @@ class MergingTest {
     }
 
     @Test
+    void aPartitionOfNestedKeysThatIsSplitAgainLeavesNothing() {
+        List<List<Object>> rows =
+                IntStream.range(0, 600).mapToObj(id -> row(List.of(id, 1))).toList();
+        PlanBuilder groups =
+                values(RowType.of("k", Type.list(Type.INTEGER)), rows).aggregate(List.of("k"), count().as("n"));
+        PlanNode shrunk = ((AggregateNode) groups.build()).with(new Thresholds(2, 1 << 20, 1));
+
+        assertPlan(shrunk)
+                .onLargeInput()
+                .withOptions(options -> options.batchRows(4))
+                .eachRun(run -> {
+                    assertThat(run.rowsOrThrow()).hasSize(600);
+                    assertThat(run.stats().toString()).contains("partitionsSplit");
+                });
+    }
+
+    @Test
     void aDriverThatWantsNoOutputStillGivesItsInputToTheOthers() {
         assertPlan(cycling(2, 40)
                         .repartition("id")
