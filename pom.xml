@@ -22,6 +22,7 @@
     <module>engine-memory</module>
     <module>engine-core</module>
     <module>engine-operators</module>
+    <module>integrations/engine-formats</module>
     <module>engine-bench</module>
     <module>engine-stress</module>
   </modules>
@@ -50,6 +51,11 @@
       <dependency>
         <groupId>dev.sluice</groupId>
         <artifactId>engine-operators</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.sluice</groupId>
+        <artifactId>engine-formats</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

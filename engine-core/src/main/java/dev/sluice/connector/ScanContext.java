@@ -16,6 +16,12 @@ public interface ScanContext {
     /** Conditions that every wanted row meets. Joins add to them while the scan runs, so it can pay to ask again. */
     List<ColumnFilter> filters();
 
+    /**
+     * Makes a test for one of the {@link #filters}, which the caller closes. With it a table can filter a dictionary or a
+     * partition's value, and decode other columns only for the rows that are left.
+     */
+    ColumnTest newTest(ColumnFilter filter);
+
     /** How many rows that meet every filter are enough; {@link Long#MAX_VALUE} if all are wanted. */
     long limit();
 

@@ -42,6 +42,10 @@ public enum ErrorCode {
     LIMIT_EXCEEDED(USER),
     /** A function of the user's threw, or gave a result other than it declared; the cause says how. */
     FUNCTION_FAILED(USER),
+    /** A path names no file, or a folder or pattern has none. */
+    FILE_NOT_FOUND(USER),
+    /** A file can be read in more than one way; the message names the option that settles it. */
+    AMBIGUOUS_FILE(USER),
     /** More memory was needed than a limit allows. */
     MEMORY_LIMIT(RESOURCE),
     /** Spill files needed more disk than a limit allows. */
@@ -52,6 +56,8 @@ public enum ErrorCode {
     SPILL_FAILED(RESOURCE),
     /** A spill file no longer held what was written to it. */
     SPILL_DAMAGED(RESOURCE),
+    /** Output could not be written; the cause says why. */
+    WRITE_FAILED(RESOURCE),
     /** The thread pool or an executor refused work. */
     REJECTED(RESOURCE),
     /** The task was cancelled or closed before it finished. */
@@ -64,6 +70,10 @@ public enum ErrorCode {
     READER_TIMEOUT(CANCELLED),
     /** A table failed; the cause says how. */
     SOURCE_FAILED(SOURCE),
+    /** A file is cut short, corrupt or of another format. */
+    MALFORMED_FILE(SOURCE),
+    /** A file is encrypted, or uses a part of its format that the engine does not read. */
+    UNSUPPORTED_FILE(SOURCE),
     /** Another task, or the transport to it, failed to deliver its rows; the cause says how. */
     EXCHANGE_FAILED(SOURCE),
     /** An operator threw; the cause says what. */

@@ -15,4 +15,11 @@ public interface MemoryPool {
 
     /** The most that this pool allows; {@link Long#MAX_VALUE} if only its ancestors limit it. */
     long limitBytes();
+
+    /**
+     * Counts memory that the caller is about to allocate by itself, such as a read buffer on the heap. It never waits.
+     *
+     * @throws dev.sluice.error.SluiceException with {@code MEMORY_LIMIT}, if a limit is in the way
+     */
+    MemoryCharge charge(long bytes);
 }

@@ -7,10 +7,12 @@ import static dev.sluice.error.ErrorCode.USE_AFTER_CLOSE;
 
 import dev.sluice.error.SluiceException;
 import dev.sluice.internal.text.Sizes;
+import dev.sluice.memory.MemoryCharge;
 import dev.sluice.memory.MemoryPool;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicLongFieldUpdater;
 import java.util.function.LongConsumer;
 import org.apache.arrow.memory.AllocationListener;
@@ -173,12 +175,29 @@ public final class Pool implements MemoryPool, AutoCloseable {
         }
         foreign.getReferenceManager().retain();
         try {
-            charge(foreign.capacity());
+            pay(foreign.capacity());
         } catch (RuntimeException e) {
             foreign.close();
             throw e;
         }
         return new Buffer(this, Page.of(foreign), true);
+    }
+
+    @Override
+    public MemoryCharge charge(long bytes) {
+        if (closed) {
+            return openAncestor().charge(bytes);
+        }
+        if (bytes < 0 || bytes > MAX_ALLOCATION) {
+            throw new SluiceException(LIMIT_EXCEEDED, name + " cannot be charged " + bytes + " bytes");
+        }
+        Runnable hook = allocationHook;
+        if (hook != null) {
+            hook.run();
+        }
+        pay(bytes);
+        AtomicLong owed = new AtomicLong(bytes);
+        return () -> uncharge(owed.getAndSet(0));
     }
 
     /** Tops the reservation up to {@code bytes}; throws {@code MEMORY_LIMIT} if a limit is in the way. */
@@ -353,7 +372,7 @@ public final class Pool implements MemoryPool, AutoCloseable {
     }
 
     private Page takeNew(long size) {
-        charge(size);
+        pay(size);
         try {
             return pages.take(size);
         } catch (RuntimeException | OutOfMemoryError e) {
@@ -368,7 +387,7 @@ public final class Pool implements MemoryPool, AutoCloseable {
         uncharge(size);
     }
 
-    private void charge(long bytes) {
+    private void pay(long bytes) {
         long drawn = drawOnReservation(bytes);
         if (drawn < bytes) {
             try {

@@ -1,13 +1,20 @@
 package dev.sluice.internal.scan;
 
+import static dev.sluice.error.ErrorCode.INVALID_ARGUMENT;
+
 import dev.sluice.connector.ColumnFilter;
+import dev.sluice.connector.ColumnTest;
 import dev.sluice.connector.ScanContext;
+import dev.sluice.error.SluiceException;
+import dev.sluice.internal.filter.RowSelectors;
+import dev.sluice.internal.memory.Pool;
 import dev.sluice.internal.operator.RuntimeFilter;
 import dev.sluice.memory.MemoryPool;
 import dev.sluice.operator.Blocked;
 import dev.sluice.operator.OperatorContext;
 import dev.sluice.operator.TaskContext;
 import dev.sluice.type.RowType;
+import dev.sluice.type.Type;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -75,6 +82,15 @@ final class ScanRequest implements ScanContext {
     @Override
     public List<ColumnFilter> filters() {
         return filters;
+    }
+
+    @Override
+    public ColumnTest newTest(ColumnFilter filter) {
+        if (!filters.contains(filter)) {
+            throw new SluiceException(INVALID_ARGUMENT, "a scan tests only its own filters");
+        }
+        Type type = spec.readType().type(filter.column());
+        return new CheckedTest(type, RowSelectors.of(filter, type, Pool.of(memory)));
     }
 
     @Override

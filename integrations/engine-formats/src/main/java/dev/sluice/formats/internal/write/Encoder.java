@@ -1,0 +1,29 @@
+package dev.sluice.formats.internal.write;
+
+import dev.sluice.batch.Batch;
+import dev.sluice.memory.MemoryPool;
+import dev.sluice.type.RowType;
+import java.io.IOException;
+import java.io.OutputStream;
+
+/** Turns batches of one type into the bytes of one file, on a stream that it never closes. For one thread at a time. */
+public interface Encoder extends AutoCloseable {
+    /** The batch stays the caller's. */
+    void write(Batch batch) throws IOException;
+
+    /** Writes what is held back and the end of the file, which is valid also if it has no rows. */
+    void finish() throws IOException;
+
+    /** Frees what is held, and writes nothing. */
+    @Override
+    void close();
+
+    /** One format, with its options. Thread-safe. */
+    interface Factory {
+        /** Throws {@code UNSUPPORTED_TYPE} if the format cannot hold a column. */
+        void check(RowType type);
+
+        /** What the encoder holds between calls is charged to {@code memory}. */
+        Encoder open(RowType type, OutputStream out, MemoryPool memory) throws IOException;
+    }
+}
