@@ -23,17 +23,30 @@ public final class HeapVectors {
         checkType(layout == Layout.LONG || layout == Layout.WIDE_DECIMAL, type, "integers");
         checkLengths(values.length, nulls, count);
         ValueRange range = ValueRange.of(type);
-        try (FixedVector vector = FixedVector.allocate(pool, type, Layout.widthOf(type), nulls, count)) {
-            for (int row = 0; row < count; row++) {
-                long value = vector.isNull(row) ? 0 : values[row];
-                if (!range.contains(value)) {
-                    throw SluiceException.withData(
-                            NUMERIC_OVERFLOW, type + " cannot hold the value at row " + row, Long.toString(value));
-                }
-                Lanes.set(vector.address(), vector.width(), row, value);
-            }
-            return vector.retain();
+        // No value is further from zero than all their bits together, so one pass without branches usually settles it.
+        long bits = 0;
+        long signs = 0;
+        for (int row = 0; row < count; row++) {
+            bits |= values[row] ^ (values[row] >> 63);
+            signs |= values[row];
         }
+        if (!range.contains(bits) || (signs < 0 && !range.contains(~bits))) {
+            for (int row = 0; row < count; row++) {
+                if (!range.contains(values[row]) && (nulls == null || !nulls[row])) {
+                    throw SluiceException.withData(
+                            NUMERIC_OVERFLOW,
+                            type + " cannot hold the value at row " + row,
+                            Long.toString(values[row]));
+                }
+            }
+        }
+        FixedVector vector = FixedVector.ofLongs(pool, type, values, nulls, count);
+        for (int row = 0; nulls != null && row < count; row++) {
+            if (nulls[row]) {
+                Lanes.set(vector.address(), vector.width(), row, 0);
+            }
+        }
+        return vector;
     }
 
     public static FlatVector ints(Pool pool, Type type, int[] values, boolean @Nullable [] nulls, int count) {
@@ -85,7 +98,8 @@ public final class HeapVectors {
         int nullCode = endsInNull ? size - 1 : size;
         boolean anyNull = false;
         try (FixedVector copy = DictionaryVector.allocateCodes(pool, size, count)) {
-            for (int row = 0; row < count; row++) {
+            boolean copied = nulls == null && Lanes.writeCodes(codes, count, size, copy.address(), copy.width());
+            for (int row = 0; !copied && row < count; row++) {
                 int code = codes[row];
                 if (nulls != null && nulls[row]) {
                     code = nullCode;

@@ -104,6 +104,24 @@ public final class Lanes {
         }
     }
 
+    /** Writes codes of 1, 2 or 4 bytes, each read once; returns whether all are positions among {@code size} entries. */
+    static boolean writeCodes(int[] codes, int count, int size, long address, int width) {
+        int signs = 0;
+        for (int i = 0; i < count; i++) {
+            int code = codes[i];
+            signs |= code | (size - 1 - code);
+            // The compiler makes a loop for each width.
+            if (width == Byte.BYTES) {
+                Memory.setByteAt(address, i, (byte) code);
+            } else if (width == Short.BYTES) {
+                Memory.setShortAt(address, i, (short) code);
+            } else {
+                Memory.setIntAt(address, i, code);
+            }
+        }
+        return signs >= 0;
+    }
+
     public static long get(long address, int width, int position) {
         return switch (width) {
             case 1 -> Memory.byteAt(address, position);
