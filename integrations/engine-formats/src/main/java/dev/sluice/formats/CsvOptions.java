@@ -1,0 +1,186 @@
+package dev.sluice.formats;
+
+import static dev.sluice.error.ErrorCode.INVALID_ARGUMENT;
+import static dev.sluice.error.ErrorCode.UNSUPPORTED_TYPE;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.sluice.error.SluiceException;
+import dev.sluice.formats.internal.csv.ReadSettings;
+import dev.sluice.type.RowType;
+import dev.sluice.type.Type;
+import java.nio.charset.Charset;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.time.format.ResolverStyle;
+import java.time.temporal.ChronoField;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** How CSV is spelled. A reader infers what is not set, and names the option where it cannot. Immutable. */
+public final class CsvOptions {
+    private static final CsvOptions DEFAULTS = builder().build();
+
+    private final ReadSettings settings;
+
+    private CsvOptions(Builder builder) {
+        this.settings = new ReadSettings(
+                builder.charset,
+                builder.delimiter,
+                builder.quote,
+                builder.header,
+                builder.skipLines,
+                builder.padShortRows,
+                builder.nullValues,
+                builder.decimalSeparator,
+                builder.dayFirst,
+                builder.dateFormat,
+                builder.schema,
+                Map.copyOf(builder.columnTypes));
+    }
+
+    public static CsvOptions defaults() {
+        return DEFAULTS;
+    }
+
+    public static Builder builder() {
+        return new Builder();
+    }
+
+    ReadSettings settings() {
+        return settings;
+    }
+
+    /** For one thread at a time. */
+    public static final class Builder {
+        private Charset charset = UTF_8;
+        private @Nullable Character delimiter;
+        private char quote = '"';
+        private @Nullable Boolean header;
+        private @Nullable Integer skipLines;
+        private boolean padShortRows;
+        private @Nullable List<String> nullValues;
+        private @Nullable Character decimalSeparator;
+        private @Nullable Boolean dayFirst;
+        private @Nullable DateTimeFormatter dateFormat;
+        private @Nullable RowType schema;
+        private final Map<String, Type> columnTypes = new HashMap<>();
+
+        private Builder() {}
+
+        /** UTF-8 unless set. It is never detected. */
+        public Builder charset(Charset charset) {
+            this.charset = requireNonNull(charset, "charset");
+            return this;
+        }
+
+        /** The ASCII character between cells. A reader finds a comma, semicolon, tab or bar by itself. */
+        public Builder delimiter(char delimiter) {
+            this.delimiter = checkMark("delimiter", delimiter);
+            return this;
+        }
+
+        /** The ASCII character around a cell that holds delimiters or line breaks; {@code "} unless set. */
+        public Builder quote(char quote) {
+            this.quote = checkMark("quote", quote);
+            return this;
+        }
+
+        /** Whether the first row names the columns. */
+        public Builder header(boolean header) {
+            this.header = header;
+            return this;
+        }
+
+        /** How many lines, blank ones too, stand above the header or, without one, the first row. */
+        public Builder skipLines(int lines) {
+            check(lines >= 0, "skipLines must not be negative, but is " + lines);
+            this.skipLines = lines;
+            return this;
+        }
+
+        /** Whether a row with too few cells is filled with nulls. Unless set, it is an error. */
+        public Builder padShortRows(boolean pad) {
+            this.padShortRows = pad;
+            return this;
+        }
+
+        /** The cells that are null in every column, text too, unless they are quoted. An empty cell always is. */
+        public Builder nullValues(String... spellings) {
+            this.nullValues = List.of(spellings);
+            return this;
+        }
+
+        /** A point or a comma. The other may then stand between thousands. */
+        public Builder decimalSeparator(char separator) {
+            check(separator == '.' || separator == ',', "decimalSeparator must be '.' or ','");
+            this.decimalSeparator = separator;
+            return this;
+        }
+
+        /** Whether 01/02/2024 is in February. */
+        public Builder dayFirst(boolean dayFirst) {
+            this.dayFirst = dayFirst;
+            return this;
+        }
+
+        /** A {@link DateTimeFormatter} pattern for dates, and for the date that starts a timestamp, with English names. */
+        public Builder dateFormat(String pattern) {
+            try {
+                this.dateFormat = new DateTimeFormatterBuilder()
+                        .parseCaseInsensitive()
+                        .appendPattern(pattern)
+                        .parseDefaulting(ChronoField.ERA, 1)
+                        .toFormatter(Locale.ENGLISH)
+                        .withResolverStyle(ResolverStyle.STRICT);
+            } catch (IllegalArgumentException e) {
+                throw new SluiceException(INVALID_ARGUMENT, "dateFormat is not a pattern", e);
+            }
+            return this;
+        }
+
+        /** The names and types of all columns, in the order of the file. */
+        public Builder schema(RowType schema) {
+            check(schema.size() > 0, "schema must have a column");
+            schema.names().forEach(name -> checkType(name, schema.type(name)));
+            this.schema = schema;
+            return this;
+        }
+
+        /** The type of one column. */
+        public Builder columnType(String name, Type type) {
+            columnTypes.put(requireNonNull(name, "name"), checkType(name, type));
+            return this;
+        }
+
+        public CsvOptions build() {
+            check(quote != (delimiter == null ? ',' : delimiter), "delimiter and quote must differ");
+            check(schema == null || columnTypes.isEmpty(), "set schema or columnType, not both");
+            return new CsvOptions(this);
+        }
+
+        private static char checkMark(String option, char mark) {
+            check(mark < 128 && mark != '\n' && mark != '\r', option + " must be ASCII, and not a line break");
+            return mark;
+        }
+
+        private static Type checkType(String name, Type type) {
+            return switch (type.kind()) {
+                case BINARY, INTERVAL, LIST, STRUCT, MAP ->
+                    throw new SluiceException(
+                            UNSUPPORTED_TYPE,
+                            "column \"" + name + "\" cannot be read from CSV as " + type + ". Read it as VARCHAR");
+                default -> type;
+            };
+        }
+
+        private static void check(boolean holds, String message) {
+            if (!holds) {
+                throw new SluiceException(INVALID_ARGUMENT, message);
+            }
+        }
+    }
+}
