@@ -14,6 +14,14 @@ public interface Encoder extends AutoCloseable {
     /** Writes what is held back and the end of the file, which is valid also if it has no rows. */
     void finish() throws IOException;
 
+    /**
+     * Does a bounded step of the work that {@link #write} or {@link #finish} has put off, and returns whether there is more.
+     * It is called after each of them until it returns false.
+     */
+    default boolean drain() throws IOException {
+        return false;
+    }
+
     /** Frees what is held, and writes nothing. */
     @Override
     void close();
