@@ -53,6 +53,12 @@ public interface PipelineBuilder {
     /** Declares state for the drivers of the pipeline that this node starts next. */
     <T extends AutoCloseable> Shared<T> share(Function<NodeContext, T> state);
 
+    /**
+     * Ties an effect to the task's outcome. A task takes one, since two could not be made atomic: a second is {@code
+     * INVALID_PLAN}. It is called once for the task, whatever its groups and barriers.
+     */
+    void commitOnFinish(Commit commit);
+
     /** The task's one snapshot of a table. */
     TableSnapshot snapshot(Table table);
 

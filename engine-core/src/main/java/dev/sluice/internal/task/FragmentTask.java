@@ -56,7 +56,8 @@ public final class FragmentTask implements Task, Member {
     private final SplitFeed splits;
     private final TaskControl control;
     private final TaskLock lock;
-    private final Lifecycle lifecycle = new Lifecycle(this::returnMemory);
+    private final TaskCommit commit;
+    private final Lifecycle lifecycle;
     private volatile boolean closed;
 
     // Written under the lock.
@@ -74,6 +75,8 @@ public final class FragmentTask implements Task, Member {
         this.control = environment.control();
         this.lock = control.gate().lock();
         this.splits = new SplitFeed(fragment, lock);
+        this.commit = new TaskCommit(environment.blockingExecutor());
+        this.lifecycle = new Lifecycle(commit, this::returnMemory);
     }
 
     @Override
@@ -232,7 +235,7 @@ public final class FragmentTask implements Task, Member {
         DriverSurvey drivers;
         ResultBuffer buffer;
         try (TaskLock.Held held = lock.acquire()) {
-            if (!lifecycle.isRunning()) {
+            if (!lifecycle.isRunning() || commit.hasBegun()) {
                 boolean stuck = System.nanoTime() - endedNanos > LONG_CALL_NANOS;
                 return new Survey(stuck ? Activity.STUCK : Activity.ENDING, 0, null);
             }
@@ -321,7 +324,8 @@ public final class FragmentTask implements Task, Member {
         if (serial && EngineWork.isOnThisThread()) {
             seat.memory().arbitrator().startAtOnce(seat.memory().query());
         }
-        CompiledPlan plan = new PlanCompiler(environment, fragment, maxDrivers).compile(buffer, drivers, this::fail);
+        CompiledPlan plan =
+                new PlanCompiler(environment, fragment, maxDrivers, commit).compile(buffer, drivers, this::fail);
         try (TaskLock.Held held = lock.acquire()) {
             nodes = plan.nodes();
             splits.start(held, plan);
@@ -340,8 +344,22 @@ public final class FragmentTask implements Task, Member {
     }
 
     private void terminate(TaskLock.Held held, TaskState outcome, @Nullable SluiceException error) {
-        if (lifecycle.end(held, outcome, error)) {
+        if (lifecycle.isRunning() && !commit.hasBegun()) {
             endedNanos = System.nanoTime();
+        }
+        if (!lifecycle.isRunning() || !commit.decides(held, outcome, this::committed)) {
+            end(held, outcome, error);
+        }
+    }
+
+    private void committed(@Nullable SluiceException error) {
+        try (TaskLock.Held held = lock.acquire()) {
+            end(held, error == null ? TaskState.FINISHED : TaskState.FAILED, error);
+        }
+    }
+
+    private void end(TaskLock.Held held, TaskState outcome, @Nullable SluiceException error) {
+        if (lifecycle.end(held, outcome, error)) {
             control.terminate(held, outcome, error);
             if (roster != null) {
                 roster.terminate(held);

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class Lifecycle {
     private static final int MAX_SUPPRESSED = 16;
 
+    private final TaskCommit commit;
     private final Runnable lastStep;
     private final CompletableFuture<TaskState> completion = new CompletableFuture<>();
     private final Audience<TaskState> audience = new Audience<>(completion);
@@ -32,7 +33,8 @@ final class Lifecycle {
 
     private volatile long completionNanos;
 
-    Lifecycle(Runnable lastStep) {
+    Lifecycle(TaskCommit commit, Runnable lastStep) {
+        this.commit = commit;
         this.lastStep = lastStep;
     }
 
@@ -62,12 +64,16 @@ final class Lifecycle {
 
     void release() {
         if (holds.decrementAndGet() == 0) {
-            try {
-                lastStep.run();
-            } finally {
-                completionNanos = System.nanoTime();
-                completion.complete(state);
-            }
+            commit.cleanUp(state, this::complete);
+        }
+    }
+
+    private void complete() {
+        try {
+            lastStep.run();
+        } finally {
+            completionNanos = System.nanoTime();
+            completion.complete(state);
         }
     }
 

@@ -24,6 +24,7 @@ import dev.sluice.operator.OperatorContext;
 import dev.sluice.operator.OperatorFactory;
 import dev.sluice.operator.Shared;
 import dev.sluice.operator.TaskContext;
+import dev.sluice.plan.Commit;
 import dev.sluice.plan.Pipeline;
 import dev.sluice.plan.PipelineBuilder;
 import dev.sluice.plan.PlanFragment;
@@ -51,6 +52,7 @@ final class PlanCompiler {
     private final TaskEnvironment task;
     private final PlanFragment fragment;
     private final int maxDrivers;
+    private final TaskCommit taskCommit;
     private final List<NodeScope> scopes = new ArrayList<>();
     private final List<DriverFactory> pipelines = new ArrayList<>();
     private final IdentityHashMap<Table, TableSnapshot> snapshots = new IdentityHashMap<>(2);
@@ -59,10 +61,11 @@ final class PlanCompiler {
     /** The nodes whose {@code addTo} is under way, innermost first. */
     private final Deque<NodeBuilder> compiling = new ArrayDeque<>();
 
-    PlanCompiler(TaskEnvironment task, PlanFragment fragment, int maxDrivers) {
+    PlanCompiler(TaskEnvironment task, PlanFragment fragment, int maxDrivers, TaskCommit taskCommit) {
         this.task = task;
         this.fragment = fragment;
         this.maxDrivers = maxDrivers;
+        this.taskCommit = taskCommit;
     }
 
     /** It does not throw: after a failure, which goes to {@code onFailure}, the plan is only good for closing. */
@@ -236,6 +239,12 @@ final class PlanCompiler {
         public <T extends AutoCloseable> Shared<T> share(Function<NodeContext, T> state) {
             checkCurrent();
             return scope.share(grouped, state);
+        }
+
+        @Override
+        public void commitOnFinish(Commit commit) {
+            checkCurrent();
+            taskCommit.register(scope.toString(), Objects.requireNonNull(commit, "commit"));
         }
 
         @Override

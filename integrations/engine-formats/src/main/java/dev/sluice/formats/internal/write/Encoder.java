@@ -8,7 +8,7 @@ import java.io.OutputStream;
 
 /** Turns batches of one type into the bytes of one file, on a stream that it never closes. For one thread at a time. */
 public interface Encoder extends AutoCloseable {
-    /** The batch stays the caller's. */
+    /** The batch stays the caller's, who keeps it open until {@link #drain} returns false. */
     void write(Batch batch) throws IOException;
 
     /** Writes what is held back and the end of the file, which is valid also if it has no rows. */
@@ -30,6 +30,11 @@ public interface Encoder extends AutoCloseable {
     interface Factory {
         /** Throws {@code UNSUPPORTED_TYPE} if the format cannot hold a column. */
         void check(RowType type);
+
+        /** The same format, with encoders that hold back no more than a small part of this limit. */
+        default Factory within(long memoryLimit) {
+            return this;
+        }
 
         /** What the encoder holds between calls is charged to {@code memory}. */
         Encoder open(RowType type, OutputStream out, MemoryPool memory) throws IOException;
