@@ -2,6 +2,7 @@ package dev.sluice.formats.internal.table;
 
 import dev.sluice.formats.internal.storage.InputFile;
 import dev.sluice.type.RowType;
+import dev.sluice.type.Type;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -17,5 +18,10 @@ public interface FileFormat {
     /** The columns of a table of these files, of which there is at least one. */
     default RowType merge(List<FileContents> files) {
         return MergedColumns.of(files);
+    }
+
+    /** Whether a file's column of one type can be read as the table's of another. It holds for what {@link #merge} merged. */
+    default boolean reads(Type inFile, Type inTable) {
+        return inFile.equals(inTable);
     }
 }

@@ -1,0 +1,17 @@
+package dev.sluice.formats;
+
+import java.nio.ByteBuffer;
+import java.util.concurrent.CompletableFuture;
+
+/** The host's own asynchronous access to files, such as a client of an object store. Many threads call it at once. */
+@FunctionalInterface
+public interface RangeReader {
+    /**
+     * Starts to read some bytes of a file, and must not wait. The engine cancels the future if they are no longer wanted, as
+     * when the task ends, so it must be this request's own. Retries and timeouts are the reader's business.
+     *
+     * @param name the name of a {@link FileSet.Entry}
+     * @return exactly {@code length} bytes, between the position and the limit of a buffer that the engine does not change
+     */
+    CompletableFuture<ByteBuffer> read(String name, long offset, int length);
+}

@@ -1,0 +1,148 @@
+package dev.sluice.formats.internal.table;
+
+import static dev.sluice.error.ErrorCode.TYPE_MISMATCH;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.sluice.connector.ScanContext;
+import dev.sluice.connector.Split;
+import dev.sluice.connector.SplitSource;
+import dev.sluice.error.SluiceException;
+import dev.sluice.formats.internal.storage.TaskExecutor;
+import dev.sluice.type.RowType;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Lists the pieces of a table's files for one scan, in order, while it describes a few files ahead. Thread-safe.
+ *
+ * <p>It goes on from whichever thread ends a read. The monitor keeps that from using the scan's memory after {@link #close}.
+ */
+final class FileSplits implements SplitSource {
+    /** How many files one call may skip before it leaves the rest to the blocking executor. */
+    private static final int FILES_IN_A_TURN = 256;
+
+    private final CompletableFuture<List<ListedFile>> listing;
+    private final FileFormat format;
+    private final ContentsCache cache;
+    private final PartitionColumns partitions;
+    private final ScanContext scan;
+    private final Executor blocking;
+
+    // Guarded by this.
+    private final ConstantFilter filter;
+    private final Queue<CompletableFuture<List<Split>>> ahead = new ArrayDeque<>();
+    private int nextFile;
+    private boolean closed;
+
+    FileSplits(
+            CompletableFuture<List<ListedFile>> listing,
+            FileFormat format,
+            ContentsCache cache,
+            PartitionColumns partitions,
+            ScanContext scan) {
+        this.listing = listing;
+        this.format = format;
+        this.cache = cache;
+        this.partitions = partitions;
+        this.scan = scan;
+        this.blocking = new TaskExecutor(scan.task());
+        this.filter = new ConstantFilter(scan);
+    }
+
+    @Override
+    public CompletableFuture<List<Split>> next() {
+        CompletableFuture<List<Split>> answer = new CompletableFuture<>();
+        answerAfter(listing, answer);
+        return answer;
+    }
+
+    @Override
+    public synchronized void close() {
+        closed = true;
+        filter.close();
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // The callback fails the answer with whatever goes wrong.
+    private void answerAfter(CompletableFuture<?> awaited, CompletableFuture<List<Split>> answer) {
+        awaited.whenComplete((value, ignored) -> {
+            try {
+                List<Split> splits = new ArrayList<>();
+                CompletableFuture<?> wait = advance(listing.join(), splits);
+                if (wait == null) {
+                    answer.complete(splits);
+                } else {
+                    answerAfter(wait, answer);
+                }
+            } catch (RuntimeException | Error e) {
+                // A read that was cancelled because no more rows are wanted is no failure.
+                if (scan.task().isCancelled()) {
+                    answer.complete(List.of());
+                } else {
+                    answer.completeExceptionally(e);
+                }
+            }
+        });
+    }
+
+    /** Adds the splits of the next file that has any, or returns what to wait for. It does neither at the end. */
+    private synchronized @Nullable CompletableFuture<?> advance(List<ListedFile> files, List<Split> splits) {
+        int turnEnd = nextFile + FILES_IN_A_TURN;
+        while (!closed && splits.isEmpty()) {
+            while (ahead.size() < FileTable.FILES_AHEAD && nextFile < Math.min(turnEnd, files.size())) {
+                start(files.get(nextFile++));
+            }
+            if (ahead.isEmpty()) {
+                return nextFile == files.size() ? null : CompletableFuture.runAsync(() -> {}, blocking);
+            }
+            if (!ahead.element().isDone()) {
+                return ahead.element();
+            }
+            splits.addAll(ahead.remove().join());
+        }
+        return null;
+    }
+
+    private void start(ListedFile listed) {
+        partitions.checkKeys(listed);
+        Map<String, @Nullable Object> constants = new HashMap<>();
+        for (String key : partitions.type().names()) {
+            if (scan.columns().contains(key)) {
+                constants.put(key, partitions.value(listed, key));
+            }
+        }
+        if (filter.keeps(constants)) {
+            ahead.add(cache.describe(listed.file(), blocking).thenCompose(contents -> split(contents, constants)));
+        }
+    }
+
+    private synchronized CompletableFuture<List<Split>> split(
+            FileContents contents, Map<String, @Nullable Object> constants) {
+        RowType stored = contents.rowType();
+        for (String name : scan.columns().names()) {
+            if (!stored.contains(name)) {
+                constants.putIfAbsent(name, null);
+            } else if (!constants.containsKey(name)
+                    && !format.reads(stored.type(name), scan.columns().type(name))) {
+                throw new SluiceException(
+                        TYPE_MISMATCH,
+                        "column \"" + name + "\" is " + scan.columns().type(name) + " in the table but "
+                                + stored.type(name) + " in " + contents.file().name()
+                                + ", which is newer than the table");
+            }
+        }
+        if (closed || !filter.keeps(constants)) {
+            return completedFuture(List.of());
+        }
+        return contents.split(StoredScan.of(scan, constants.keySet()))
+                .thenApply(pieces -> pieces.stream()
+                        .<Split>map(piece -> new FileSplit(piece, constants))
+                        .toList());
+    }
+}
