@@ -87,7 +87,7 @@ final class Cells {
         return rowCount;
     }
 
-    private static int[] positions(Vector vector, int room) {
+    static int[] positions(Vector vector, int room) {
         if (room < vector.size()) {
             throw new SluiceException(
                     INVALID_ARGUMENT, "an array of " + room + " cannot take " + vector.size() + " rows");
@@ -112,7 +112,7 @@ final class Cells {
         return (FixedVector) vector.base();
     }
 
-    private static void checkType(Vector vector, boolean fits, String wanted) {
+    static void checkType(Vector vector, boolean fits, String wanted) {
         if (!fits) {
             throw new SluiceException(TYPE_MISMATCH, "a column of " + vector.type() + " cannot be read as " + wanted);
         }

@@ -163,6 +163,29 @@ public final class Column implements AutoCloseable {
         return Cells.readNulls(open(), out);
     }
 
+    /**
+     * Says at the start of {@code out} how many bytes each string or binary value has, or how many elements each list or
+     * map; a null has none. Returns their sum.
+     */
+    public synchronized long readLengths(int[] out) {
+        return Parts.readLengths(open(), out);
+    }
+
+    /** Copies the bytes of every row of a VARCHAR or BINARY column, end to end, to the start of {@code out}. */
+    public synchronized void readBytes(byte[] out) {
+        Parts.readBytes(open(), out);
+    }
+
+    /** A new column of the elements of every list, or the entries of every map, end to end. No value is copied. */
+    public synchronized Column elements() {
+        return new Column(Parts.elements(open()));
+    }
+
+    /** A new column of one field of every struct. No value is copied. */
+    public synchronized Column field(int index) {
+        return new Column(Parts.field(open(), index));
+    }
+
     @Override
     public synchronized void close() {
         if (!closed) {
