@@ -25,8 +25,10 @@ public final class CsvOptions {
     private static final CsvOptions DEFAULTS = builder().build();
 
     private final ReadSettings settings;
+    private final boolean escapeFormulas;
 
     private CsvOptions(Builder builder) {
+        this.escapeFormulas = builder.escapeFormulas;
         this.settings = new ReadSettings(
                 builder.charset,
                 builder.delimiter,
@@ -54,6 +56,10 @@ public final class CsvOptions {
         return settings;
     }
 
+    boolean escapeFormulas() {
+        return escapeFormulas;
+    }
+
     /** For one thread at a time. */
     public static final class Builder {
         private Charset charset = UTF_8;
@@ -62,6 +68,7 @@ public final class CsvOptions {
         private @Nullable Boolean header;
         private @Nullable Integer skipLines;
         private boolean padShortRows;
+        private boolean escapeFormulas;
         private @Nullable List<String> nullValues;
         private @Nullable Character decimalSeparator;
         private @Nullable Boolean dayFirst;
@@ -153,6 +160,12 @@ public final class CsvOptions {
         /** The type of one column. */
         public Builder columnType(String name, Type type) {
             columnTypes.put(requireNonNull(name, "name"), checkType(name, type));
+            return this;
+        }
+
+        /** Whether a writer puts an apostrophe before text that a spreadsheet would run as a formula. */
+        public Builder escapeFormulas(boolean escape) {
+            this.escapeFormulas = escape;
             return this;
         }
 
