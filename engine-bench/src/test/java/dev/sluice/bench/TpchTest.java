@@ -25,7 +25,7 @@ class TpchTest {
     Path folder;
 
     @ParameterizedTest
-    @ValueSource(strings = {"--serial", "--threads 3"})
+    @ValueSource(strings = {"--serial", "--threads 3", "--source parquet"})
     void everyQueryEqualsDuckDb(String mode) throws IOException {
         JsonNode queries = report(QUICK + mode);
 
@@ -46,6 +46,15 @@ class TpchTest {
         assertThat(Stream.of("engineMs", "firstRunMs", "peerMs", "peakBytes"))
                 .allMatch(figure -> query.get(figure).doubleValue() > 0);
         assertThat(output.toString()).contains("lineitem", "Geometric mean", "not comparable");
+    }
+
+    @Test
+    void timesBothEnginesOnTheSameParquetFiles() throws IOException {
+        JsonNode query =
+                report(QUICK + "--queries 3 --vs duckdb --source parquet").get(0);
+
+        assertThat(query.get("peerMs").doubleValue()).isPositive();
+        assertThat(output.toString()).contains("Parquet files").doesNotContain("in-memory tables");
     }
 
     @Test

@@ -4,7 +4,13 @@ import java.io.IOException;
 import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.List;
+import java.util.Properties;
 
 /**
  * A folder that holds the same tables twice: as one Arrow IPC stream each, and in a DuckDB database. The folder exists
@@ -33,6 +39,20 @@ public record DataSet(Path folder) {
         return folder.resolve("tables.duckdb");
     }
 
+    /** Has DuckDB write the file if it is not there yet. It appears only once it is complete. */
+    public Path parquetFile(String table) {
+        Path file = folder.resolve(table + ".parquet");
+        if (!Files.exists(file)) {
+            writeParquet(table, file);
+        }
+        return file;
+    }
+
+    /** A path as a string in DuckDB's SQL. */
+    public static String literal(Path path) {
+        return "'" + path.toString().replace("'", "''") + "'";
+    }
+
     Path arrowFile(String table) {
         return folder.resolve(table + ".arrows");
     }
@@ -47,5 +67,21 @@ public record DataSet(Path folder) {
         }
         System.err.println("Generating " + folder);
         ChildJvm.run(List.of("-Xmx1g", "-XX:+UseSerialGC"), generator, folder.toString(), argument);
+    }
+
+    private void writeParquet(String table, Path file) {
+        System.err.println("Writing " + file);
+        Path partial = folder.resolve(table + "." + ProcessHandle.current().pid() + ".partial");
+        Properties settings = new Properties();
+        settings.setProperty("access_mode", "read_only");
+        settings.setProperty("autoinstall_known_extensions", "false");
+        settings.setProperty("autoload_known_extensions", "false");
+        try (Connection connection = DriverManager.getConnection("jdbc:duckdb:" + database(), settings);
+                Statement statement = connection.createStatement()) {
+            statement.execute("COPY " + table + " TO " + literal(partial) + " (FORMAT parquet)");
+            Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);
+        } catch (IOException | SQLException e) {
+            throw new IllegalStateException("cannot write " + file, e);
+        }
     }
 }

@@ -1,6 +1,8 @@
 package dev.sluice.bench.data;
 
+import dev.sluice.connector.Table;
 import dev.sluice.dsl.PlanBuilder;
+import dev.sluice.formats.Parquet;
 import dev.sluice.internal.arrow.ArrowImport;
 import dev.sluice.table.MemoryTable;
 import java.io.IOException;
@@ -17,26 +19,47 @@ import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.ipc.ArrowStreamReader;
 
-/** The tables of a data set in Sluice's memory, each loaded when a plan first names it. Used by one thread. */
+/** The tables of a data set as Sluice reads them, each loaded or opened when a plan first names it. Used by one thread. */
 public final class LoadedTables implements AutoCloseable {
     /** Some columns of a table; none stands for all. */
     private record Part(String table, List<String> columns) {}
 
     private final DataSet data;
+    private final Source source;
     private final Map<Part, MemoryTable> tables = new LinkedHashMap<>();
+    private final Map<String, Table> files = new LinkedHashMap<>();
     private Duration loadTime = Duration.ZERO;
 
     public LoadedTables(DataSet data) {
+        this(data, Source.MEMORY);
+    }
+
+    public LoadedTables(DataSet data, Source source) {
         this.data = data;
+        this.source = source;
     }
 
     /** Scans the whole table, or a table of just the given columns. */
     public PlanBuilder scan(String table, String... columns) {
+        if (source == Source.PARQUET) {
+            PlanBuilder all =
+                    PlanBuilder.scan(files.computeIfAbsent(table, name -> Parquet.table(data.parquetFile(name))));
+            return columns.length == 0 ? all : all.select(columns);
+        }
         return PlanBuilder.scan(tables.computeIfAbsent(new Part(table, List.of(columns)), this::load));
     }
 
     public DataSet dataSet() {
         return data;
+    }
+
+    public Source source() {
+        return source;
+    }
+
+    /** The tables whose files have been opened so far. */
+    public Set<String> openedFiles() {
+        return files.keySet();
     }
 
     /** The columns loaded so far, by table. */

@@ -1,5 +1,6 @@
 package dev.sluice.bench.harness;
 
+import dev.sluice.bench.data.DataSet;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -40,12 +41,23 @@ final class DuckDb implements AutoCloseable {
 
     void copyTables(Path database, Map<String, Set<String>> columnsByTable) throws SQLException {
         try (Statement statement = connection.createStatement()) {
-            statement.execute("ATTACH '" + database.toString().replace("'", "''") + "' AS stored (READ_ONLY)");
+            statement.execute("ATTACH " + DataSet.literal(database) + " AS stored (READ_ONLY)");
             for (Map.Entry<String, Set<String>> table : columnsByTable.entrySet()) {
                 statement.execute("CREATE TABLE %1$s AS SELECT %2$s FROM stored.%1$s"
                         .formatted(table.getKey(), String.join(", ", table.getValue())));
             }
             statement.execute("DETACH stored");
+        }
+    }
+
+    /** Makes each table a view of its Parquet file. Footers are cached, as Sluice's are. */
+    void viewParquetFiles(DataSet data, Set<String> tables) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            statement.execute("SET parquet_metadata_cache = true");
+            for (String table : tables) {
+                statement.execute("CREATE VIEW %s AS SELECT * FROM read_parquet(%s)"
+                        .formatted(table, DataSet.literal(data.parquetFile(table))));
+            }
         }
     }
 

@@ -3,6 +3,7 @@ package dev.sluice.bench.harness;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.Engine;
 import dev.sluice.bench.data.LoadedTables;
+import dev.sluice.bench.data.Source;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
@@ -65,7 +66,10 @@ public final class Harness {
         try (DuckDb onFile = DuckDb.onFile(database);
                 DuckDb inMemory = DuckDb.inMemory()) {
             List<DuckDb> peers = List.of();
-            if (options.peer != null) {
+            if (options.peer != null && tables.source() == Source.PARQUET) {
+                inMemory.viewParquetFiles(tables.dataSet(), tables.openedFiles());
+                peers = List.of(inMemory);
+            } else if (options.peer != null) {
                 System.err.println("Loading DuckDB's in-memory tables");
                 inMemory.copyTables(database, tables.columns());
                 peers = List.of(inMemory, onFile);
@@ -111,18 +115,24 @@ public final class Harness {
         out.printf(
                 "Java %s, %s, warm-ups: %d, runs: %d. Times are medians.%n",
                 Runtime.version(), options.serial ? "serial" : "parallel", options.warmups, options.runs);
-        out.printf(
-                Locale.ROOT,
-                "Sluice loaded its tables in %.1f s, into %d MiB. Every result was checked against DuckDB's.%n",
-                tables.loadTime().toMillis() / 1e3,
-                tables.bytes() >> 20);
+        boolean loaded = tables.source() == Source.MEMORY;
+        if (loaded) {
+            out.printf(
+                    Locale.ROOT,
+                    "Sluice loaded its tables in %.1f s, into %d MiB. ",
+                    tables.loadTime().toMillis() / 1e3,
+                    tables.bytes() >> 20);
+        } else {
+            out.print("Each run read Parquet files that DuckDB wrote, with their footers cached. ");
+        }
+        out.println("Every result was checked against DuckDB's.");
         if (options.memoryLimit != null) {
             out.printf(
                     Locale.ROOT,
                     "Sluice's working memory was limited to %,d bytes, and each run's peak checked against that.%n",
                     options.memoryLimit);
         }
-        if (options.peer != null) {
+        if (options.peer != null && loaded) {
             out.println("DuckDB's time is the better of its in-memory tables and its warm database file.");
         }
     }

@@ -1,5 +1,6 @@
 package dev.sluice.bench.harness;
 
+import dev.sluice.bench.data.Source;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -35,6 +36,13 @@ public final class HarnessOptions {
             description = "Time DuckDB too. Results are checked against it either way.")
     @Nullable
     Peer peer;
+
+    @Option(
+            names = "--source",
+            paramLabel = "memory|parquet",
+            description =
+                    "Where both engines read their tables: their own storage, or the same Parquet files. Default: memory.")
+    Source source = Source.MEMORY;
 
     @Option(
             names = "--warmups",
@@ -95,6 +103,10 @@ public final class HarnessOptions {
             throw new ParameterException(
                     command, "--json must name a writable file in an existing folder, not " + json);
         }
+    }
+
+    public Source source() {
+        return source;
     }
 
     List<Integer> threadCounts() {

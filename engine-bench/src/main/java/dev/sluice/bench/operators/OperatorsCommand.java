@@ -53,7 +53,7 @@ public final class OperatorsCommand implements Callable<Integer> {
         }
         options.validate(command);
         List<Case> cases = chosen(OperatorCases.all(rows));
-        try (LoadedTables tables = new LoadedTables(OperatorData.dataSet(rows))) {
+        try (LoadedTables tables = new LoadedTables(OperatorData.dataSet(rows), options.source())) {
             List<Query> queries = cases.stream().map(each -> each.query(tables)).toList();
             String title = String.format(Locale.ROOT, "Operators, on %,d rows.", rows);
             return new Harness(options, command.getOut()).run(title, tables, queries) ? 0 : 1;

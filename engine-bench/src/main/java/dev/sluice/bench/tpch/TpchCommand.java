@@ -43,7 +43,7 @@ public final class TpchCommand implements Callable<Integer> {
     public Integer call() throws IOException, InterruptedException, SQLException {
         CommandLine command = spec.commandLine();
         validate(command);
-        try (LoadedTables tables = new LoadedTables(TpchGenerator.dataSet(scale))) {
+        try (LoadedTables tables = new LoadedTables(TpchGenerator.dataSet(scale), options.source())) {
             List<Query> queries = numbers.stream()
                     .distinct()
                     .map(number -> TpchQueries.query(number, tables))
