@@ -36,6 +36,7 @@ public final class CsvOptions {
                 builder.header,
                 builder.skipLines,
                 builder.padShortRows,
+                builder.keepBlankRows,
                 builder.nullValues,
                 builder.decimalSeparator,
                 builder.dayFirst,
@@ -68,6 +69,7 @@ public final class CsvOptions {
         private @Nullable Boolean header;
         private @Nullable Integer skipLines;
         private boolean padShortRows;
+        private boolean keepBlankRows;
         private boolean escapeFormulas;
         private @Nullable List<String> nullValues;
         private @Nullable Character decimalSeparator;
@@ -115,7 +117,13 @@ public final class CsvOptions {
             return this;
         }
 
-        /** The cells that are null in every column, text too, unless they are quoted. An empty cell always is. */
+        /** Whether a row whose cells are all empty is a row of nulls. Unless set, it is skipped. */
+        public Builder keepBlankRows(boolean keep) {
+            this.keepBlankRows = keep;
+            return this;
+        }
+
+        /** The cells that are null in every column, though in text only if unquoted. An empty cell always is. */
         public Builder nullValues(String... spellings) {
             this.nullValues = List.of(spellings);
             return this;
@@ -149,7 +157,7 @@ public final class CsvOptions {
             return this;
         }
 
-        /** The names and types of all columns, in the order of the file. */
+        /** The names and types of the columns. They go by name if the header has them all, and else by position. */
         public Builder schema(RowType schema) {
             check(schema.size() > 0, "schema must have a column");
             schema.names().forEach(name -> checkType(name, schema.type(name)));

@@ -16,6 +16,7 @@ public record ReadSettings(
         @Nullable Boolean header,
         @Nullable Integer skipLines,
         boolean padShortRows,
+        boolean keepBlankRows,
         @Nullable List<String> nullValues,
         @Nullable Character decimalSeparator,
         @Nullable Boolean dayFirst,

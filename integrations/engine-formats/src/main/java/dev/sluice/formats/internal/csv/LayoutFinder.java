@@ -1,0 +1,229 @@
+package dev.sluice.formats.internal.csv;
+
+import static dev.sluice.error.ErrorCode.AMBIGUOUS_FILE;
+import static dev.sluice.error.ErrorCode.LIMIT_EXCEEDED;
+import static dev.sluice.error.ErrorCode.MALFORMED_FILE;
+
+import dev.sluice.error.SluiceException;
+import dev.sluice.type.RowType;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/** Finds the dialect, the title and the header in the first lines of a file. For one thread. */
+final class LayoutFinder {
+    private static final int HEAD_LENGTH = 1 << 16;
+    private static final int HEAD_LINES = 30;
+    private static final Pattern SEPARATOR_LINE = Pattern.compile("(?i)sep=([\\p{Punct}\\t ])(\\r|\\n|$)");
+
+    /** What a row is, to judge by its cells and those below. */
+    private enum Role {
+        /** Words above values. */
+        HEADER,
+        /** Words above words. */
+        LIKELY_HEADER,
+        DATA,
+        UNCLEAR
+    }
+
+    private final ReadSettings settings;
+    private final Head.Source source;
+    private final Head head;
+    private final List<HeadRow> rows;
+
+    private LayoutFinder(ReadSettings settings, Head.Source source, Head head) {
+        this.settings = settings;
+        this.source = source;
+        this.head = head;
+        this.rows = head.rows();
+    }
+
+    /** It blocks, and leaves the window at the start of the file. */
+    static Layout find(String fileName, TextWindow window, ReadSettings settings) {
+        long skipped = settings.skipLines() == null ? 0 : settings.skipLines();
+        String text = window.peek(HEAD_LENGTH);
+        while (!window.ended() && text.length() < TextWindow.MAX_ROW && !hasRows(text, skipped, settings)) {
+            text = window.peek(Math.min(4 * text.length(), TextWindow.MAX_ROW + 2));
+        }
+        Character delimiter = settings.delimiter();
+        Matcher hint = SEPARATOR_LINE.matcher(text);
+        if (hint.lookingAt() && hint.group(1).charAt(0) != settings.quote()) {
+            delimiter = delimiter == null ? hint.group(1).charAt(0) : delimiter;
+            skipped = Math.max(skipped, 1);
+        }
+        int start = Lines.skip(text, 0, skipped);
+        if (start == text.length() && !window.ended()) {
+            throw new SluiceException(
+                            LIMIT_EXCEEDED, "skipLines passes over more than " + TextWindow.MAX_ROW + " characters")
+                    .in(fileName);
+        }
+        Head.Source source = new Head.Source(fileName, text.substring(start), skipped + 1, window.ended());
+        return new LayoutFinder(settings, source, Head.find(source, delimiter, settings)).layout(start);
+    }
+
+    /** Whether there are enough lines to judge by, and a whole row among them. */
+    private static boolean hasRows(String text, long skipped, ReadSettings settings) {
+        return Lines.count(text, text.length()) > skipped + HEAD_LINES
+                && new Dialect(',', settings.quote(), false).wholeRecords(text) > text.length() / 2;
+    }
+
+    private Layout layout(int start) {
+        if (rows.isEmpty()) {
+            if (head.failure() != null) {
+                throw head.failure();
+            }
+            List<String> names =
+                    settings.schema() == null ? List.of() : settings.schema().names();
+            return new Layout(head.dialect(), names, start);
+        }
+        if (rows.get(0).cells().stream().anyMatch(cell -> cell.indexOf('\0') >= 0)) {
+            throw new SluiceException(MALFORMED_FILE, "the first row holds a zero byte. If this is CSV, set charset")
+                    .in(source.place(rows.get(0).line()));
+        }
+        int first = settings.skipLines() == null ? firstOfTable() : 0;
+        boolean header = settings.header() == null ? isHeader(first) : settings.header();
+        int offset = header ? Lines.skip(source.text(), 0, rows.get(first).nextLine() - source.firstLine()) : 0;
+        return new Layout(head.dialect(), names(first, header), start + offset);
+    }
+
+    /** Rows that do not fit the table are dropped as a title only above a header that is beyond doubt. */
+    private int firstOfTable() {
+        int extent = rows.stream()
+                .filter(row -> row.width() == head.width() || settings.padShortRows())
+                .mapToInt(HeadRow::extent)
+                .max()
+                .orElseThrow();
+        int first = 0;
+        while (first < rows.size() && mayBeTitle(rows.get(first), extent)) {
+            first++;
+        }
+        if (first == 0 || first == rows.size() || Boolean.FALSE.equals(settings.header()) || namesSchema(0)) {
+            return 0;
+        }
+        Role role = role(first);
+        boolean setApart = rows.get(first).line() > rows.get(first - 1).nextLine();
+        if (role == Role.HEADER
+                || namesSchema(first)
+                || (setApart && (role == Role.LIKELY_HEADER || role == Role.UNCLEAR))) {
+            return first;
+        }
+        boolean fits = rows.get(0).width() >= extent || settings.padShortRows();
+        if (fits && role == Role.DATA && !setApart) {
+            return 0;
+        }
+        throw new SluiceException(
+                        AMBIGUOUS_FILE,
+                        "the first line fills " + rows.get(0).extent() + " cells and most rows " + extent
+                                + ", so it may be a title or a part of the table. Set skipLines, or delimiter if the rows"
+                                + " were split wrongly")
+                .in(source.place(rows.get(0).line()));
+    }
+
+    private boolean mayBeTitle(HeadRow row, int extent) {
+        if (settings.padShortRows()) {
+            return row.extent() == 1 && extent > 1;
+        }
+        return row.width() < extent || 2 * row.extent() <= extent || (row.extent() > head.width() && head.width() > 1);
+    }
+
+    private boolean isHeader(int first) {
+        if (namesSchema(first)) {
+            return true;
+        }
+        Role role = role(first);
+        if (role == Role.UNCLEAR || (role == Role.LIKELY_HEADER && settings.schema() != null)) {
+            throw SluiceException.withData(
+                            AMBIGUOUS_FILE,
+                            "the first row may name the columns or hold values. Set header. It starts",
+                            Words.excerpt(String.join(
+                                    String.valueOf(head.dialect().delimiter()),
+                                    rows.get(first).cells())))
+                    .in(source.place(rows.get(first).line()));
+        }
+        return role != Role.DATA;
+    }
+
+    private Role role(int index) {
+        boolean wordOverValues = false;
+        boolean valueOverItsLike = false;
+        boolean valueOverOthers = false;
+        for (int column = 0; column < rows.get(index).width(); column++) {
+            CellKind top = CellKind.of(rows.get(index).cell(column), settings);
+            List<CellKind> below = kindsBelow(index, column);
+            if (top == CellKind.TEXT) {
+                wordOverValues |= 2 * below.stream().filter(CellKind::isValue).count() > below.size();
+            } else if (top.isValue()) {
+                boolean alike = below.isEmpty() || below.contains(top);
+                valueOverItsLike |= alike;
+                valueOverOthers |= !alike;
+            }
+        }
+        if (wordOverValues) {
+            return valueOverItsLike ? Role.UNCLEAR : Role.HEADER;
+        }
+        if (valueOverItsLike) {
+            return Role.DATA;
+        }
+        return valueOverOthers ? Role.UNCLEAR : Role.LIKELY_HEADER;
+    }
+
+    private List<CellKind> kindsBelow(int index, int column) {
+        return rows.stream()
+                .skip(index + 1L)
+                .map(row -> CellKind.of(row.cell(column), settings))
+                .filter(kind -> kind != CellKind.NULL)
+                .toList();
+    }
+
+    private boolean namesSchema(int index) {
+        RowType schema = settings.schema();
+        HeadRow row = rows.get(index);
+        return schema != null
+                && new HashSet<>(row.cells().stream().map(String::strip).toList()).containsAll(schema.names());
+    }
+
+    private List<String> names(int first, boolean header) {
+        HeadRow top = rows.get(first);
+        int filled = rows.stream().skip(first).mapToInt(HeadRow::extent).max().orElseThrow();
+        int width = !header && settings.padShortRows() ? filled : Math.min(top.width(), filled);
+        RowType schema = settings.schema();
+        if (schema == null || (header && namesSchema(first))) {
+            return distinct(IntStream.range(0, width)
+                    .mapToObj(index -> header && !top.cell(index).isEmpty() ? top.cell(index) : "column" + (index + 1))
+                    .toList());
+        }
+        for (int index = 0; header && index < width; index++) {
+            if (schema.contains(top.cell(index)) && schema.indexOf(top.cell(index)) != index) {
+                throw new SluiceException(
+                                AMBIGUOUS_FILE,
+                                "the header has \"" + top.cell(index) + "\" in another place than the schema, and lacks"
+                                        + " some of its names. Set schema to the file's names or order")
+                        .in(source.place(top.line()));
+            }
+        }
+        return schema.names();
+    }
+
+    /** A name that comes again gets a number, such that it takes no other column's name. */
+    private static List<String> distinct(List<String> names) {
+        Set<String> taken = new HashSet<>(names);
+        Map<String, Integer> counts = new HashMap<>();
+        List<String> distinct = new ArrayList<>();
+        for (String name : names) {
+            String candidate = name;
+            if (counts.putIfAbsent(name, 1) != null) {
+                do {
+                    candidate = name + "_" + counts.merge(name, 1, Integer::sum);
+                } while (!taken.add(candidate));
+            }
+            distinct.add(candidate);
+        }
+        return List.copyOf(distinct);
+    }
+}

@@ -1,0 +1,99 @@
+package dev.sluice.formats.internal.csv;
+
+import dev.sluice.error.SluiceException;
+import dev.sluice.formats.internal.storage.InputFile;
+import dev.sluice.formats.internal.storage.Range;
+import dev.sluice.formats.internal.storage.ReadErrors;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.List;
+
+/** Profiles all the rows of a small file, and those at the start and at several places of a large one. It blocks. */
+final class Sample {
+    private static final int WHOLE_FILE = 4 << 20;
+    private static final int START = 1 << 20;
+    private static final int PLACES = 16;
+    private static final int PLACE_BYTES = 64 << 10;
+
+    private final InputFile file;
+    private final Layout layout;
+    private final ReadSettings settings;
+    private final ColumnProfile[] profiles;
+    private final RowParser parser;
+
+    /** Where the rows being read start, if their lines are not known, or else -1. */
+    private long offset = -1;
+
+    private Sample(InputFile file, Layout layout, ReadSettings settings) {
+        this.file = file;
+        this.layout = layout;
+        this.settings = settings;
+        this.profiles = new ColumnProfile[layout.names().size()];
+        this.parser = new RowParser(file.name(), layout, settings, profiles);
+    }
+
+    /** The window is at the start of the file. */
+    static List<ColumnProfile> of(InputFile file, TextWindow window, Layout layout, ReadSettings settings) {
+        Sample sample = new Sample(file, layout, settings);
+        Arrays.setAll(
+                sample.profiles,
+                index -> new ColumnProfile(
+                        settings, () -> sample.place(layout.names().get(index))));
+        boolean atPlaces = file.size() > WHOLE_FILE && !window.isCompressed() && startsAnywhere(settings.charset());
+        sample.readStart(window, atPlaces ? START : WHOLE_FILE);
+        for (int place = 1; atPlaces && place <= PLACES; place++) {
+            sample.readAt(place == PLACES ? file.size() - PLACE_BYTES : file.size() / PLACES * place);
+        }
+        return List.of(sample.profiles);
+    }
+
+    private void readStart(TextWindow window, int length) {
+        window.skip(layout.firstRowOffset());
+        for (int read = 0; read < length; ) {
+            try (Chunk chunk = window.nextChunk(layout.dialect(), CsvFormat.CHUNK_LENGTH)) {
+                if (chunk == null) {
+                    return;
+                }
+                parser.start(chunk.text(), chunk.firstLine());
+                parser.read(Integer.MAX_VALUE);
+                read += chunk.text().length();
+            }
+        }
+    }
+
+    /** The first line break may lie within quotes, so a place counts only if all its rows are well formed. */
+    private void readAt(long start) {
+        byte[] bytes = ReadErrors.await(file.readAll(new Range(start, PLACE_BYTES), Runnable::run), file.name());
+        String text = new String(bytes, settings.charset());
+        text = text.substring(Lines.skip(text, 0, 1));
+        if (start + PLACE_BYTES < file.size()) {
+            text = text.substring(0, layout.dialect().wholeRecords(text));
+        }
+        if (isWellFormed(text)) {
+            offset = start;
+            parser.start(text, 1);
+            parser.read(Integer.MAX_VALUE);
+        }
+    }
+
+    private boolean isWellFormed(String text) {
+        RowParser trial = new RowParser(file.name(), layout, settings, new RowParser.Cells[profiles.length]);
+        trial.start(text, 1);
+        try {
+            trial.read(Integer.MAX_VALUE);
+            return true;
+        } catch (SluiceException e) {
+            return false;
+        }
+    }
+
+    private String place(String column) {
+        return offset < 0 ? parser.place() : file.name() + ", after byte " + offset + ", column \"" + column + "\"";
+    }
+
+    private static boolean startsAnywhere(Charset charset) {
+        return charset.equals(StandardCharsets.UTF_8)
+                || (charset.canEncode() && charset.newEncoder().maxBytesPerChar() == 1);
+    }
+}

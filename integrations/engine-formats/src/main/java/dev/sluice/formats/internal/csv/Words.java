@@ -1,0 +1,81 @@
+package dev.sluice.formats.internal.csv;
+
+import java.util.List;
+
+/** Recognises spaces and fixed words in a cell, without making a string of it. */
+final class Words {
+    /** What is null in a column of numbers, dates or booleans, unless the user lists the spellings. */
+    static final List<String> NULLS = List.of("NA", "N/A", "n/a", "#N/A", "NULL", "null", "None", "\\N");
+
+    private static final int EXCERPT_LENGTH = 60;
+
+    private Words() {}
+
+    static boolean isSpace(char c) {
+        return c == ' ' || c == '\t' || c == '\u00a0';
+    }
+
+    static int trimStart(char[] text, int from, int to) {
+        int start = from;
+        while (start < to && isSpace(text[start])) {
+            start++;
+        }
+        return start;
+    }
+
+    static int trimEnd(char[] text, int from, int to) {
+        int end = to;
+        while (end > from && isSpace(text[end - 1])) {
+            end--;
+        }
+        return end;
+    }
+
+    /** Which of the words the cell is, or -1. */
+    static int indexOf(List<String> words, char[] text, int from, int to) {
+        for (int index = 0; index < words.size(); index++) {
+            String word = words.get(index);
+            if (word.length() == to - from) {
+                int at = from;
+                while (at < to && text[at] == word.charAt(at - from)) {
+                    at++;
+                }
+                if (at == to) {
+                    return index;
+                }
+            }
+        }
+        return -1;
+    }
+
+    /** Whether the cell is the lower-case word, in any case. */
+    static boolean is(String word, char[] text, int from, int to) {
+        return word.length() == to - from && starts(word, text, from, to);
+    }
+
+    /** Whether the cell is the start of the lower-case word, in any case. */
+    static boolean starts(String word, char[] text, int from, int to) {
+        int at = from;
+        while (at < to && at - from < word.length() && Character.toLowerCase(text[at]) == word.charAt(at - from)) {
+            at++;
+        }
+        return at == to;
+    }
+
+    static boolean isTrue(char[] text, int from, int to) {
+        return is("true", text, from, to) || is("yes", text, from, to);
+    }
+
+    static boolean isFalse(char[] text, int from, int to) {
+        return is("false", text, from, to) || is("no", text, from, to);
+    }
+
+    /** The cell as an error shows it. */
+    static String excerpt(char[] text, int from, int to) {
+        return excerpt(new String(text, from, to - from));
+    }
+
+    static String excerpt(String cell) {
+        return '"' + (cell.length() > EXCERPT_LENGTH ? cell.substring(0, EXCERPT_LENGTH) + "..." : cell) + '"';
+    }
+}
