@@ -1,5 +1,6 @@
 package dev.sluice.bench;
 
+import dev.sluice.bench.csv.CsvCommand;
 import dev.sluice.bench.figures.ChartCommand;
 import dev.sluice.bench.figures.GrowthCommand;
 import dev.sluice.bench.jmh.JmhCommand;
@@ -17,6 +18,7 @@ import picocli.CommandLine.Command;
         subcommands = {
             TpchCommand.class,
             OperatorsCommand.class,
+            CsvCommand.class,
             RuntimeCommand.class,
             MemoryCommand.class,
             ChartCommand.class,
