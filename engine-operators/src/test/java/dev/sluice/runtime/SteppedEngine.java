@@ -15,6 +15,7 @@ import dev.sluice.task.TaskState;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.concurrent.Executor;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
@@ -24,9 +25,17 @@ import org.junit.jupiter.api.extension.ExtensionContext;
  * protocol, and that nothing is left.
  */
 final class SteppedEngine implements AfterEachCallback {
-    private final Engine engine = Engine.create();
+    private final Engine engine;
     private final CallerScheduler scheduler = new CallerScheduler();
     private final List<ProtocolChecker> checkers = new ArrayList<>();
+
+    SteppedEngine() {
+        this.engine = Engine.create();
+    }
+
+    SteppedEngine(Executor blockingExecutor) {
+        this.engine = Engine.builder().blockingExecutor(blockingExecutor).build();
+    }
 
     Task newTask(PlanBuilder plan) {
         return newTask(plan, 1);

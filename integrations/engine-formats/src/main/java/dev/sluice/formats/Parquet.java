@@ -2,11 +2,24 @@ package dev.sluice.formats;
 
 import dev.sluice.connector.Table;
 import dev.sluice.formats.internal.parquet.metadata.ParquetFormat;
+import dev.sluice.formats.internal.parquet.write.ParquetOutput;
 import dev.sluice.formats.internal.table.FileTable;
 import java.nio.file.Path;
+import org.apache.parquet.format.CompressionCodec;
 
 /** Parquet files. */
 public final class Parquet {
+    private static final int ROW_GROUP_ROWS = 1 << 17;
+
+    /** How the pages of a written file are compressed. */
+    public enum Codec {
+        NONE,
+        SNAPPY,
+        GZIP,
+        ZSTD,
+        LZ4_RAW
+    }
+
     private Parquet() {}
 
     /** A table of a file, a folder or a glob, as {@link FileSet#of(Path)} takes them. */
@@ -17,5 +30,22 @@ public final class Parquet {
     /** A table of some files, which may order their columns differently or lack some. */
     public static Table table(FileSet files) {
         return FileTable.of(new ParquetFormat(), files.listing());
+    }
+
+    /** Parquet output, compressed with Snappy. */
+    public static OutputFormat format() {
+        return format(Codec.SNAPPY);
+    }
+
+    /** Parquet output in row groups of up to 131,072 rows. */
+    public static OutputFormat format(Codec codec) {
+        return format(codec, ROW_GROUP_ROWS);
+    }
+
+    /** Parquet output. A row group ends sooner if it takes an eighth of the memory limit, or 64 MiB. */
+    public static OutputFormat format(Codec codec, int rowGroupRows) {
+        CompressionCodec stored =
+                codec == Codec.NONE ? CompressionCodec.UNCOMPRESSED : CompressionCodec.valueOf(codec.name());
+        return new OutputFormat(new ParquetOutput(stored, rowGroupRows));
     }
 }
