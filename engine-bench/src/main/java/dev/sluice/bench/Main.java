@@ -7,6 +7,7 @@ import dev.sluice.bench.jmh.JmhCommand;
 import dev.sluice.bench.memory.MemoryCommand;
 import dev.sluice.bench.operators.OperatorsCommand;
 import dev.sluice.bench.runtime.RuntimeCommand;
+import dev.sluice.bench.storage.StorageCommand;
 import dev.sluice.bench.tpch.TpchCommand;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -21,6 +22,7 @@ import picocli.CommandLine.Command;
             CsvCommand.class,
             RuntimeCommand.class,
             MemoryCommand.class,
+            StorageCommand.class,
             ChartCommand.class,
             GrowthCommand.class,
             JmhCommand.class
