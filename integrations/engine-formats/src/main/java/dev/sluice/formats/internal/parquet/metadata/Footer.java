@@ -64,11 +64,12 @@ record Footer(FileMetaData metadata, long offset) {
                 Integer.toUnsignedLong(
                         ByteBuffer.wrap(tail).order(LITTLE_ENDIAN).getInt(trailer)));
         long offset = file.size() - TRAILER_BYTES - length;
+        // A long footer takes too long to parse on a driver's thread, or on one of the host's.
         return length <= trailer
                 ? CompletableFuture.completedFuture(
                         parse(file, new ByteArrayInputStream(tail, trailer - length, length), offset))
                 : file.readAll(new Range(offset, length), blocking)
-                        .thenApply(bytes -> parse(file, new ByteArrayInputStream(bytes), offset));
+                        .thenApplyAsync(bytes -> parse(file, new ByteArrayInputStream(bytes), offset), blocking);
     }
 
     private static int checkedLength(InputFile file, long length) {

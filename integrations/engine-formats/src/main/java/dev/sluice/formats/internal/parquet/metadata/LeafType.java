@@ -93,8 +93,9 @@ record LeafType(Type type, Conversion conversion, Order order) {
             case DATE -> date(element);
             case TIME_MILLIS -> time(element, Conversion.MILLIS);
             case TIME_MICROS -> time(element, Conversion.NONE);
-            case TIMESTAMP_MILLIS -> timestamp(element, Conversion.MILLIS, true);
-            case TIMESTAMP_MICROS -> timestamp(element, Conversion.NONE, true);
+            // Writers without logical types put these on local times and instants alike, so no zone is assumed.
+            case TIMESTAMP_MILLIS -> timestamp(element, Conversion.MILLIS, false);
+            case TIMESTAMP_MICROS -> timestamp(element, Conversion.NONE, false);
             case INTERVAL -> fixed(element, 12, new LeafType(Type.INTERVAL, Conversion.INTERVAL, Order.UNDEFINED));
             default -> null;
         };

@@ -16,8 +16,15 @@ record SchemaNode(SchemaElement element, List<SchemaNode> children) {
     /** A repeated group is both a list and a struct, and the engine's types nest 100 deep. */
     private static final int MAX_DEPTH = 50;
 
+    private static final int MAX_ELEMENTS = 200_000;
+
     /** The root of a schema that is listed depth first. */
     static SchemaNode tree(List<SchemaElement> elements) {
+        if (elements.size() > MAX_ELEMENTS) {
+            throw new SluiceException(
+                    UNSUPPORTED_FILE,
+                    "the schema has " + elements.size() + " elements, and the limit is " + MAX_ELEMENTS);
+        }
         Iterator<SchemaElement> remaining = elements.iterator();
         SchemaNode root = next(remaining, 0);
         if (remaining.hasNext()) {
