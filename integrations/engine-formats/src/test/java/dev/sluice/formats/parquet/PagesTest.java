@@ -179,6 +179,15 @@ class PagesTest extends ParquetFixture {
         assertRefused(sample, MALFORMED_FILE, "row group 0, column \"x\"");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"snappy", "gzip", "zstd", "lz4_raw"})
+    void aPageThatCompressesAsWellAsAnyCanIsRead(String codec) throws SQLException {
+        Path file = folder.resolve(codec + "-alike.parquet");
+        duckdb.execute("COPY (SELECT repeat('a', 4000000)) TO '" + file + "' (COMPRESSION " + codec + ")");
+
+        assertThat(firstColumn(rows(Parquet.table(file)))).containsExactly("a".repeat(4_000_000));
+    }
+
     @Test
     void aFewBytesThatClaimAnEndlessListMeetTheMemoryLimit() {
         // Repetition levels of one 0 and a run of 1s, and definition levels that say "a null element" for each.

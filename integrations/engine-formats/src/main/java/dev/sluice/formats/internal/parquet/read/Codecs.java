@@ -18,6 +18,16 @@ import org.apache.parquet.format.CompressionCodec;
 final class Codecs {
     private Codecs() {}
 
+    /** The most bytes that one compressed byte can stand for. */
+    static long greatestRatio(CompressionCodec codec) {
+        return switch (codec) {
+            case SNAPPY -> 22; // A copy of 64 bytes takes three.
+            case LZ4, LZ4_RAW -> 255; // Each byte of a match's length adds as many.
+            case GZIP -> 1032; // A match of 258 bytes takes two bits.
+            default -> 1 << 15; // A Zstandard block of 128 KiB takes four bytes.
+        };
+    }
+
     /** Fills the first {@code length} bytes of {@code out} from what remains of {@code page}. */
     static void decompress(CompressionCodec codec, ByteBuffer page, byte[] out, int length) {
         byte[] in = page.array();

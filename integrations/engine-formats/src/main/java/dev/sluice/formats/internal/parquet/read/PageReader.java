@@ -188,6 +188,9 @@ final class PageReader implements AutoCloseable {
         if (length == 0) {
             return ByteBuffer.allocate(0);
         }
+        BadPageException.check(
+                length <= compressed.remaining() * Codecs.greatestRatio(chunk.codec()),
+                "a page is too short for the size that it says");
         close();
         buffer = HeapBuffer.take(memory, length);
         Codecs.decompress(chunk.codec(), compressed, buffer.array(), length);
