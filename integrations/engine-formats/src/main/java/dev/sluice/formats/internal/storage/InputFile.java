@@ -1,6 +1,5 @@
 package dev.sluice.formats.internal.storage;
 
-import dev.sluice.operator.TaskContext;
 import java.io.InputStream;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -34,11 +33,6 @@ public interface InputFile {
         }
         byte[] bytes = new byte[(int) range.length()];
         return read(range.offset(), bytes, 0, bytes.length, blocking).thenApply(done -> bytes);
-    }
-
-    /** The same, given up if the task ends first. */
-    default CompletableFuture<byte[]> readAll(Range range, TaskContext task) {
-        return readAll(range, new TaskExecutor(task));
     }
 
     /** A stream that blocks, for code on the blocking executor alone. It holds nothing open, and throws coded errors. */
