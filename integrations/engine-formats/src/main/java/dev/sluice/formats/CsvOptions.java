@@ -37,6 +37,7 @@ public final class CsvOptions {
                 builder.skipLines,
                 builder.padShortRows,
                 builder.keepBlankRows,
+                builder.skipTotals,
                 builder.nullValues,
                 builder.decimalSeparator,
                 builder.dayFirst,
@@ -70,6 +71,7 @@ public final class CsvOptions {
         private @Nullable Integer skipLines;
         private boolean padShortRows;
         private boolean keepBlankRows;
+        private @Nullable Boolean skipTotals;
         private boolean escapeFormulas;
         private @Nullable List<String> nullValues;
         private @Nullable Character decimalSeparator;
@@ -120,6 +122,12 @@ public final class CsvOptions {
         /** Whether a row whose cells are all empty is a row of nulls. Unless set, it is skipped. */
         public Builder keepBlankRows(boolean keep) {
             this.keepBlankRows = keep;
+            return this;
+        }
+
+        /** Whether to leave out the rows whose first cell is Total, Totals, Subtotal, Grand total or Sum. */
+        public Builder skipTotals(boolean skip) {
+            this.skipTotals = skip;
             return this;
         }
 

@@ -69,6 +69,7 @@ class CsvInferenceTest {
 
     static Stream<Arguments> tables() {
         return Stream.of(
+                arguments("a,b\n(1.50),(1)\n2.5-,2-\n", "a DOUBLE, b VARCHAR [[-1.5, (1)], [-2.5, 2-]]"),
                 arguments("a,b\n", "a VARCHAR, b VARCHAR []"),
                 arguments("1,x\n2,y\n", "column1 BIGINT, column2 VARCHAR [[1, x], [2, y]]"),
                 arguments(
@@ -106,6 +107,36 @@ class CsvInferenceTest {
 
     static Stream<Arguments> questions() {
         return Stream.of(
+                arguments(
+                        "id,n\n1,2\n2,3\nTotal:,5\n\n",
+                        AMBIGUOUS_FILE,
+                        "line 4|skipTotals",
+                        options().skipTotals(true),
+                        "id BIGINT, n BIGINT [[1, 2], [2, 3]]"),
+                arguments(
+                        "firm,n\nShell,2\nTotal,5\n",
+                        AMBIGUOUS_FILE,
+                        "line 3|skipTotals",
+                        options().skipTotals(false),
+                        "firm VARCHAR, n BIGINT [[Shell, 2], [Total, 5]]"),
+                arguments(
+                        "Who,What\nname,n\nx,1\ny,2\n",
+                        AMBIGUOUS_FILE,
+                        "line 2|skipLines",
+                        options().skipLines(1),
+                        "name VARCHAR, n BIGINT [[x, 1], [y, 2]]"),
+                arguments(
+                        "name,n\n,kg\nx,1\ny,2\n",
+                        AMBIGUOUS_FILE,
+                        "line 2|units|schema",
+                        options().skipLines(2).schema(RowType.of("name", Type.VARCHAR, "n", Type.BIGINT)),
+                        "name VARCHAR, n BIGINT [[x, 1], [y, 2]]"),
+                arguments(
+                        "tags,n\n\"1,2\",1.234\n",
+                        AMBIGUOUS_FILE,
+                        "line 2, column 2|decimalSeparator",
+                        options().decimalSeparator('.'),
+                        "tags VARCHAR, n DOUBLE [[1,2, 1.234]]"),
                 arguments(
                         "a\n01/01/2024\n01/02/2024\n",
                         AMBIGUOUS_FILE,

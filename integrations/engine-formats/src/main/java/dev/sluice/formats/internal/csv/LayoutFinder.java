@@ -146,7 +146,31 @@ final class LayoutFinder {
                                     rows.get(first).cells())))
                     .in(source.place(rows.get(first).line()));
         }
+        if (role != Role.DATA && settings.skipLines() == null && continuesHeader(first + 1)) {
+            throw new SluiceException(
+                            AMBIGUOUS_FILE,
+                            "the row below the header has words above every column of values. If it is the real header, set"
+                                    + " skipLines; if it holds units, skip it too and set schema; if it is data, set header")
+                    .in(source.place(rows.get(first + 1).line()));
+        }
         return role != Role.DATA;
+    }
+
+    /** Whether a row has no value, and a word that alone keeps its column from being one of values. */
+    private boolean continuesHeader(int index) {
+        if (index + 2 >= rows.size()) {
+            return false;
+        }
+        boolean spoilsColumn = false;
+        for (int column = 0; column < rows.get(index).width(); column++) {
+            CellKind kind = CellKind.of(rows.get(index).cell(column), settings);
+            if (kind.isValue()) {
+                return false;
+            }
+            List<CellKind> below = kindsBelow(index, column);
+            spoilsColumn |= kind == CellKind.TEXT && below.size() > 1 && !below.contains(CellKind.TEXT);
+        }
+        return spoilsColumn;
     }
 
     private Role role(int index) {

@@ -36,6 +36,22 @@ final class NumberParser {
 
     /** Whether the cell is a number if {@code point}, a point or a comma, comes before its fraction. */
     boolean parse(char[] cell, int from, int to, char point) {
+        return parseSigned(cell, from, to, point) || parseAccounting(cell, from, to, point);
+    }
+
+    /** Reads (1.50) and 1.50- as negative. Without a separator they are as likely a footnote or an open range. */
+    private boolean parseAccounting(char[] cell, int from, int to, char point) {
+        boolean bracketed = cell[from] == '(' && cell[to - 1] == ')';
+        int first = bracketed ? from + 1 : from;
+        if (!(bracketed || cell[to - 1] == '-') || !isDigit(cell[first])) {
+            return false;
+        }
+        boolean parsed = parseSigned(cell, first, to - 1, point) && dependsOnSeparator();
+        negative = true;
+        return parsed;
+    }
+
+    private boolean parseSigned(char[] cell, int from, int to, char point) {
         text = cell;
         start = from;
         char first = cell[from];
@@ -78,7 +94,7 @@ final class NumberParser {
     /** Whether the number would lose what makes it an id or a phone number: a leading zero or plus. */
     boolean looksLikeId() {
         boolean plus = text[start] == '+';
-        return (integerDigits > 1 && text[negative || plus ? start + 1 : start] == '0')
+        return (integerDigits > 1 && text[isDigit(text[start]) ? start : start + 1] == '0')
                 || (plus && integerDigits >= PHONE_DIGITS && !hasPoint);
     }
 

@@ -17,6 +17,7 @@ public record ReadSettings(
         @Nullable Integer skipLines,
         boolean padShortRows,
         boolean keepBlankRows,
+        @Nullable Boolean skipTotals,
         @Nullable List<String> nullValues,
         @Nullable Character decimalSeparator,
         @Nullable Boolean dayFirst,

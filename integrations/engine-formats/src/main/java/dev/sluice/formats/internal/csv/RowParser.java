@@ -26,11 +26,13 @@ final class RowParser {
     private final Layout layout;
     private final ReadSettings settings;
     private final @Nullable Cells[] columns;
-    private final Handler handler = new Handler();
+    private final Handler handler;
     private Iterator<?> records = Collections.emptyIterator();
     private long firstLine;
     private int rows;
     private int cell;
+    private long totals;
+    private long lineOfFinalTotal;
 
     /** A column that is not wanted is null. */
     RowParser(String fileName, Layout layout, ReadSettings settings, @Nullable Cells[] columns) {
@@ -38,6 +40,7 @@ final class RowParser {
         this.layout = layout;
         this.settings = settings;
         this.columns = columns;
+        this.handler = new Handler();
     }
 
     void start(String text, long line) {
@@ -64,6 +67,11 @@ final class RowParser {
         return fileName + ", line " + (firstLine + handler.line() - 1) + ", column " + (cell + 1) + name;
     }
 
+    /** The line of the last row read, if it is the only one that is called a total, or else 0. */
+    long lineOfLoneTotal() {
+        return totals == 1 ? lineOfFinalTotal : 0;
+    }
+
     /** FastCSV wraps whatever is thrown while it parses. */
     static SluiceException badQuote(CsvParseException e) {
         if (e.getCause() instanceof Error error) {
@@ -88,7 +96,9 @@ final class RowParser {
     }
 
     private final class Handler extends AbstractBaseCsvCallbackHandler<Handler> {
+        private final boolean skipsTotals = Boolean.TRUE.equals(settings.skipTotals());
         private boolean blank;
+        private boolean total;
 
         long line() {
             return getStartingLineNumber();
@@ -98,11 +108,18 @@ final class RowParser {
         protected void handleBegin(long line) {
             cell = 0;
             blank = true;
+            total = false;
         }
 
         @Override
         protected void handleField(int index, char[] text, int from, int length, boolean quoted) {
             int to = from + length;
+            if (index == 0) {
+                total = Words.isTotal(text, from, to);
+            }
+            if (total && skipsTotals) {
+                return;
+            }
             if (index < columns.length) {
                 blank = blank && isBlank(text, from, to) && !(quoted && columns.length == 1);
                 Cells column = columns[index];
@@ -122,7 +139,7 @@ final class RowParser {
         @Override
         protected Handler buildRecord() {
             boolean complete = Math.max(cell, 1) >= columns.length;
-            if (blank && !(complete && settings.keepBlankRows())) {
+            if ((total && skipsTotals) || (blank && !(complete && settings.keepBlankRows()))) {
                 return this;
             }
             if (!complete && !settings.padShortRows()) {
@@ -137,6 +154,8 @@ final class RowParser {
                     column.set(rows, NOTHING, 0, 0, false);
                 }
             }
+            totals += total ? 1 : 0;
+            lineOfFinalTotal = total ? firstLine + line() - 1 : 0;
             rows++;
             return this;
         }

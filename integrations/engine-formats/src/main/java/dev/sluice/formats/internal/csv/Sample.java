@@ -1,5 +1,7 @@
 package dev.sluice.formats.internal.csv;
 
+import static dev.sluice.error.ErrorCode.AMBIGUOUS_FILE;
+
 import dev.sluice.error.SluiceException;
 import dev.sluice.formats.internal.storage.InputFile;
 import dev.sluice.formats.internal.storage.Range;
@@ -41,40 +43,57 @@ final class Sample {
                 index -> new ColumnProfile(
                         settings, () -> sample.place(layout.names().get(index))));
         boolean atPlaces = file.size() > WHOLE_FILE && !window.isCompressed() && startsAnywhere(settings.charset());
-        sample.readStart(window, atPlaces ? START : WHOLE_FILE);
+        boolean atEnd = sample.readStart(window, atPlaces ? START : WHOLE_FILE);
         for (int place = 1; atPlaces && place <= PLACES; place++) {
-            sample.readAt(place == PLACES ? file.size() - PLACE_BYTES : file.size() / PLACES * place);
+            atEnd = sample.readAt(place == PLACES ? file.size() - PLACE_BYTES : file.size() / PLACES * place);
+        }
+        if (atEnd) {
+            sample.refuseTotal();
         }
         return List.of(sample.profiles);
     }
 
-    private void readStart(TextWindow window, int length) {
+    /** A last row of totals would be counted twice by every sum. */
+    private void refuseTotal() {
+        long line = parser.lineOfLoneTotal();
+        if (line > 0 && settings.skipTotals() == null && profiles.length > 1) {
+            throw new SluiceException(
+                            AMBIGUOUS_FILE, "the last row may be data or the total of the others. Set skipTotals")
+                    .in(file.name() + (offset < 0 ? ", line " + line : ", last row"));
+        }
+    }
+
+    /** Returns whether it reached the end of the file. */
+    private boolean readStart(TextWindow window, int length) {
         window.skip(layout.firstRowOffset());
         for (int read = 0; read < length; ) {
             try (Chunk chunk = window.nextChunk(layout.dialect(), CsvFormat.CHUNK_LENGTH)) {
                 if (chunk == null) {
-                    return;
+                    return true;
                 }
                 parser.start(chunk.text(), chunk.firstLine());
                 parser.read(Integer.MAX_VALUE);
                 read += chunk.text().length();
             }
         }
+        return false;
     }
 
-    /** The first line break may lie within quotes, so a place counts only if all its rows are well formed. */
-    private void readAt(long start) {
+    /** The first line break may lie within quotes, so a place counts only if all its rows are well formed. Returns whether it does. */
+    private boolean readAt(long start) {
         byte[] bytes = ReadErrors.await(file.readAll(new Range(start, PLACE_BYTES), Runnable::run), file.name());
         String text = new String(bytes, settings.charset());
         text = text.substring(Lines.skip(text, 0, 1));
         if (start + PLACE_BYTES < file.size()) {
             text = text.substring(0, layout.dialect().wholeRecords(text));
         }
-        if (isWellFormed(text)) {
-            offset = start;
-            parser.start(text, 1);
-            parser.read(Integer.MAX_VALUE);
+        if (!isWellFormed(text)) {
+            return false;
         }
+        offset = start;
+        parser.start(text, 1);
+        parser.read(Integer.MAX_VALUE);
+        return true;
     }
 
     private boolean isWellFormed(String text) {

@@ -54,7 +54,7 @@ final class TypeInference {
         String name = layout.names().get(index);
         ColumnProfile profile = profiles.get(index);
         Type given = givenType(index);
-        Character separator = separator(profile);
+        Character separator = Type.VARCHAR.equals(given) ? null : separator(profile);
         Boolean dayFirst = first(settings.dayFirst(), profile.order(), fileOrder);
         NumberShape numbers = given == null ? profile.numbers(separator == null ? '.' : separator) : null;
         Type type = given;
@@ -100,7 +100,12 @@ final class TypeInference {
     }
 
     private @Nullable Character separator(ColumnProfile profile) {
-        return first(settings.decimalSeparator(), profile.separator(), fileSeparator);
+        Character separator = first(settings.decimalSeparator(), profile.separator(), null);
+        if (separator == null && pointIsUsual(layout.dialect()) && Objects.equals(fileSeparator, ',')) {
+            // The other column may hold lists, such as "1,2".
+            refuse(profile.separatorDoubt(false), WHICH_SEPARATOR);
+        }
+        return separator == null ? fileSeparator : separator;
     }
 
     private @Nullable Type givenType(int index) {

@@ -7,6 +7,7 @@ final class Words {
     /** What is null in a column of numbers, dates or booleans, unless the user lists the spellings. */
     static final List<String> NULLS = List.of("NA", "N/A", "n/a", "#N/A", "NULL", "null", "None", "\\N");
 
+    private static final List<String> TOTALS = List.of("total", "totals", "subtotal", "grand total", "sum");
     private static final int EXCERPT_LENGTH = 60;
 
     private Words() {}
@@ -68,6 +69,17 @@ final class Words {
 
     static boolean isFalse(char[] text, int from, int to) {
         return is("false", text, from, to) || is("no", text, from, to);
+    }
+
+    static boolean isTotal(char[] text, int start, int end) {
+        int from = trimStart(text, start, end);
+        int to = trimEnd(text, from, end > from && text[end - 1] == ':' ? end - 1 : end);
+        for (String word : TOTALS) {
+            if (is(word, text, from, to)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** The cell as an error shows it. */
