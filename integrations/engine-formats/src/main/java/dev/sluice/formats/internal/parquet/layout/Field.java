@@ -10,6 +10,19 @@ public sealed interface Field {
     /** The least definition level at which this is not null. */
     int definition();
 
+    /** The leaves at or below this, in the order of their chunks. */
+    default List<Leaf> leaves() {
+        if (this instanceof Struct struct) {
+            return struct.fields().stream()
+                    .flatMap(part -> part.leaves().stream())
+                    .toList();
+        }
+        if (this instanceof Repeated list) {
+            return list.element().leaves();
+        }
+        return this instanceof Leaf leaf ? List.of(leaf) : List.of();
+    }
+
     /**
      * Values that one column chunk holds.
      *

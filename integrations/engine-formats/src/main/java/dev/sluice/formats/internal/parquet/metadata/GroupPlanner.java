@@ -45,7 +45,7 @@ final class GroupPlanner {
         this.file = file;
         this.group = group;
         this.fields = columns.names().stream().map(file.schema()::field).toList();
-        this.leaves = fields.stream().flatMap(Schema::leavesOf).toList();
+        this.leaves = fields.stream().flatMap(field -> field.leaves().stream()).toList();
         this.conditions = conditions;
         leaves.forEach(this::checkCodec);
         List<Field.Leaf> tested =

@@ -12,7 +12,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.apache.parquet.format.SchemaElement;
 import org.jspecify.annotations.Nullable;
 
@@ -58,16 +57,6 @@ final class Schema {
 
     LeafType.Order order(Field.Leaf leaf) {
         return orders.get(leaf.index());
-    }
-
-    static Stream<Field.Leaf> leavesOf(Field field) {
-        if (field instanceof Field.Struct struct) {
-            return struct.fields().stream().flatMap(Schema::leavesOf);
-        }
-        if (field instanceof Field.Repeated repeated) {
-            return leavesOf(repeated.element());
-        }
-        return field instanceof Field.Leaf leaf ? Stream.of(leaf) : Stream.empty();
     }
 
     private Members members(SchemaNode group, Place place) {

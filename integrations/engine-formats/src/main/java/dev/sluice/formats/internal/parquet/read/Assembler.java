@@ -37,22 +37,9 @@ final class Assembler {
         }
     }
 
-    /** The leaves of a field, in order. */
-    static List<Field.Leaf> leaves(Field field) {
-        if (field instanceof Field.Struct struct) {
-            return struct.fields().stream()
-                    .flatMap(part -> leaves(part).stream())
-                    .toList();
-        }
-        if (field instanceof Field.Repeated list) {
-            return leaves(list.element());
-        }
-        return field instanceof Field.Leaf leaf ? List.of(leaf) : List.of();
-    }
-
     private Column column(Field field, Slots slots) {
         // Any leaf's levels tell the shape of all that is above it.
-        NestedReader levels = readers.apply(leaves(field).get(0));
+        NestedReader levels = readers.apply(field.leaves().get(0));
         boolean[] nulls = scratch.fit(new boolean[0], levels.entries);
         int count = 0;
         int present = 0;

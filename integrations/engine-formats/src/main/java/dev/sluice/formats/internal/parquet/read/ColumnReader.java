@@ -38,7 +38,7 @@ final class ColumnReader implements AutoCloseable {
         this.name = name;
         this.field = field;
         this.memory = memory;
-        for (Field.Leaf leaf : Assembler.leaves(field)) {
+        for (Field.Leaf leaf : field.leaves()) {
             Chunk chunk = Objects.requireNonNull(chunks.get(leaf.index()));
             if (field instanceof Field.Leaf) {
                 leaves.add(new FlatReader(leaf, chunk, streams.next(), memory));

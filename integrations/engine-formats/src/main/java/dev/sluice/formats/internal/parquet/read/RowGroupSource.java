@@ -67,7 +67,7 @@ public final class RowGroupSource implements BatchSource {
         this.plan = plan;
         this.scan = scan;
         List<List<Range>> ranges = plan.fields().stream()
-                .flatMap(field -> Assembler.leaves(field).stream())
+                .flatMap(field -> field.leaves().stream())
                 .map(leaf -> Objects.requireNonNull(plan.chunks().get(leaf.index())))
                 .map(chunk -> chunk.extents().stream().map(Chunk.Extent::bytes).toList())
                 .toList();
