@@ -1,6 +1,7 @@
 package dev.sluice.formats;
 
 import static dev.sluice.dsl.Expressions.asc;
+import static dev.sluice.dsl.Expressions.col;
 import static dev.sluice.dsl.Expressions.lit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -26,6 +27,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
@@ -91,6 +93,32 @@ class ParquetWriteTest {
                             + " WHERE a IS NOT DISTINCT FROM b AND typeof(a) = typeof(b)"))
                     .as("equal rows of %s", ParquetSamples.TYPE.type(column))
                     .containsExactly("250");
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void ourReaderReadsEveryTypeBackEqual(Parquet.Codec codec) {
+        PlanBuilder rows = PlanBuilder.values(ParquetSamples.TYPE, ParquetSamples.rows(60));
+        write(rows, Parquet.format(codec, 25));
+
+        PlanBuilder scan = PlanBuilder.scan(Parquet.table(file));
+        assertThat(scan.build().outputType()).isEqualTo(ParquetSamples.TYPE);
+        assertThat(Arrays.deepToString(cells(scan))).isEqualTo(Arrays.deepToString(cells(rows)));
+    }
+
+    @Test
+    void listsOverManyPagesAreFoundByTheirIndexesAndAQueryMayReplaceItsOwnInput() {
+        RowType type = RowType.of("n", Type.INTEGER, "list", Type.list(Type.INTEGER));
+        List<List<Object>> rows = IntStream.range(0, 50_000)
+                .mapToObj(n -> List.<Object>of(n, Collections.nCopies(n % 4, n)))
+                .toList();
+        write(PlanBuilder.values(type, rows));
+
+        write(PlanBuilder.scan(Parquet.table(file)).filter(col("n").ge(49_000)));
+
+        try (Task task = ENGINE.newTask(PlanBuilder.scan(Parquet.table(file)).build())) {
+            assertThat(task.toRows()).isEqualTo(rows.subList(49_000, 50_000));
         }
     }
 
@@ -203,6 +231,13 @@ class ParquetWriteTest {
     private static PlanBuilder column(Type type, Stream<?> values) {
         return PlanBuilder.values(
                 RowType.of("c", type), values.map(Collections::singletonList).toList());
+    }
+
+    /** As arrays, which print the bytes of binary values. */
+    private static Object[] cells(PlanBuilder plan) {
+        try (Task task = ENGINE.newTask(plan.build())) {
+            return task.toRows().stream().map(List::toArray).toArray();
+        }
     }
 
     private void write(PlanBuilder plan) {

@@ -13,6 +13,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Queue;
 import java.util.function.LongConsumer;
+import org.apache.parquet.bytes.BytesInput;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnIndex;
 import org.apache.parquet.format.ColumnMetaData;
@@ -35,7 +36,7 @@ final class Footer {
     private static final int CHUNK_BYTES = 768;
 
     /** {@code placed} is told where the bytes are written. */
-    private record Index(ByteBuffer bytes, LongConsumer placed) {}
+    private record Index(BytesInput bytes, LongConsumer placed) {}
 
     private final FileSchema schema;
     private final List<RowGroup> groups = new ArrayList<>();
@@ -70,12 +71,12 @@ final class Footer {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         Util.writeOffsetIndex(offsets, bytes);
         chunk.setOffset_index_length(bytes.size());
-        offsetIndexes.add(new Index(ByteBuffer.wrap(bytes.toByteArray()), chunk::setOffset_index_offset));
+        offsetIndexes.add(new Index(BytesInput.from(bytes.toByteArray()), chunk::setOffset_index_offset));
         if (bounds != null) {
             bytes.reset();
             Util.writeColumnIndex(bounds, bytes);
             chunk.setColumn_index_length(bytes.size());
-            columnIndexes.add(new Index(ByteBuffer.wrap(bytes.toByteArray()), chunk::setColumn_index_offset));
+            columnIndexes.add(new Index(BytesInput.from(bytes.toByteArray()), chunk::setColumn_index_offset));
         }
         // The chunk's bounds are among those of its pages.
         heapBytes += CHUNK_BYTES + chunk.getOffset_index_length() + 2L * chunk.getColumn_index_length();
@@ -91,8 +92,8 @@ final class Footer {
         Index index = columnIndexes.isEmpty() ? offsetIndexes.poll() : columnIndexes.poll();
         if (index != null) {
             index.placed.accept(position);
-            position += index.bytes.capacity();
-            out.write(index.bytes.array());
+            position += index.bytes.size();
+            index.bytes.writeAllTo(out);
             return true;
         }
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
