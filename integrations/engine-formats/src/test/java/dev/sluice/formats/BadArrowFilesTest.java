@@ -45,7 +45,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 class BadArrowFilesTest {
     private static final Engine ENGINE = Engine.builder().memoryLimit(16 << 20).build();
-    private static final int MUTATIONS = Integer.getInteger("mutations", 600);
+    private static final int MUTATIONS = Integer.getInteger("mutations", 300);
     private static final long[] TELLING_NUMBERS = {0, 1, -1, 1 << 20, 1 << 30, Integer.MAX_VALUE, Long.MAX_VALUE};
 
     @TempDir

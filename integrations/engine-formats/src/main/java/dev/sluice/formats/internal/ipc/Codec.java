@@ -4,59 +4,25 @@ import static dev.sluice.error.ErrorCode.UNSUPPORTED_FILE;
 import static dev.sluice.formats.internal.ipc.Faults.malformed;
 
 import dev.sluice.error.SluiceException;
-import io.airlift.compress.Compressor;
-import io.airlift.compress.lz4.Lz4Compressor;
 import io.airlift.compress.zstd.ZstdCompressor;
 import io.airlift.compress.zstd.ZstdDecompressor;
-import java.io.ByteArrayInputStream;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.util.HexFormat;
 import org.apache.arrow.flatbuf.CompressionType;
 import org.apache.arrow.flatbuf.Message;
 import org.apache.arrow.flatbuf.RecordBatch;
-import org.apache.commons.compress.compressors.lz4.FramedLZ4CompressorInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** A way to compress each buffer of a record batch. */
 public enum Codec {
     LZ4(CompressionType.LZ4_FRAME, 255) {
-        private static final int BLOCK_BYTES = 1 << 16;
-
-        /** The magic number, "independent blocks of up to 64 KiB, with no checksums", and the checksum of that. */
-        private static final String FRAME_HEADER = "04224d18604082";
-
-        /** Arrow's C++ library links its blocks, which aircompressor cannot follow. */
         @Override
         int decompress(byte[] input, int offset, int length, byte[] output) {
-            try (InputStream frame =
-                    new FramedLZ4CompressorInputStream(new ByteArrayInputStream(input, offset, length))) {
-                return frame.readNBytes(output, 0, output.length) + (frame.read() < 0 ? 0 : 1);
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
+            return Lz4Frame.decompress(input, offset, length, output);
         }
 
-        /** Frames aircompressor's blocks, since the encoder of Commons Compress is far slower. */
         @Override
         int compress(byte[] input, byte[] output) {
-            Compressor blocks = new Lz4Compressor();
-            ByteBuffer frame = ByteBuffer.wrap(output).order(ByteOrder.LITTLE_ENDIAN);
-            frame.put(HexFormat.of().parseHex(FRAME_HEADER));
-            for (int from = 0; from < input.length; from += BLOCK_BYTES) {
-                int length = Math.min(BLOCK_BYTES, input.length - from);
-                int at = frame.position() + Integer.BYTES;
-                int packed = blocks.compress(input, from, length, output, at, output.length - at);
-                if (packed < length) {
-                    frame.putInt(packed).position(at + packed);
-                } else {
-                    frame.putInt(Integer.MIN_VALUE | length).put(input, from, length);
-                }
-            }
-            return frame.putInt(0).position();
+            return Lz4Frame.compress(input, output);
         }
     },
 
@@ -122,7 +88,7 @@ public enum Codec {
         }
     }
 
-    /** Returns the length of the output, or more than there is room for. */
+    /** Returns the length of the output. */
     abstract int decompress(byte[] input, int offset, int length, byte[] output);
 
     /** Returns the length of the output. */
