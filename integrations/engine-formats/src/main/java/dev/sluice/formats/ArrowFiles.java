@@ -1,7 +1,7 @@
 package dev.sluice.formats;
 
 import dev.sluice.connector.Table;
-import dev.sluice.formats.internal.ipc.Codec;
+import dev.sluice.formats.internal.ipc.BufferCodec;
 import dev.sluice.formats.internal.ipc.IpcEncoding;
 import dev.sluice.formats.internal.ipc.IpcFormat;
 import dev.sluice.formats.internal.table.FileTable;
@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
 /** Arrow IPC, in its file format (also called Feather V2) and its stream format. Neither needs a JVM flag here. */
 public final class ArrowFiles {
     /** How the buffers of a record batch are written. */
-    public enum Compression {
-        NONE,
+    public enum Codec {
+        UNCOMPRESSED,
         LZ4,
         ZSTD
     }
@@ -30,27 +30,27 @@ public final class ArrowFiles {
 
     /** The file format, uncompressed. Its footer lets it be read in parallel. */
     public static OutputFormat fileFormat() {
-        return fileFormat(Compression.NONE);
+        return fileFormat(Codec.UNCOMPRESSED);
     }
 
-    public static OutputFormat fileFormat(Compression compression) {
-        return new OutputFormat(new IpcEncoding(/* isStream= */ false, codec(compression)));
+    public static OutputFormat fileFormat(Codec codec) {
+        return new OutputFormat(new IpcEncoding(/* isStream= */ false, bufferCodec(codec)));
     }
 
     /** The stream format, uncompressed. It can be read while it is being written. */
     public static OutputFormat streamFormat() {
-        return streamFormat(Compression.NONE);
+        return streamFormat(Codec.UNCOMPRESSED);
     }
 
-    public static OutputFormat streamFormat(Compression compression) {
-        return new OutputFormat(new IpcEncoding(/* isStream= */ true, codec(compression)));
+    public static OutputFormat streamFormat(Codec codec) {
+        return new OutputFormat(new IpcEncoding(/* isStream= */ true, bufferCodec(codec)));
     }
 
-    private static @Nullable Codec codec(Compression compression) {
-        return switch (compression) {
-            case NONE -> null;
-            case LZ4 -> Codec.LZ4;
-            case ZSTD -> Codec.ZSTD;
+    private static @Nullable BufferCodec bufferCodec(Codec codec) {
+        return switch (codec) {
+            case UNCOMPRESSED -> null;
+            case LZ4 -> BufferCodec.LZ4;
+            case ZSTD -> BufferCodec.ZSTD;
         };
     }
 }

@@ -11,7 +11,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sluice.Engine;
 import dev.sluice.batch.ArrowSchemas;
 import dev.sluice.batch.Batch;
-import dev.sluice.formats.ArrowFiles.Compression;
+import dev.sluice.formats.ArrowFiles.Codec;
 import dev.sluice.task.Task;
 import dev.sluice.type.RowType;
 import dev.sluice.type.Type;
@@ -69,8 +69,8 @@ class ArrowFilesTest {
 
     @ParameterizedTest
     @EnumSource
-    void everyTypeIsReadBackFromBothFormats(Compression compression) throws IOException {
-        for (OutputFormat format : List.of(ArrowFiles.fileFormat(compression), ArrowFiles.streamFormat(compression))) {
+    void everyTypeIsReadBackFromBothFormats(Codec codec) throws IOException {
+        for (OutputFormat format : List.of(ArrowFiles.fileFormat(codec), ArrowFiles.streamFormat(codec))) {
             Path file = save(EveryType.write(ENGINE, format, TYPE, ROWS, 2));
 
             assertThat(ArrowFiles.table(file).rowType()).isEqualTo(TYPE);
@@ -101,12 +101,12 @@ class ArrowFilesTest {
 
     @ParameterizedTest
     @EnumSource(names = {"LZ4", "ZSTD"})
-    void aLongBufferShrinksThoughPartOfItIsNoise(Compression compression) throws IOException {
+    void aLongBufferShrinksThoughPartOfItIsNoise(Codec codec) throws IOException {
         Random random = new Random(1);
         List<List<Long>> rows = LongStream.range(0, 30_000)
                 .mapToObj(row -> List.of(row < 10_000 ? random.nextLong() : 7, random.nextLong()))
                 .toList();
-        byte[] bytes = EveryType.write(ENGINE, ArrowFiles.fileFormat(compression), NUMBERS, rows, 1);
+        byte[] bytes = EveryType.write(ENGINE, ArrowFiles.fileFormat(codec), NUMBERS, rows, 1);
 
         assertThat(bytes.length).isLessThan(330_000);
         assertThat(read(save(bytes))).isEqualTo(rows);

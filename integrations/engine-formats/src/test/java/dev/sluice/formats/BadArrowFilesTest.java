@@ -16,7 +16,7 @@ import com.google.flatbuffers.FlatBufferBuilder;
 import dev.sluice.Engine;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
-import dev.sluice.formats.ArrowFiles.Compression;
+import dev.sluice.formats.ArrowFiles.Codec;
 import dev.sluice.task.Task;
 import dev.sluice.type.RowType;
 import dev.sluice.type.Type;
@@ -83,8 +83,8 @@ class BadArrowFilesTest {
     @Test
     void aCountOrLengthThatTheBytesCannotHoldIsRefusedAndNotAllocated() {
         assertRefused(replace(zeros(ArrowFiles.streamFormat()), 1234, 1 << 30), MALFORMED_FILE, "cannot hold");
-        for (Compression compression : List.of(Compression.LZ4, Compression.ZSTD)) {
-            byte[] stream = zeros(ArrowFiles.streamFormat(compression));
+        for (Codec codec : List.of(Codec.LZ4, Codec.ZSTD)) {
+            byte[] stream = zeros(ArrowFiles.streamFormat(codec));
             assertRefused(replace(stream, 8 * 1234, 1 << 30), MALFORMED_FILE, "claims to hold");
             assertRefused(replace(stream, 8 * 1234, 8 * 1235), MALFORMED_FILE, "does not hold");
         }
@@ -93,9 +93,9 @@ class BadArrowFilesTest {
     @Test
     void aMutatedFileGivesRowsOrACodedError() throws IOException {
         List<byte[]> files = new ArrayList<>();
-        for (Compression compression : Compression.values()) {
-            files.add(EveryType.write(ENGINE, ArrowFiles.fileFormat(compression), TYPE, EveryType.rows(TYPE, 30), 1));
-            files.add(EveryType.write(ENGINE, ArrowFiles.streamFormat(compression), TYPE, EveryType.rows(TYPE, 30), 1));
+        for (Codec codec : Codec.values()) {
+            files.add(EveryType.write(ENGINE, ArrowFiles.fileFormat(codec), TYPE, EveryType.rows(TYPE, 30), 1));
+            files.add(EveryType.write(ENGINE, ArrowFiles.streamFormat(codec), TYPE, EveryType.rows(TYPE, 30), 1));
         }
         assertMutantsAreHarmless(files);
     }

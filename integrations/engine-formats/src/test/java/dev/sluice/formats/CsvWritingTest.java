@@ -1,5 +1,6 @@
 package dev.sluice.formats;
 
+import static dev.sluice.dsl.PlanBuilder.scan;
 import static dev.sluice.formats.EveryType.TYPE;
 import static dev.sluice.formats.GoldJson.comparable;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
@@ -118,11 +119,44 @@ class CsvWritingTest {
     }
 
     @Test
+    void theReaderReadsBackEveryTypeThatItTakes() throws IOException {
+        RowType type = TYPE.select(TYPE.names().subList(0, TYPE.indexOf("bytes")));
+        List<List<@Nullable Object>> rows = EveryType.rows(type, 1000);
+
+        assertThat(readBack(CsvOptions.builder().schema(type), type, rows)).isEqualTo(rows);
+        assertThat(readBack(CsvOptions.builder().schema(type).delimiter(';').decimalSeparator(','), type, rows))
+                .isEqualTo(rows);
+    }
+
+    @Test
+    void aRowOfNullsIsReadBackIfBlankRowsAreKeptOrNullHasASpelling() throws IOException {
+        assertThat(readBack(CsvOptions.builder().header(true).keepBlankRows(true), WORDS, NULL_AMONG_WORDS))
+                .isEqualTo(NULL_AMONG_WORDS);
+        assertThat(readBack(CsvOptions.builder().header(true).nullValues("NA"), WORDS, NULL_AMONG_WORDS))
+                .isEqualTo(NULL_AMONG_WORDS);
+    }
+
+    @Test
+    void textThatLooksLikeNullIsReadBackAsText() throws IOException {
+        RowType type = RowType.of("word", Type.VARCHAR, "n", Type.BIGINT);
+        List<List<@Nullable Object>> rows = List.of(asList("DE", 1L), asList("NA", null), asList("null", 2L));
+
+        assertThat(text(CsvOptions.builder(), type, rows)).contains("\"NA\",");
+        assertThat(readBack(CsvOptions.builder(), type, rows)).isEqualTo(rows);
+    }
+
+    @Test
     void duckDbReadsBackEveryFlatType() throws IOException, SQLException {
         RowType flat = TYPE.select(TYPE.names().subList(0, TYPE.indexOf("list")));
 
         assertDuckDbReadsBack(flat, EveryType.rows(flat, 1000));
         assertDuckDbReadsBack(WORDS, NULL_AMONG_WORDS);
+    }
+
+    private List<List<@Nullable Object>> readBack(
+            CsvOptions.Builder options, RowType type, List<List<@Nullable Object>> rows) throws IOException {
+        Path file = Files.writeString(folder.resolve("table.csv"), text(options, type, rows));
+        return EveryType.read(ENGINE, scan(Csv.table(file, options.build())));
     }
 
     private void assertDuckDbReadsBack(RowType type, List<List<@Nullable Object>> rows)

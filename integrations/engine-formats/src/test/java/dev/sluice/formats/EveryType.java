@@ -83,7 +83,7 @@ final class EveryType {
 
     private EveryType() {}
 
-    /** Each column goes round its values and a null, and no row is all null. */
+    /** Each column goes round its values and a null. */
     static List<List<@Nullable Object>> rows(RowType columns, int count) {
         return IntStream.range(0, count)
                 .mapToObj(row -> {

@@ -3,9 +3,9 @@ package dev.sluice.formats.internal.csv;
 import java.util.List;
 
 /** Recognises spaces and fixed words in a cell, without making a string of it. */
-final class Words {
+public final class Words {
     /** What is null in a column of numbers, dates or booleans, unless the user lists the spellings. */
-    static final List<String> NULLS = List.of("NA", "N/A", "n/a", "#N/A", "NULL", "null", "None", "\\N");
+    public static final List<String> NULLS = List.of("NA", "N/A", "n/a", "#N/A", "NULL", "null", "None", "\\N");
 
     private static final List<String> TOTALS = List.of("total", "totals", "subtotal", "grand total", "sum");
     private static final int EXCERPT_LENGTH = 60;

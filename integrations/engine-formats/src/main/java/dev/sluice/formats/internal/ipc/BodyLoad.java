@@ -11,14 +11,14 @@ import org.jspecify.annotations.Nullable;
 /** Reads the wanted columns of one message, one after the other and a step at a time. For one thread at a time. */
 final class BodyLoad implements AutoCloseable {
     private final List<StoredVector> wanted;
-    private final @Nullable Codec codec;
+    private final @Nullable BufferCodec codec;
     private final ColumnImport importer;
     private final MemoryPool memory;
     private final List<Batch> done = new ArrayList<>();
     private @Nullable VectorLoad current;
 
     /** Takes the columns in the order in which they lie. */
-    BodyLoad(List<StoredVector> wanted, @Nullable Codec codec, ColumnImport importer, MemoryPool memory) {
+    BodyLoad(List<StoredVector> wanted, @Nullable BufferCodec codec, ColumnImport importer, MemoryPool memory) {
         this.wanted = wanted;
         this.codec = codec;
         this.importer = importer;

@@ -125,7 +125,7 @@ final class IpcEncoder implements Encoder {
         }
     }
 
-    private ArrowRecordBatch compress(ArrowRecordBatch plain, Codec codec, BufferAllocator allocator) {
+    private ArrowRecordBatch compress(ArrowRecordBatch plain, BufferCodec codec, BufferAllocator allocator) {
         List<ArrowBuf> buffers = new ArrayList<>();
         try {
             for (ArrowBuf buffer : plain.getBuffers()) {
@@ -142,13 +142,13 @@ final class IpcEncoder implements Encoder {
     }
 
     /** A buffer is left as it is if it does not shrink, or is too large to pass through the heap. */
-    private ArrowBuf compress(ArrowBuf buffer, Codec codec, BufferAllocator allocator) {
+    private ArrowBuf compress(ArrowBuf buffer, BufferCodec codec, BufferAllocator allocator) {
         long length = buffer.readableBytes();
         if (length == 0) {
             return allocator.getEmpty();
         }
-        if (length <= Codec.MAX_BUFFER_BYTES) {
-            int room = Codec.maxCompressedLength((int) length);
+        if (length <= BufferCodec.MAX_BUFFER_BYTES) {
+            int room = BufferCodec.maxCompressedLength((int) length);
             try (MemoryCharge ignored = memory.charge(length + room)) {
                 byte[] input = new byte[(int) length];
                 byte[] output = new byte[room];
@@ -163,7 +163,7 @@ final class IpcEncoder implements Encoder {
             }
         }
         ArrowBuf stored = allocator.buffer(Long.BYTES + length);
-        stored.setLong(0, Codec.UNCOMPRESSED);
+        stored.setLong(0, BufferCodec.UNCOMPRESSED);
         stored.setBytes(Long.BYTES, buffer, 0, length);
         return stored.writerIndex(Long.BYTES + length);
     }

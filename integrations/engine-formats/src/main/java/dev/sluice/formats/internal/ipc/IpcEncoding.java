@@ -7,7 +7,7 @@ import java.io.OutputStream;
 import org.jspecify.annotations.Nullable;
 
 /** Arrow's file or stream format, with the codec of its buffers if they are compressed. */
-public record IpcEncoding(boolean isStream, @Nullable Codec codec) implements Encoder.Factory {
+public record IpcEncoding(boolean isStream, @Nullable BufferCodec codec) implements Encoder.Factory {
     @Override
     public void check(RowType type) {
         // Every type has a spelling in Arrow.

@@ -167,6 +167,6 @@ final class IpcSource implements BatchSource {
     }
 
     private BodyLoad load(List<StoredVector> vectors, Framed message, RecordBatch batch) {
-        return new BodyLoad(vectors, Codec.of(message.header(), batch), importer, memory);
+        return new BodyLoad(vectors, BufferCodec.of(message.header(), batch), importer, memory);
     }
 }

@@ -26,7 +26,7 @@ final class VectorLoad implements AutoCloseable {
     private static final int STEP_BYTES = 128 << 10;
 
     private final StoredVector column;
-    private final @Nullable Codec codec;
+    private final @Nullable BufferCodec codec;
     private final MemoryPool memory;
     private final ChargedAllocations allocations;
     private final BufferAllocator allocator;
@@ -36,7 +36,7 @@ final class VectorLoad implements AutoCloseable {
     /** The bytes of the file that have yet to be copied to the end of the last buffer. */
     private Range uncopied = new Range(0, 0);
 
-    VectorLoad(StoredVector column, @Nullable Codec codec, MemoryPool memory) {
+    VectorLoad(StoredVector column, @Nullable BufferCodec codec, MemoryPool memory) {
         this.column = column;
         this.codec = codec;
         this.memory = memory;
@@ -67,7 +67,7 @@ final class VectorLoad implements AutoCloseable {
             return 0;
         }
         long claimed = prefix.getLong(0);
-        if (claimed == Codec.UNCOMPRESSED) {
+        if (claimed == BufferCodec.UNCOMPRESSED) {
             startCopy(new Range(range.offset() + Long.BYTES, range.length() - Long.BYTES));
             return 0;
         }
@@ -110,12 +110,12 @@ final class VectorLoad implements AutoCloseable {
         return length;
     }
 
-    private int inflate(MessageCursor input, Codec codec, Range range, long claimed) {
-        int packed = Faults.checkLimit("a compressed buffer", range.length(), Codec.MAX_BUFFER_BYTES);
+    private int inflate(MessageCursor input, BufferCodec codec, Range range, long claimed) {
+        int packed = Faults.checkLimit("a compressed buffer", range.length(), BufferCodec.MAX_BUFFER_BYTES);
         if (claimed < 0 || claimed > (long) packed * codec.maxRatio) {
             throw malformed("a compressed buffer of " + packed + " bytes claims to hold " + claimed);
         }
-        int length = Faults.checkLimit("a decompressed buffer", claimed, Codec.MAX_BUFFER_BYTES);
+        int length = Faults.checkLimit("a decompressed buffer", claimed, BufferCodec.MAX_BUFFER_BYTES);
         ByteBuffer bytes = input.read(range.offset(), packed);
         if (bytes == null) {
             return 0;

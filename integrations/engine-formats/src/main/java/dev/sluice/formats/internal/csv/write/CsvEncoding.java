@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.sluice.error.SluiceException;
 import dev.sluice.formats.internal.csv.ReadSettings;
+import dev.sluice.formats.internal.csv.Words;
 import dev.sluice.formats.internal.write.Encoder;
 import dev.sluice.memory.MemoryPool;
 import dev.sluice.type.RowType;
@@ -16,25 +17,28 @@ import java.util.List;
 /**
  * How CSV is written.
  *
- * @param nullValues the first is written for a null, and a value that looks like any is quoted
+ * @param nullValues what a reader may take for null, unless it is quoted
  */
 public record CsvEncoding(
         Charset charset,
         char delimiter,
         char quote,
         boolean header,
+        String nullText,
         List<String> nullValues,
         char decimalSeparator,
         boolean escapeFormulas)
         implements Encoder.Factory {
     /** Writes what a reader with these settings reads back. */
     public static CsvEncoding of(ReadSettings settings, boolean escapeFormulas) {
+        List<String> given = settings.nullValues();
         CsvEncoding encoding = new CsvEncoding(
                 settings.charset(),
                 requireNonNullElse(settings.delimiter(), ','),
                 settings.quote(),
                 requireNonNullElse(settings.header(), true),
-                requireNonNullElse(settings.nullValues(), List.of()),
+                given == null || given.isEmpty() ? "" : given.get(0),
+                requireNonNullElse(given, Words.NULLS),
                 requireNonNullElse(settings.decimalSeparator(), '.'),
                 escapeFormulas);
         if (!encoding.charset.canEncode()) {
@@ -46,10 +50,6 @@ public record CsvEncoding(
                     INVALID_ARGUMENT, "the first of nullValues must hold no delimiter, quote or line break");
         }
         return encoding;
-    }
-
-    String nullText() {
-        return nullValues.isEmpty() ? "" : nullValues.get(0);
     }
 
     @Override

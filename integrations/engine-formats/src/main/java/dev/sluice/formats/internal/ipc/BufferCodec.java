@@ -13,7 +13,7 @@ import org.apache.arrow.flatbuf.RecordBatch;
 import org.jspecify.annotations.Nullable;
 
 /** A way to compress each buffer of a record batch. */
-public enum Codec {
+public enum BufferCodec {
     LZ4(CompressionType.LZ4_FRAME, 255) {
         @Override
         int decompress(byte[] input, int offset, int length, byte[] output) {
@@ -49,15 +49,15 @@ public enum Codec {
     /** No input grows by more than this. */
     final int maxRatio;
 
-    Codec(byte id, int maxRatio) {
+    BufferCodec(byte id, int maxRatio) {
         this.id = id;
         this.maxRatio = maxRatio;
     }
 
     /** The codec of a batch; null if it is not compressed. */
-    static @Nullable Codec of(Message message, RecordBatch batch) {
+    static @Nullable BufferCodec of(Message message, RecordBatch batch) {
         if (batch.compression() != null) {
-            for (Codec codec : values()) {
+            for (BufferCodec codec : values()) {
                 if (codec.id == batch.compression().codec()
                         && batch.compression().method() == 0) {
                     return codec;
