@@ -164,6 +164,10 @@ final class NumberParser {
         return Words.is("nan", cell, name, to) ? Double.NaN : null;
     }
 
+    static double powerOfTen(int exponent) {
+        return POWERS[exponent];
+    }
+
     static boolean isDigit(char c) {
         return c >= '0' && c <= '9';
     }

@@ -34,9 +34,18 @@ final class ValueDecoder implements ColumnDecoder {
         DATE_OR_TIME
     }
 
+    /** Which of {@link PlainCells} is tried first. */
+    private enum Shortcut {
+        INTEGER,
+        DECIMAL,
+        DATE,
+        NONE
+    }
+
     private final CsvColumn column;
     private final Type type;
     private final Target target;
+    private final Shortcut shortcut;
     private final @Nullable List<String> givenNulls;
     private final boolean pointIsUsual;
     private final ZoneId zone;
@@ -58,6 +67,8 @@ final class ValueDecoder implements ColumnDecoder {
         this.target = target(type);
         this.givenNulls = settings.nullValues();
         this.pointIsUsual = TypeInference.pointIsUsual(dialect);
+        boolean point = column.decimalSeparator() == null ? pointIsUsual : column.decimalSeparator() == '.';
+        this.shortcut = shortcut(type, settings, point);
         this.zone = zone;
         this.dateTime = new DateTimeParser(settings.dateFormat());
         this.scale = type.kind() == Type.Kind.DECIMAL ? type.scale() : 0;
@@ -71,7 +82,25 @@ final class ValueDecoder implements ColumnDecoder {
     }
 
     @Override
-    public void set(int row, char[] text, int start, int end, boolean quoted) {
+    public void set(int row, char[] text, int from, int to, boolean quoted) {
+        boolean done = false;
+        if (shortcut == Shortcut.DECIMAL) {
+            doubles[row] = PlainCells.decimal(text, from, to);
+            done = !Double.isNaN(doubles[row]);
+        } else if (shortcut != Shortcut.NONE) {
+            long value =
+                    shortcut == Shortcut.DATE ? PlainCells.date(text, from, to) : PlainCells.integer(text, from, to);
+            longs[row] = value;
+            done = value != PlainCells.MISS && value >= least && value <= greatest;
+        }
+        if (done) {
+            nulls[row] = false;
+        } else {
+            setAnySpelling(row, text, from, to);
+        }
+    }
+
+    private void setAnySpelling(int row, char[] text, int start, int end) {
         int from = Words.trimStart(text, start, end);
         int to = Words.trimEnd(text, from, end);
         boolean isNull = from == to || (givenNulls != null && Words.indexOf(givenNulls, text, from, to) >= 0);
@@ -199,6 +228,21 @@ final class ValueDecoder implements ColumnDecoder {
 
     private static SluiceException ambiguous(String question, char[] text, int from, int to) {
         return SluiceException.withData(AMBIGUOUS_FILE, question + ". The cell", Words.excerpt(text, from, to));
+    }
+
+    private static Shortcut shortcut(Type type, ReadSettings settings, boolean point) {
+        // A null may be spelled -999 or 1900-01-01.
+        if (settings.nullValues() != null
+                && settings.nullValues().stream().flatMapToInt(String::chars).anyMatch(Character::isDigit)) {
+            return Shortcut.NONE;
+        }
+        if (type.isInteger()) {
+            return Shortcut.INTEGER;
+        }
+        if (type.isFloatingPoint() && point) {
+            return Shortcut.DECIMAL;
+        }
+        return type.equals(Type.DATE) && settings.dateFormat() == null ? Shortcut.DATE : Shortcut.NONE;
     }
 
     private static Target target(Type type) {

@@ -74,6 +74,9 @@ public final class Words {
     static boolean isTotal(char[] text, int start, int end) {
         int from = trimStart(text, start, end);
         int to = trimEnd(text, from, end > from && text[end - 1] == ':' ? end - 1 : end);
+        if (from == to || NumberParser.isDigit(text[from])) {
+            return false;
+        }
         for (String word : TOTALS) {
             if (is(word, text, from, to)) {
                 return true;
