@@ -138,7 +138,8 @@ final class TableScan extends BlockOperator {
         }
         long before = allocatedBytes();
         Block block = reader.next();
-        lastReadBytes = allocatedBytes() - before;
+        // What the source keeps for itself, such as a page that it decodes many batches from, is not needed again.
+        lastReadBytes = block == null ? 0 : Math.min(allocatedBytes() - before, 2 * block.bytes());
         if (block == null) {
             closeReader();
         } else {
