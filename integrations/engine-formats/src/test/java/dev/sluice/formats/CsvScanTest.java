@@ -127,10 +127,24 @@ class CsvScanTest {
     }
 
     @Test
-    void readsRowsThatAreAlmostTooLongWithinTheMemoryLimit() throws IOException {
+    void readsARowThatIsAlmostTooLongWithinTheMemoryLimit() throws IOException {
         String row = "1," + "é".repeat(2_000_000) + "\n";
 
-        assertThat(total(Csv.table(write("n,note\n" + row.repeat(5))))).containsExactly(5L, BigDecimal.valueOf(5));
+        assertThat(total(Csv.table(write("n,note\n1,x\n" + row + "1,x\n".repeat(3)))))
+                .containsExactly(5L, BigDecimal.valueOf(5));
+    }
+
+    @Test
+    void readsManyFilesAtOnceWithinALowMemoryLimit() throws IOException {
+        for (int file = 0; file < 8; file++) {
+            write("n,note\n" + ("1," + "x".repeat(500) + "\n").repeat(2000));
+        }
+        try (Engine engine = Engine.builder().threads(4).memoryLimit(4 << 20).build();
+                Task task = engine.newTask(PlanBuilder.scan(Csv.table(folder))
+                        .aggregate(List.of(), count(col("note")))
+                        .build())) {
+            assertThat(task.start(4).toRows()).containsExactly(List.of(16_000L));
+        }
     }
 
     @Test

@@ -18,6 +18,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class ChunkFeed {
     private static final int CHUNKS_AHEAD = 8;
+    private static final int MIN_CHUNK_LENGTH = 4096;
+
+    /** Chunks are shorter under a low memory limit, since each driver may have two files open. */
+    private static final int CHUNKS_IN_LIMIT = 1024;
 
     private final TextWindow window;
     private final Layout layout;
@@ -37,7 +41,8 @@ final class ChunkFeed {
     ChunkFeed(InputFile file, Charset charset, Layout layout, int chunkLength, ScanContext scan) {
         this.window = new TextWindow(file, charset, scan.memory()::charge);
         this.layout = layout;
-        this.chunkLength = chunkLength;
+        this.chunkLength = (int)
+                Math.min(chunkLength, Math.max(MIN_CHUNK_LENGTH, scan.task().memoryLimit() / CHUNKS_IN_LIMIT));
         this.blocking = scan.task().blockingExecutor();
     }
 
