@@ -5,7 +5,6 @@ import static dev.sluice.error.ErrorCode.UNSUPPORTED_FILE;
 import dev.sluice.error.SluiceException;
 import io.airlift.compress.MalformedInputException;
 import io.airlift.compress.lz4.Lz4Decompressor;
-import io.airlift.compress.snappy.SnappyDecompressor;
 import io.airlift.compress.zstd.ZstdDecompressor;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -36,7 +35,7 @@ final class Codecs {
         int written;
         try {
             written = switch (codec) {
-                case SNAPPY -> new SnappyDecompressor().decompress(in, at, size, out, 0, length);
+                case SNAPPY -> Snappy.decompress(in, at, size, out, length);
                 case ZSTD -> new ZstdDecompressor().decompress(in, at, size, out, 0, length);
                 case LZ4_RAW -> new Lz4Decompressor().decompress(in, at, size, out, 0, length);
                 case LZ4 ->

@@ -16,6 +16,10 @@ final class Words {
         return (long) LONGS.get(bytes, at);
     }
 
+    static void setLongAt(byte[] bytes, int at, long value) {
+        LONGS.set(bytes, at, value);
+    }
+
     static int intAt(byte[] bytes, int at) {
         return (int) INTS.get(bytes, at);
     }
