@@ -1,7 +1,9 @@
 package dev.sluice.formats.internal.parquet.read;
 
 import dev.sluice.batch.Column;
+import dev.sluice.connector.ColumnFilter;
 import dev.sluice.connector.ColumnTest;
+import dev.sluice.connector.ScanContext;
 import dev.sluice.formats.internal.parquet.layout.Chunk;
 import dev.sluice.formats.internal.parquet.layout.Field;
 import dev.sluice.formats.internal.storage.RangeStream;
@@ -59,9 +61,9 @@ final class ColumnReader implements AutoCloseable {
         return field instanceof Field.Leaf;
     }
 
-    /** Takes over a test of a flat column. */
-    void add(ColumnTest test) {
-        tests.add(test);
+    /** Has a flat column test its rows. A join's set goes first, as it leaves little for the range that comes with it. */
+    void add(ColumnFilter filter, ScanContext scan) {
+        tests.add(filter instanceof ColumnFilter.Membership ? 0 : tests.size(), scan.newTest(filter));
         resting = 0;
     }
 

@@ -34,9 +34,7 @@ final class Decoded {
     /** Fills {@code rows} with those that pass every test; returns how many do. */
     static int keep(Column column, List<ColumnTest> tests, int[] rows) {
         int count = column.size();
-        for (int row = 0; row < count; row++) {
-            rows[row] = row;
-        }
+        Selection.number(rows, count);
         for (ColumnTest test : tests) {
             count = test.keep(column, rows, count);
         }

@@ -17,7 +17,7 @@ final class Dictionary implements AutoCloseable {
     private final Scratch scratch;
     private @Nullable Column column;
 
-    /** For each entry, 1 if it passes the first {@link #tested} tests of its column. */
+    /** For each entry, 1 if it passes the {@link #tested} tests that its column had. */
     private byte[] passing = {};
 
     private int tested;
@@ -60,7 +60,7 @@ final class Dictionary implements AutoCloseable {
         return column;
     }
 
-    /** For each entry, 1 if it passes every test and else 0. A later call may have more tests, after the same first ones. */
+    /** For each entry, 1 if it passes every test and else 0. Tests are only ever added. */
     byte[] passing(List<ColumnTest> tests) {
         if (tested < tests.size()) {
             try (Scratch passes = new Scratch(scratch.memory())) {

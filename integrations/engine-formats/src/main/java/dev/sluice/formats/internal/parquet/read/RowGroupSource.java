@@ -142,7 +142,7 @@ public final class RowGroupSource implements BatchSource {
             ColumnFilter filter = filters.get(filtersKnown);
             ColumnReader column = columns.get(scan.columns().indexOf(filter.column()));
             if (column.isFlat()) {
-                column.add(scan.newTest(filter));
+                column.add(filter, scan);
             }
         }
     }
