@@ -10,6 +10,9 @@ import dev.sluice.formats.internal.csv.ReadSettings;
 import dev.sluice.type.RowType;
 import dev.sluice.type.Type;
 import java.nio.charset.Charset;
+import java.time.DateTimeException;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.ResolverStyle;
@@ -36,8 +39,9 @@ public final class CsvOptions {
                 builder.header,
                 builder.skipLines,
                 builder.padShortRows,
-                builder.keepBlankRows,
+                builder.keepBlankRows == null ? builder.schema != null : builder.keepBlankRows,
                 builder.skipTotals,
+                builder.skipRowsStartingWith,
                 builder.nullValues,
                 builder.decimalSeparator,
                 builder.dayFirst,
@@ -70,8 +74,9 @@ public final class CsvOptions {
         private @Nullable Boolean header;
         private @Nullable Integer skipLines;
         private boolean padShortRows;
-        private boolean keepBlankRows;
+        private @Nullable Boolean keepBlankRows;
         private @Nullable Boolean skipTotals;
+        private List<String> skipRowsStartingWith = List.of();
         private boolean escapeFormulas;
         private @Nullable List<String> nullValues;
         private @Nullable Character decimalSeparator;
@@ -119,15 +124,23 @@ public final class CsvOptions {
             return this;
         }
 
-        /** Whether a row whose cells are all empty is a row of nulls. Unless set, it is skipped. */
+        /** Whether a row whose cells are all empty is a row of nulls. Unless set, only with a {@link #schema}. */
         public Builder keepBlankRows(boolean keep) {
             this.keepBlankRows = keep;
             return this;
         }
 
-        /** Whether to leave out the rows whose first cell is Total, Totals, Subtotal, Grand total or Sum. */
+        /** Whether to leave out the rows whose first filled cell is a word such as Total, Subtotal or Sum. */
         public Builder skipTotals(boolean skip) {
             this.skipTotals = skip;
+            return this;
+        }
+
+        /** Leaves out comments and footers: the rows whose first cell starts with one of these, such as {@code #}. */
+        public Builder skipRowsStartingWith(String... starts) {
+            List<String> given = List.of(starts);
+            check(!given.contains(""), "skipRowsStartingWith must not be given an empty text");
+            this.skipRowsStartingWith = given;
             return this;
         }
 
@@ -152,8 +165,9 @@ public final class CsvOptions {
 
         /** A {@link DateTimeFormatter} pattern for dates, and for the date that starts a timestamp, with English names. */
         public Builder dateFormat(String pattern) {
+            DateTimeFormatter format;
             try {
-                this.dateFormat = new DateTimeFormatterBuilder()
+                format = new DateTimeFormatterBuilder()
                         .parseCaseInsensitive()
                         .appendPattern(pattern)
                         .parseDefaulting(ChronoField.ERA, 1)
@@ -162,6 +176,11 @@ public final class CsvOptions {
             } catch (IllegalArgumentException e) {
                 throw new SluiceException(INVALID_ARGUMENT, "dateFormat is not a pattern", e);
             }
+            check(
+                    isOfDateAlone(format),
+                    "dateFormat must have a year (y), a month (M) and a day (d), and no time: a time after the date"
+                            + " is read without a pattern");
+            this.dateFormat = format;
             return this;
         }
 
@@ -189,6 +208,18 @@ public final class CsvOptions {
             check(quote != (delimiter == null ? ',' : delimiter), "delimiter and quote must differ");
             check(schema == null || columnTypes.isEmpty(), "set schema or columnType, not both");
             return new CsvOptions(this);
+        }
+
+        /** Another pattern would read no date, or swallow the time after it. */
+        private static boolean isOfDateAlone(DateTimeFormatter format) {
+            LocalDate date = LocalDate.of(2024, 11, 23);
+            try {
+                String text = format.format(date);
+                return text.equals(format.format(date.atStartOfDay(ZoneOffset.UTC)))
+                        && LocalDate.parse(text, format).equals(date);
+            } catch (DateTimeException e) {
+                return false;
+            }
         }
 
         private static char checkMark(String option, char mark) {

@@ -5,6 +5,7 @@ import static dev.sluice.error.ErrorCode.LIMIT_EXCEEDED;
 import static dev.sluice.error.ErrorCode.MALFORMED_FILE;
 import static dev.sluice.error.ErrorCode.UNKNOWN_COLUMN;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
@@ -70,6 +71,18 @@ class CsvInferenceTest {
     static Stream<Arguments> tables() {
         return Stream.of(
                 arguments("a,b\n(1.50),(1)\n2.5-,2-\n", "a DOUBLE, b VARCHAR [[-1.5, (1)], [-2.5, 2-]]"),
+                arguments("a,b\n1,x\n,\"\"\n,\n\"\"\n", "a BIGINT, b VARCHAR [[1, x], [null, ]]"),
+                arguments(
+                        "land,2019,2020\nFR,1500,1950\nDE,2050,3000\n",
+                        "land VARCHAR, 2019 BIGINT, 2020 BIGINT [[FR, 1500, 1950], [DE, 2050, 3000]]"),
+                arguments("land,2024-01-31\nFR,1\n", "land VARCHAR, 2024-01-31 BIGINT [[FR, 1]]"),
+                arguments("1,2,3\n4,5,6\n", "column1 BIGINT, column2 BIGINT, column3 BIGINT [[1, 2, 3], [4, 5, 6]]"),
+                arguments(",name\n0,x\n", "column1 BIGINT, name VARCHAR [[0, x]]"),
+                arguments("n,name\n1,x\n2,\\N\n", "n BIGINT, name VARCHAR [[1, x], [2, null]]"),
+                arguments("n,land\n1,\"DE\"\n2,NA\n3,\"NA\"\n", "n BIGINT, land VARCHAR [[1, DE], [2, null], [3, NA]]"),
+                arguments("gene,n\n1,5\n2,6\nX,7\n", "gene VARCHAR, n BIGINT [[1, 5], [2, 6], [X, 7]]"),
+                arguments("ip,sku\n192.168.100.200,12E4\n", "ip VARCHAR, sku VARCHAR [[192.168.100.200, 12E4]]"),
+                arguments("n,name\n1,NULL\n2,\"NULL\"\n3,x\n", "n BIGINT, name VARCHAR [[1, null], [2, NULL], [3, x]]"),
                 arguments("a,b\n", "a VARCHAR, b VARCHAR []"),
                 arguments("1,x\n2,y\n", "column1 BIGINT, column2 VARCHAR [[1, x], [2, y]]"),
                 arguments(
@@ -107,6 +120,36 @@ class CsvInferenceTest {
 
     static Stream<Arguments> questions() {
         return Stream.of(
+                arguments(
+                        "n\tsong\n1\t\"Help\" live\n",
+                        MALFORMED_FILE,
+                        "line 2|quote",
+                        options().quote('\0'),
+                        "n BIGINT, song VARCHAR [[1, \"Help\" live]]"),
+                arguments(
+                        "id,what,n\n1,x,2\n,Summe,2\n",
+                        AMBIGUOUS_FILE,
+                        "line 3|skipTotals",
+                        options().skipTotals(true),
+                        "id BIGINT, what VARCHAR, n BIGINT [[1, x, 2]]"),
+                arguments(
+                        "id,a,n\n1,x,2\n2,y,3\nBalance,,5\n,,\n",
+                        AMBIGUOUS_FILE,
+                        "line 4|Balance|skipRowsStartingWith",
+                        options().skipRowsStartingWith("Balance"),
+                        "id BIGINT, a VARCHAR, n BIGINT [[1, x, 2], [2, y, 3]]"),
+                arguments(
+                        "id,n\n1,2\n2,3\nother,\n",
+                        AMBIGUOUS_FILE,
+                        "line 4|columnType",
+                        options().columnType("id", Type.VARCHAR),
+                        "id VARCHAR, n BIGINT [[1, 2], [2, 3], [other, null]]"),
+                arguments(
+                        "# log\nt,v\n1,2\n# pause\n3,4\n# a, b, c\n(2 rows)\n5,6\n",
+                        MALFORMED_FILE,
+                        "line 4|skipRowsStartingWith",
+                        options().skipRowsStartingWith("#", "("),
+                        "t BIGINT, v BIGINT [[1, 2], [3, 4], [5, 6]]"),
                 arguments(
                         "id,n\n1,2\n2,3\nTotal:,5\n\n",
                         AMBIGUOUS_FILE,
@@ -219,10 +262,50 @@ class CsvInferenceTest {
         assertThat(read(text, answer)).isEqualTo(expected);
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                ",0\nx,5\n",
+                "0,1,2\n.5,.2,.1\n",
+                "age,10,20,30\nx,5,3,8\n",
+                "Ann,$5\nBob,$6\n",
+                "Ann,Rome\nBob,Rome\n",
+                "Ann,NA\nBob,4\n",
+                "a@b.c\nd@e.f\n"
+            })
+    void asksWhetherAnUnusualFirstRowIsAHeader(String text) {
+        assertRefused(text, options(), AMBIGUOUS_FILE, "line 1", "Set header");
+    }
+
+    @Test
+    void aDatePatternMakesDatesOfDigits() throws IOException {
+        assertThat(read("n,day\n1,20240105\n", options().dateFormat("yyyyMMdd")))
+                .isEqualTo("n BIGINT, day DATE [[1, 2024-01-05]]");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"M/d/yy H:mm", "M/d/yy[ H:mm]", "YYYY-MM-DD", "dd/mm/yyyy"})
+    void aDatePatternIsOfAWholeDateAndNoMore(String pattern) {
+        assertThatExceptionOfType(SluiceException.class)
+                .isThrownBy(() -> options().dateFormat(pattern))
+                .withMessageContainingAll("INVALID_ARGUMENT", "no time");
+    }
+
+    @Test
+    void withASchemaARowOfDelimitersIsData() throws IOException {
+        RowType schema = RowType.of("a", Type.BIGINT, "b", Type.VARCHAR);
+        String text = "a,b\n1,\\N\n,\n\n";
+
+        assertThat(read(text, options().schema(schema))).isEqualTo("a BIGINT, b VARCHAR [[1, null], [null, null]]");
+        assertThat(read(text, options().schema(schema).keepBlankRows(false)))
+                .isEqualTo("a BIGINT, b VARCHAR [[1, null]]");
+    }
+
     @Test
     void anEmptyFileHasNoRows() throws IOException {
         assertThat(read("", options())).isEqualTo(" []");
-        assertThat(read("\n\n", options().schema(RowType.of("a", Type.DATE)))).isEqualTo("a DATE []");
+        assertThat(read("\n\n", options().schema(RowType.of("a", Type.DATE, "b", Type.DATE))))
+                .isEqualTo("a DATE, b DATE []");
     }
 
     @Test
@@ -282,6 +365,8 @@ class CsvInferenceTest {
                 .isEqualTo(expected);
         assertThat(describe(Csv.table(wide, options().charset(UTF_16LE).build())))
                 .isEqualTo(expected);
+        assertRefused("\ufeffa\nZoë\n", options().charset(ISO_8859_1), MALFORMED_FILE, "UTF-8", "charset");
+        assertRefused("a\0\n\0", options().charset(UTF_16), MALFORMED_FILE, "byte order", "charset");
     }
 
     @Test

@@ -129,7 +129,9 @@ class CsvWritingTest {
     }
 
     @Test
-    void aRowOfNullsIsReadBackIfBlankRowsAreKeptOrNullHasASpelling() throws IOException {
+    void aRowOfNullsIsReadBackWithASchemaOrIfBlankRowsAreKeptOrNullHasASpelling() throws IOException {
+        assertThat(readBack(CsvOptions.builder().schema(WORDS), WORDS, NULL_AMONG_WORDS))
+                .isEqualTo(NULL_AMONG_WORDS);
         assertThat(readBack(CsvOptions.builder().header(true).keepBlankRows(true), WORDS, NULL_AMONG_WORDS))
                 .isEqualTo(NULL_AMONG_WORDS);
         assertThat(readBack(CsvOptions.builder().header(true).nullValues("NA"), WORDS, NULL_AMONG_WORDS))

@@ -19,6 +19,10 @@ final class ColumnProfile implements RowParser.Cells {
     private static final Pattern SHORT_YEAR =
             Pattern.compile("(\\d\\d?/\\d\\d?/|\\d\\d\\.\\d\\d\\.|\\d\\d?-\\p{Alpha}{3}-)\\d\\d( \\d\\d?:\\d\\d.*)?");
 
+    /** An IP address, or a code such as 12E4. */
+    private static final Pattern NUMBER_LIKE_ID =
+            Pattern.compile("([01]?\\d?\\d|2[0-5]\\d)(\\.(1\\d\\d|2[0-5]\\d)){3}|\\d++E\\d++");
+
     /** A cell that can be read in two ways. */
     record Doubt(String value, String place) {
         SluiceException error(String question) {
@@ -43,6 +47,8 @@ final class ColumnProfile implements RowParser.Cells {
     private boolean onlyNo = true;
     private boolean shortYears = true;
     private boolean codes = true;
+    private boolean ids = true;
+    private boolean allQuoted = true;
     private final BitSet nullsSeen = new BitSet();
     private @Nullable Doubt firstValue;
     private @Nullable Doubt pointDoubt;
@@ -75,9 +81,14 @@ final class ColumnProfile implements RowParser.Cells {
             hasValues = true;
             firstValue = doubt(text, from, to);
         }
+        allQuoted &= quoted;
         booleans = booleans && (Words.isTrue(text, from, to) || Words.isFalse(text, from, to));
         onlyNo = onlyNo && Words.is("no", text, from, to);
         codes = codes && to - from == 2 && Character.isUpperCase(text[from]) && Character.isUpperCase(text[from + 1]);
+        ids = ids
+                && NUMBER_LIKE_ID
+                        .matcher(CharBuffer.wrap(text, from, to - from))
+                        .matches();
         shortYears = shortYears
                 && SHORT_YEAR.matcher(CharBuffer.wrap(text, from, to - from)).matches();
         if (withPoint != null || withComma != null) {
@@ -90,6 +101,16 @@ final class ColumnProfile implements RowParser.Cells {
 
     boolean hasValues() {
         return hasValues;
+    }
+
+    /** Whether there are values, all of them in quotes, which sets a bare word for null apart. */
+    boolean quotesItsValues() {
+        return hasValues && allQuoted;
+    }
+
+    /** Whether the cells so far are neither all numbers nor all dates or times. */
+    boolean hasWords() {
+        return withPoint == null && withComma == null && !dayFirst && !monthFirst;
     }
 
     /** The one decimal separator that fits the cells, if just one does. */
@@ -105,7 +126,10 @@ final class ColumnProfile implements RowParser.Cells {
     @Nullable
     NumberShape numbers(char separator) {
         NumberShape shape = separator == '.' ? withPoint : withComma;
-        return !hasValues || shape == null || (groupedBySpaces && !shape.fractional()) ? null : shape;
+        boolean datesByPattern = dayFirst || monthFirst;
+        return !hasValues || ids || datesByPattern || shape == null || (groupedBySpaces && !shape.fractional())
+                ? null
+                : shape;
     }
 
     /** A number such as 1,234 or, unless a point is taken for granted, 1.234, if nothing else in the column settles it. */

@@ -16,7 +16,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The first rows of a file that are not blank, as one dialect reads them.
+ * The first rows of a file that are neither blank nor skipped, as one dialect reads them.
  *
  * @param failure what ended the rows early, if anything
  * @param width the most frequent one
@@ -31,12 +31,12 @@ record Head(Dialect dialect, List<HeadRow> rows, @Nullable SluiceException failu
     /** Reads {@code text} in the dialect that makes the most regular table of it. */
     static Head find(Source source, @Nullable Character delimiter, ReadSettings settings) {
         if (delimiter != null) {
-            return read(source, delimiter, settings.quote());
+            return read(source, delimiter, settings);
         }
         List<Head> heads = DELIMITERS
                 .chars()
                 .filter(candidate -> candidate != settings.quote())
-                .mapToObj(candidate -> read(source, (char) candidate, settings.quote()))
+                .mapToObj(candidate -> read(source, (char) candidate, settings))
                 .toList();
         Comparator<Head> merit = Comparator.comparingLong(Head::agreeing)
                 .thenComparingDouble(head -> head.shareOfValues(settings))
@@ -70,18 +70,19 @@ record Head(Dialect dialect, List<HeadRow> rows, @Nullable SluiceException failu
         }
     }
 
-    private static Head read(Source source, char delimiter, char quote) {
-        Head exact = read(source, new Dialect(delimiter, quote, false));
+    private static Head read(Source source, char delimiter, ReadSettings settings) {
+        char quote = settings.quote();
+        Head exact = read(source, new Dialect(delimiter, quote, false), settings);
         if (!source.text.contains(delimiter + " ") && !source.text.contains(quote + " ")) {
             return exact;
         }
-        Head padded = read(source, new Dialect(delimiter, quote, true));
+        Head padded = read(source, new Dialect(delimiter, quote, true), settings);
         return padded.agreeing > exact.agreeing || (padded.agreeing == exact.agreeing && exact.isSpaced())
                 ? padded
                 : exact;
     }
 
-    private static Head read(Source source, Dialect dialect) {
+    private static Head read(Source source, Dialect dialect, ReadSettings settings) {
         String text = source.whole ? source.text : source.text.substring(0, dialect.wholeRecords(source.text));
         List<HeadRow> rows = new ArrayList<>();
         SluiceException failure = null;
@@ -94,7 +95,7 @@ record Head(Dialect dialect, List<HeadRow> rows, @Nullable SluiceException failu
                         .mapToInt(cell -> Lines.count(cell, cell.length()))
                         .sum();
                 HeadRow row = new HeadRow(cells, line, line + breaks + 1);
-                if (row.extent() > 0) {
+                if (row.extent() > 0 && settings.skipRowsStartingWith().stream().noneMatch(cells.get(0)::startsWith)) {
                     rows.add(row);
                 }
                 line = row.nextLine();

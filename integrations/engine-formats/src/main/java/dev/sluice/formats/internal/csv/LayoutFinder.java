@@ -20,17 +20,9 @@ import java.util.stream.IntStream;
 final class LayoutFinder {
     private static final int HEAD_LENGTH = 1 << 16;
     private static final int HEAD_LINES = 30;
+    private static final String MISREAD_UTF8_MARK = "\u00ef\u00bb\u00bf";
+    private static final char SWAPPED_LINE_FEED = 0x0a00;
     private static final Pattern SEPARATOR_LINE = Pattern.compile("(?i)sep=([\\p{Punct}\\t ])(\\r|\\n|$)");
-
-    /** What a row is, to judge by its cells and those below. */
-    private enum Role {
-        /** Words above values. */
-        HEADER,
-        /** Words above words. */
-        LIKELY_HEADER,
-        DATA,
-        UNCLEAR
-    }
 
     private final ReadSettings settings;
     private final Head.Source source;
@@ -51,6 +43,7 @@ final class LayoutFinder {
         while (!window.ended() && text.length() < TextWindow.MAX_ROW && !hasRows(text, skipped, settings)) {
             text = window.peek(Math.min(4 * text.length(), TextWindow.MAX_ROW + 2));
         }
+        refuseWrongCharset(fileName, text);
         Character delimiter = settings.delimiter();
         Matcher hint = SEPARATOR_LINE.matcher(text);
         if (hint.lookingAt() && hint.group(1).charAt(0) != settings.quote()) {
@@ -65,6 +58,16 @@ final class LayoutFinder {
         }
         Head.Source source = new Head.Source(fileName, text.substring(start), skipped + 1, window.ended());
         return new LayoutFinder(settings, source, Head.find(source, delimiter, settings)).layout(start);
+    }
+
+    /** Two mistakes that the decoder cannot see, since the bytes are valid. */
+    private static void refuseWrongCharset(String fileName, String text) {
+        boolean utf8 = text.startsWith(MISREAD_UTF8_MARK);
+        if (utf8 || (text.indexOf('\n') < 0 && text.indexOf(SWAPPED_LINE_FEED) >= 0)) {
+            String found = utf8 ? "UTF-8, by its byte-order mark" : "UTF-16 in the other byte order";
+            throw new SluiceException(MALFORMED_FILE, "the file is " + found + ". Set charset")
+                    .in(fileName + ", line 1");
+        }
     }
 
     /** Whether there are enough lines to judge by, and a whole row among them. */
@@ -106,20 +109,20 @@ final class LayoutFinder {
         if (first == 0 || first == rows.size() || Boolean.FALSE.equals(settings.header()) || namesSchema(0)) {
             return 0;
         }
-        Role role = role(first);
+        RowRole role = RowRole.of(rows, first, settings);
         boolean setApart = rows.get(first).line() > rows.get(first - 1).nextLine();
-        if (role == Role.HEADER
+        if (role == RowRole.HEADER
                 || namesSchema(first)
-                || (setApart && (role == Role.LIKELY_HEADER || role == Role.UNCLEAR))) {
+                || (setApart && (role == RowRole.LIKELY_HEADER || role == RowRole.UNCLEAR))) {
             return first;
         }
         boolean fits = rows.get(0).width() >= extent || settings.padShortRows();
-        if (fits && role == Role.DATA && !setApart) {
+        if (fits && role == RowRole.DATA && !setApart) {
             return 0;
         }
         throw new SluiceException(
                         AMBIGUOUS_FILE,
-                        "the first line fills " + rows.get(0).extent() + " cells and most rows " + extent
+                        "the first line fills " + rows.get(0).extent() + " cells and another " + extent
                                 + ", so it may be a title or a part of the table. Set skipLines, or delimiter if the rows"
                                 + " were split wrongly")
                 .in(source.place(rows.get(0).line()));
@@ -136,8 +139,8 @@ final class LayoutFinder {
         if (namesSchema(first)) {
             return true;
         }
-        Role role = role(first);
-        if (role == Role.UNCLEAR || (role == Role.LIKELY_HEADER && settings.schema() != null)) {
+        RowRole role = RowRole.of(rows, first, settings);
+        if (role == RowRole.UNCLEAR || (role == RowRole.LIKELY_HEADER && settings.schema() != null)) {
             throw SluiceException.withData(
                             AMBIGUOUS_FILE,
                             "the first row may name the columns or hold values. Set header. It starts",
@@ -146,14 +149,14 @@ final class LayoutFinder {
                                     rows.get(first).cells())))
                     .in(source.place(rows.get(first).line()));
         }
-        if (role != Role.DATA && settings.skipLines() == null && continuesHeader(first + 1)) {
+        if (role != RowRole.DATA && settings.skipLines() == null && continuesHeader(first + 1)) {
             throw new SluiceException(
                             AMBIGUOUS_FILE,
                             "the row below the header has words above every column of values. If it is the real header, set"
                                     + " skipLines; if it holds units, skip it too and set schema; if it is data, set header")
                     .in(source.place(rows.get(first + 1).line()));
         }
-        return role != Role.DATA;
+        return role != RowRole.DATA;
     }
 
     /** Whether a row has no value, and a word that alone keeps its column from being one of values. */
@@ -167,42 +170,10 @@ final class LayoutFinder {
             if (kind.isValue()) {
                 return false;
             }
-            List<CellKind> below = kindsBelow(index, column);
+            List<CellKind> below = RowRole.kindsBelow(rows, index, column, settings);
             spoilsColumn |= kind == CellKind.TEXT && below.size() > 1 && !below.contains(CellKind.TEXT);
         }
         return spoilsColumn;
-    }
-
-    private Role role(int index) {
-        boolean wordOverValues = false;
-        boolean valueOverItsLike = false;
-        boolean valueOverOthers = false;
-        for (int column = 0; column < rows.get(index).width(); column++) {
-            CellKind top = CellKind.of(rows.get(index).cell(column), settings);
-            List<CellKind> below = kindsBelow(index, column);
-            if (top == CellKind.TEXT) {
-                wordOverValues |= 2 * below.stream().filter(CellKind::isValue).count() > below.size();
-            } else if (top.isValue()) {
-                boolean alike = below.isEmpty() || below.contains(top);
-                valueOverItsLike |= alike;
-                valueOverOthers |= !alike;
-            }
-        }
-        if (wordOverValues) {
-            return valueOverItsLike ? Role.UNCLEAR : Role.HEADER;
-        }
-        if (valueOverItsLike) {
-            return Role.DATA;
-        }
-        return valueOverOthers ? Role.UNCLEAR : Role.LIKELY_HEADER;
-    }
-
-    private List<CellKind> kindsBelow(int index, int column) {
-        return rows.stream()
-                .skip(index + 1L)
-                .map(row -> CellKind.of(row.cell(column), settings))
-                .filter(kind -> kind != CellKind.NULL)
-                .toList();
     }
 
     private boolean namesSchema(int index) {

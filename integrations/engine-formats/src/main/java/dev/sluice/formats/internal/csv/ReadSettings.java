@@ -18,6 +18,7 @@ public record ReadSettings(
         boolean padShortRows,
         boolean keepBlankRows,
         @Nullable Boolean skipTotals,
+        List<String> skipRowsStartingWith,
         @Nullable List<String> nullValues,
         @Nullable Character decimalSeparator,
         @Nullable Boolean dayFirst,

@@ -98,7 +98,9 @@ final class RowParser {
     private final class Handler extends AbstractBaseCsvCallbackHandler<Handler> {
         private final boolean skipsTotals = Boolean.TRUE.equals(settings.skipTotals());
         private boolean blank;
+        private boolean hasQuotes;
         private boolean total;
+        private boolean skipped;
 
         long line() {
             return getStartingLineNumber();
@@ -108,20 +110,25 @@ final class RowParser {
         protected void handleBegin(long line) {
             cell = 0;
             blank = true;
+            hasQuotes = false;
             total = false;
+            skipped = false;
         }
 
         @Override
         protected void handleField(int index, char[] text, int from, int length, boolean quoted) {
             int to = from + length;
-            if (index == 0) {
+            if (blank && !isBlank(text, from, to)) {
+                blank = false;
                 total = Words.isTotal(text, from, to);
+                skipped = (total && skipsTotals)
+                        || (index == 0 && Words.startsWithAny(settings.skipRowsStartingWith(), text, from, to));
             }
-            if (total && skipsTotals) {
+            if (skipped) {
                 return;
             }
             if (index < columns.length) {
-                blank = blank && isBlank(text, from, to) && !(quoted && columns.length == 1);
+                hasQuotes |= quoted;
                 Cells column = columns[index];
                 if (column != null) {
                     column.set(rows, text, from, to, quoted);
@@ -130,7 +137,8 @@ final class RowParser {
                 throw SluiceException.withData(
                         MALFORMED_FILE,
                         "a row has more than " + columns.length
-                                + " cells. If the file is right, set delimiter, quote, skipLines or schema. The extra cell",
+                                + " cells. If the file is right, set delimiter, quote, skipLines, skipRowsStartingWith or"
+                                + " schema. The extra cell",
                         Words.excerpt(text, from, to));
             }
             cell++;
@@ -139,14 +147,15 @@ final class RowParser {
         @Override
         protected Handler buildRecord() {
             boolean complete = Math.max(cell, 1) >= columns.length;
-            if ((total && skipsTotals) || (blank && !(complete && settings.keepBlankRows()))) {
+            if (skipped || (blank && !(complete && (hasQuotes || settings.keepBlankRows())))) {
                 return this;
             }
             if (!complete && !settings.padShortRows()) {
                 throw new SluiceException(
                         MALFORMED_FILE,
                         "a row has " + cell + " of " + columns.length
-                                + " cells. To read the others as null, set padShortRows");
+                                + " cells. To read the others as null, set padShortRows; to leave out a comment or a"
+                                + " footer, skipRowsStartingWith");
             }
             for (; cell < columns.length; cell++) {
                 Cells column = columns[cell];

@@ -22,6 +22,7 @@ final class Sample {
     private final Layout layout;
     private final ReadSettings settings;
     private final ColumnProfile[] profiles;
+    private final FooterWatch footerWatch;
     private final RowParser parser;
 
     /** Where the rows being read start, if their lines are not known, or else -1. */
@@ -32,16 +33,18 @@ final class Sample {
         this.layout = layout;
         this.settings = settings;
         this.profiles = new ColumnProfile[layout.names().size()];
-        this.parser = new RowParser(file.name(), layout, settings, profiles);
+        this.footerWatch = new FooterWatch(() -> place(layout.names().get(0)));
+        RowParser.Cells[] cells = new RowParser.Cells[profiles.length];
+        Arrays.setAll(
+                profiles,
+                index -> new ColumnProfile(settings, () -> place(layout.names().get(index))));
+        Arrays.setAll(cells, index -> footerWatch.watch(index, profiles[index]));
+        this.parser = new RowParser(file.name(), layout, settings, cells);
     }
 
     /** The window is at the start of the file. */
     static List<ColumnProfile> of(InputFile file, TextWindow window, Layout layout, ReadSettings settings) {
         Sample sample = new Sample(file, layout, settings);
-        Arrays.setAll(
-                sample.profiles,
-                index -> new ColumnProfile(
-                        settings, () -> sample.place(layout.names().get(index))));
         boolean atPlaces = file.size() > WHOLE_FILE && !window.isCompressed() && startsAnywhere(settings.charset());
         boolean atEnd = sample.readStart(window, atPlaces ? START : WHOLE_FILE);
         for (int place = 1; atPlaces && place <= PLACES; place++) {
@@ -49,6 +52,7 @@ final class Sample {
         }
         if (atEnd) {
             sample.refuseTotal();
+            sample.refuseFooter();
         }
         return List.of(sample.profiles);
     }
@@ -60,6 +64,19 @@ final class Sample {
             throw new SluiceException(
                             AMBIGUOUS_FILE, "the last row may be data or the total of the others. Set skipTotals")
                     .in(file.name() + (offset < 0 ? ", line " + line : ", last row"));
+        }
+    }
+
+    /** A given type settles it, since it either takes the words or fails at them. */
+    private void refuseFooter() {
+        ColumnProfile.Doubt footer = footerWatch.footer();
+        if (footer != null
+                && parser.lineOfLoneTotal() == 0
+                && settings.schema() == null
+                && !settings.columnTypes().containsKey(layout.names().get(0))) {
+            throw footer.error(
+                    "the last rows may be a footer. Set skipRowsStartingWith to leave them out, or columnType"
+                            + " to read the column as text");
         }
     }
 

@@ -2,6 +2,7 @@ package dev.sluice.formats.internal.csv;
 
 import dev.sluice.formats.internal.csv.ColumnProfile.Doubt;
 import dev.sluice.type.Type;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -75,17 +76,20 @@ final class TypeInference {
         if (settings.nullValues() != null) {
             return settings.nullValues();
         }
-        if (given != null) {
-            return List.of();
+        Set<String> nulls = new LinkedHashSet<>(List.of("\\N"));
+        if (given == null) {
+            nulls.add("NULL");
+            nulls.addAll(fileNulls);
+            if (profile.quotesItsValues()) {
+                nulls.add("NA");
+            } else if (nulls.contains("NA")) {
+                refuse(
+                        profile.codeDoubt(),
+                        "NA is null elsewhere in the file, but here it may be a code. Set nullValues to read it as null, or"
+                                + " columnType to keep it");
+            }
         }
-        if (!fileNulls.contains("NA")) {
-            return fileNulls;
-        }
-        refuse(
-                profile.codeDoubt(),
-                "NA is null elsewhere in the file, but here it may be a code. Set nullValues to read it as null, or"
-                        + " columnType to keep it");
-        return fileNulls;
+        return List.copyOf(nulls);
     }
 
     private boolean isText(int index) {

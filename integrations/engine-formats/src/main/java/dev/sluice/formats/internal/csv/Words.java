@@ -7,7 +7,8 @@ public final class Words {
     /** What is null in a column of numbers, dates or booleans, unless the user lists the spellings. */
     public static final List<String> NULLS = List.of("NA", "N/A", "n/a", "#N/A", "NULL", "null", "None", "\\N");
 
-    private static final List<String> TOTALS = List.of("total", "totals", "subtotal", "grand total", "sum");
+    private static final List<String> TOTALS =
+            List.of("total", "totals", "subtotal", "grand total", "sum", "summe", "gesamt", "totaal", "totale");
     private static final int EXCERPT_LENGTH = 60;
 
     private Words() {}
@@ -47,6 +48,20 @@ public final class Words {
             }
         }
         return -1;
+    }
+
+    static boolean startsWithAny(List<String> starts, char[] text, int from, int to) {
+        for (int index = 0; index < starts.size(); index++) {
+            if (indexOf(
+                            starts,
+                            text,
+                            from,
+                            Math.min(to, from + starts.get(index).length()))
+                    >= 0) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Whether the cell is the lower-case word, in any case. */
