@@ -2,11 +2,12 @@ package dev.sluice.formats.internal.csv;
 
 import dev.sluice.connector.ScanContext;
 import dev.sluice.formats.internal.storage.InputFile;
+import dev.sluice.formats.internal.storage.TaskFile;
+import dev.sluice.operator.TaskContext;
 import java.nio.charset.Charset;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,7 +27,7 @@ final class ChunkFeed {
     private final TextWindow window;
     private final Layout layout;
     private final int chunkLength;
-    private final Executor blocking;
+    private final TaskContext task;
     private boolean started;
 
     // Guarded by this.
@@ -39,11 +40,11 @@ final class ChunkFeed {
     private boolean ended;
 
     ChunkFeed(InputFile file, Charset charset, Layout layout, int chunkLength, ScanContext scan) {
-        this.window = new TextWindow(file, charset, scan.memory()::charge);
+        this.window = new TextWindow(new TaskFile(file, scan.task()), charset, scan.memory()::charge);
         this.layout = layout;
         this.chunkLength = (int)
                 Math.min(chunkLength, Math.max(MIN_CHUNK_LENGTH, scan.task().memoryLimit() / CHUNKS_IN_LIMIT));
-        this.blocking = scan.task().blockingExecutor();
+        this.task = scan.task();
     }
 
     synchronized void join() {
@@ -95,7 +96,7 @@ final class ChunkFeed {
             filling = true;
         }
         try {
-            blocking.execute(this::fill);
+            task.blockingExecutor().execute(this::fill);
         } catch (RuntimeException e) {
             deliver(null, e);
         }
@@ -112,7 +113,8 @@ final class ChunkFeed {
                 more = deliver(window.nextChunk(layout.dialect(), chunkLength), null);
             }
         } catch (RuntimeException | Error e) {
-            deliver(null, e);
+            // A read that was cancelled because no more rows are wanted is no failure.
+            deliver(null, task.isCancelled() ? null : e);
         }
     }
 

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toList;
 
 import dev.sluice.error.SluiceException;
 import dev.sluice.formats.internal.storage.InputFile;
+import dev.sluice.formats.internal.storage.TaskFile;
 import dev.sluice.formats.internal.table.FileContents;
 import dev.sluice.formats.internal.table.FileFormat;
 import dev.sluice.type.RowType;
@@ -40,7 +41,7 @@ public final class CsvFormat implements FileFormat {
 
     @Override
     public CompletableFuture<FileContents> describe(InputFile file, Executor blocking) {
-        return CompletableFuture.supplyAsync(() -> describe(file), blocking);
+        return CompletableFuture.supplyAsync(() -> describe(file, TaskFile.of(file, blocking)), blocking);
     }
 
     @Override
@@ -67,12 +68,13 @@ public final class CsvFormat implements FileFormat {
         return true;
     }
 
-    private FileContents describe(InputFile file) {
+    /** Reads through {@code source}, which is not kept, since it may be one task's. */
+    private FileContents describe(InputFile file, InputFile source) {
         // There may be no task yet to charge. The limit on a row bounds what is held.
-        try (TextWindow window = new TextWindow(file, settings.charset(), bytes -> () -> {})) {
+        try (TextWindow window = new TextWindow(source, settings.charset(), bytes -> () -> {})) {
             Layout layout = LayoutFinder.find(file.name(), window, settings);
             List<CsvColumn> columns =
-                    TypeInference.columns(settings, layout, Sample.of(file, window, layout, settings));
+                    TypeInference.columns(settings, layout, Sample.of(source, window, layout, settings));
             RowType type = settings.schema() == null ? rowType(columns) : settings.schema();
             return new CsvContents(file, settings, layout, columns, type, chunkLength);
         }

@@ -70,7 +70,7 @@ final class HostRead extends CompletableFuture<Boolean> {
                     complete(true);
                 }
             });
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             fail(ReadErrors.failed(file.name(), e));
         }
     }
