@@ -12,6 +12,15 @@ public interface BatchSource extends AutoCloseable {
     }
 
     /**
+     * How much memory the next call of {@link #next} will take at once, as for a large page. The engine reserves it first,
+     * and may wait or have operators spill for that, which an allocation cannot. A source that finds in the middle of a call
+     * that it needs much gives an empty batch, and says so here.
+     */
+    default long neededBytes() {
+        return 0;
+    }
+
+    /**
      * Hands over the next rows, or returns null at the end of the split. The batch has at least the {@link
      * ScanContext#columns} asked for, by name. It may be of any size; an empty one says "nothing yet".
      */

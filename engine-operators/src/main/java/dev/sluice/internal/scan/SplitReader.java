@@ -10,6 +10,7 @@ import dev.sluice.connector.TableSnapshot;
 import dev.sluice.error.SluiceException;
 import dev.sluice.internal.batch.Batches;
 import dev.sluice.internal.vector.Block;
+import dev.sluice.memory.MemoryPool;
 import dev.sluice.operator.Blocked;
 import dev.sluice.operator.BlockingReason;
 import dev.sluice.type.RowType;
@@ -21,12 +22,14 @@ import org.jspecify.annotations.Nullable;
 final class SplitReader implements AutoCloseable {
     private final ScanSpec spec;
     private final BatchSource source;
+    private final MemoryPool memory;
     private @Nullable RowType checkedType;
     private int[] channels = {};
     private @Nullable Blocked firstWait;
 
     SplitReader(ScanSpec spec, TableSnapshot snapshot, Split split, ScanRequest request) {
         this.spec = spec;
+        this.memory = request.memory();
         this.source = call(() -> snapshot.open(split, request));
     }
 
@@ -45,6 +48,15 @@ final class SplitReader implements AutoCloseable {
         }
         CompletableFuture<?> ready = this.<@Nullable CompletableFuture<?>>call(source::isBlocked);
         return ready == null ? null : new Blocked(BlockingReason.SOURCE, ready);
+    }
+
+    /** Where the source allocates: in the pool of the driver that opened it, which may not be the one that reads it. */
+    MemoryPool memory() {
+        return memory;
+    }
+
+    long neededBytes() {
+        return call(source::neededBytes);
     }
 
     /** The next rows, perhaps none, with exactly the columns to read; null at the end of the split. */

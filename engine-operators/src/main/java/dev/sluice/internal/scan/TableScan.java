@@ -133,7 +133,7 @@ final class TableScan extends BlockOperator {
 
     /** Returns whether there are now rows to give. */
     private boolean read() {
-        if (reader == null || (lastReadBytes > context.task().batchBytes() && !context.reserve(lastReadBytes))) {
+        if (reader == null || !makeRoom(reader)) {
             return false;
         }
         long before = allocatedBytes();
@@ -150,6 +150,22 @@ final class TableScan extends BlockOperator {
             context.reportProgress();
         }
         return !slicer.isEmpty();
+    }
+
+    private boolean makeRoom(SplitReader current) {
+        long bytes =
+                Math.max(current.neededBytes(), lastReadBytes > context.task().batchBytes() ? lastReadBytes : 0);
+        if (bytes == 0) {
+            return true;
+        }
+        if (!context.reserve(bytes)) {
+            return false;
+        }
+        if (!current.memory().equals(pool)) {
+            // The source cannot draw on this pool's reservation, so it is left the room that was made.
+            pool.releaseReservation();
+        }
+        return true;
     }
 
     private long allocatedBytes() {

@@ -11,6 +11,7 @@ import dev.sluice.Engine;
 import dev.sluice.dsl.PlanBuilder;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
+import dev.sluice.exchange.OutputBuffers;
 import dev.sluice.plan.PlanFragment;
 import dev.sluice.plan.PlanNode;
 import dev.sluice.table.MemoryTable;
@@ -180,6 +181,19 @@ class WriteOperatorTest {
     void aWriteThatALimitStopsFailsItsTask() throws IOException {
         try (Task task = ENGINE.newTask(MANY.then(FORMAT.writeTo(file)).limit(0).build())) {
             assertThatThrownBy(task::toRows).hasMessageContainingAll("INVALID_PLAN", "stopped before its last row");
+        }
+        assertUntouched();
+    }
+
+    @Test
+    void aWriteThatItsConsumersGaveUpBeforeItStartedFailsItsTask() throws IOException {
+        try (OutputBuffers buffers = new OutputBuffers();
+                Task task = buffers.newTask(
+                        ENGINE,
+                        "writer",
+                        MANY.then(FORMAT.writeTo(file)).broadcastOutput(1).build())) {
+            buffers.release("writer", 0);
+            assertThatThrownBy(task::toRows).hasMessageContaining("stopped before its last row");
         }
         assertUntouched();
     }

@@ -33,7 +33,7 @@ record CsvContents(
     public CompletableFuture<List<FilePiece>> split(ScanContext scan) {
         ChunkFeed feed = new ChunkFeed(file, settings.charset(), layout, chunkLength, scan);
         long pieces = columns.isEmpty() ? 0 : Math.min(MAX_PIECES, 1 + file.size() / CHUNKS_PER_PIECE / chunkLength);
-        FilePiece piece = opened -> feed.isExhausted() ? () -> null : new CsvSource(this, feed, opened);
+        FilePiece piece = (opened, memory) -> feed.isExhausted() ? () -> null : new CsvSource(this, feed, opened);
         return CompletableFuture.completedFuture(Collections.nCopies((int) pieces, piece));
     }
 }

@@ -2,7 +2,7 @@ package dev.sluice.formats.internal.ipc;
 
 import dev.sluice.batch.Batch;
 import dev.sluice.batch.Column;
-import dev.sluice.memory.MemoryPool;
+import dev.sluice.formats.internal.storage.SourceMemory;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.arrow.vector.FieldVector;
@@ -13,12 +13,12 @@ final class BodyLoad implements AutoCloseable {
     private final List<StoredVector> wanted;
     private final @Nullable BufferCodec codec;
     private final ColumnImport importer;
-    private final MemoryPool memory;
+    private final SourceMemory memory;
     private final List<Batch> done = new ArrayList<>();
     private @Nullable VectorLoad current;
 
     /** Takes the columns in the order in which they lie. */
-    BodyLoad(List<StoredVector> wanted, @Nullable BufferCodec codec, ColumnImport importer, MemoryPool memory) {
+    BodyLoad(List<StoredVector> wanted, @Nullable BufferCodec codec, ColumnImport importer, SourceMemory memory) {
         this.wanted = wanted;
         this.codec = codec;
         this.importer = importer;
@@ -29,7 +29,7 @@ final class BodyLoad implements AutoCloseable {
         return done.size() == wanted.size();
     }
 
-    /** Does some of what is left, unless the cursor blocks, and returns the bytes that it made. */
+    /** Does some of what is left, unless bytes or memory are missing, and returns the bytes that it made. */
     long step(MessageCursor input) {
         StoredVector column = wanted.get(done.size());
         try {
@@ -38,6 +38,10 @@ final class BodyLoad implements AutoCloseable {
             }
             if (!current.isComplete()) {
                 return current.step(input);
+            }
+            // The import may copy it.
+            if (!memory.mayGrow(current.bytes())) {
+                return 0;
             }
             try (FieldVector vector = current.toVector()) {
                 done.add(importer.read(column.field(), vector));

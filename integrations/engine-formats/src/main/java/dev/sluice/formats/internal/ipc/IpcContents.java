@@ -40,7 +40,7 @@ record IpcContents(InputFile file, StoredSchema schema, List<Range> dictionaries
             if (last == batches.size() - 1
                     || batches.get(last).end() - batches.get(first).offset() >= enough) {
                 List<Range> part = batches.subList(first, last + 1);
-                pieces.add(wanted -> new IpcSource(this, part, wanted));
+                pieces.add((wanted, memory) -> new IpcSource(this, part, wanted, memory));
                 first = last + 1;
             }
         }

@@ -8,7 +8,7 @@ import dev.sluice.connector.ScanContext;
 import dev.sluice.formats.internal.ipc.MessageCursor.Framed;
 import dev.sluice.formats.internal.storage.Range;
 import dev.sluice.formats.internal.storage.ReadAhead;
-import dev.sluice.memory.MemoryPool;
+import dev.sluice.formats.internal.storage.SourceMemory;
 import dev.sluice.type.RowType;
 import java.util.Collections;
 import java.util.HashSet;
@@ -30,7 +30,7 @@ final class IpcSource implements BatchSource {
 
     private final IpcContents contents;
     private final RowType columns;
-    private final MemoryPool memory;
+    private final SourceMemory memory;
 
     /** The places of the wanted columns in the file, rising. */
     private final List<Integer> wanted;
@@ -46,18 +46,18 @@ final class IpcSource implements BatchSource {
     /** A body that is being read, and what then makes a batch or a dictionary of it. */
     private record Pending(BodyLoad body, Function<BodyLoad, @Nullable Batch> finish) {}
 
-    IpcSource(IpcContents contents, List<Range> batchRanges, ScanContext scan) {
+    IpcSource(IpcContents contents, List<Range> batchRanges, ScanContext scan, SourceMemory memory) {
         this.contents = contents;
         this.columns = scan.columns();
-        this.memory = scan.memory();
+        this.memory = memory;
         this.wanted = columns.names().stream()
                 .map(contents.rowType()::indexOf)
                 .sorted()
                 .toList();
         wanted.forEach(index -> contents.schema().columns().get(index).addDictionariesTo(wantedDictionaries));
         List<Range> dictionaryRanges = wantedDictionaries.isEmpty() ? List.of() : contents.dictionaries();
-        this.importer = new ColumnImport(contents.schema(), memory);
-        this.readAhead = ReadAhead.of(contents.file(), List.of(dictionaryRanges, batchRanges), scan);
+        this.importer = new ColumnImport(contents.schema(), memory.pool());
+        this.readAhead = ReadAhead.of(contents.file(), List.of(dictionaryRanges, batchRanges), scan, memory);
         this.cursor = new MessageCursor(readAhead.stream(0), dictionaryRanges, false);
         this.batches = new MessageCursor(readAhead.stream(1), batchRanges, contents.isStream());
     }
@@ -108,8 +108,11 @@ final class IpcSource implements BatchSource {
             } else {
                 return null;
             }
+            if (memory.neededBytes() > 0) {
+                break;
+            }
         }
-        return Batch.ofRows(memory, columns, List.of());
+        return Batch.ofRows(memory.pool(), columns, List.of());
     }
 
     private @Nullable Batch finish(Pending complete) {

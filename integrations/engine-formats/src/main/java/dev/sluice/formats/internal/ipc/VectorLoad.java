@@ -3,8 +3,8 @@ package dev.sluice.formats.internal.ipc;
 import static dev.sluice.formats.internal.ipc.Faults.malformed;
 
 import dev.sluice.formats.internal.storage.Range;
+import dev.sluice.formats.internal.storage.SourceMemory;
 import dev.sluice.memory.MemoryCharge;
-import dev.sluice.memory.MemoryPool;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -27,7 +27,7 @@ final class VectorLoad implements AutoCloseable {
 
     private final StoredVector column;
     private final @Nullable BufferCodec codec;
-    private final MemoryPool memory;
+    private final SourceMemory memory;
     private final ChargedAllocations allocations;
     private final BufferAllocator allocator;
     private final List<Range> ranges;
@@ -36,11 +36,11 @@ final class VectorLoad implements AutoCloseable {
     /** The bytes of the file that have yet to be copied to the end of the last buffer. */
     private Range uncopied = new Range(0, 0);
 
-    VectorLoad(StoredVector column, @Nullable BufferCodec codec, MemoryPool memory) {
+    VectorLoad(StoredVector column, @Nullable BufferCodec codec, SourceMemory memory) {
         this.column = column;
         this.codec = codec;
         this.memory = memory;
-        this.allocations = new ChargedAllocations(memory);
+        this.allocations = new ChargedAllocations(memory.pool());
         this.allocator = allocations.allocator();
         this.ranges = column.allBuffers();
     }
@@ -49,7 +49,7 @@ final class VectorLoad implements AutoCloseable {
         return buffers.size() == ranges.size() && uncopied.length() == 0;
     }
 
-    /** Does some of what is left, unless the cursor blocks, and returns the bytes that it made. */
+    /** Does some of what is left, unless bytes or memory are missing, and returns the bytes that it made. */
     long step(MessageCursor input) {
         if (uncopied.length() > 0) {
             return copy(input);
@@ -74,6 +74,10 @@ final class VectorLoad implements AutoCloseable {
         return inflate(input, codec, range, claimed);
     }
 
+    long bytes() {
+        return buffers.stream().mapToLong(ArrowBuf::capacity).sum();
+    }
+
     /** The complete column, for the caller to close before this. Its contents have not been checked. */
     FieldVector toVector() {
         FieldVector vector = column.field().loaded().createVector(allocator);
@@ -94,8 +98,10 @@ final class VectorLoad implements AutoCloseable {
     }
 
     private void startCopy(Range range) {
-        allocate(range.length());
-        uncopied = range;
+        if (memory.mayGrow(range.length())) {
+            allocate(range.length());
+            uncopied = range;
+        }
     }
 
     private int copy(MessageCursor input) {
@@ -117,12 +123,12 @@ final class VectorLoad implements AutoCloseable {
         }
         int length = Faults.checkLimit("a decompressed buffer", claimed, BufferCodec.MAX_BUFFER_BYTES);
         ByteBuffer bytes = input.read(range.offset(), packed);
-        if (bytes == null) {
+        if (bytes == null || !memory.mayGrow(2L * length)) {
             return 0;
         }
         ArrowBuf target = allocate(length);
         if (length > 0) {
-            try (MemoryCharge ignored = memory.charge(length)) {
+            try (MemoryCharge ignored = memory.pool().charge(length)) {
                 byte[] plain = new byte[length];
                 codec.inflate(bytes.position(Long.BYTES), plain);
                 target.setBytes(0, plain);

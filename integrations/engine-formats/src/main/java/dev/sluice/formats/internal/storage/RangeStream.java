@@ -9,6 +9,7 @@ public interface RangeStream {
     /**
      * Null if these bytes are at hand, or else what to wait for before asking again. They lie within one of the stream's
      * ranges. What comes before {@code offset} is given up, so it never falls. A read that failed is thrown from here.
+     * It is {@link SourceMemory#PAUSE} if memory has to be reserved first.
      */
     @Nullable
     CompletableFuture<?> await(long offset, int length);
@@ -18,4 +19,7 @@ public interface RangeStream {
      * array. They hold until the next {@link #await}.
      */
     ByteBuffer bytes(long offset, int length);
+
+    /** Gives up what comes before {@code end} now, without waiting for the next {@link #await}. */
+    void giveUp(long end);
 }

@@ -1,7 +1,6 @@
 package dev.sluice.formats.internal.storage;
 
 import dev.sluice.connector.ScanContext;
-import dev.sluice.memory.MemoryPool;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -33,12 +32,13 @@ public final class ReadAhead implements AutoCloseable {
     }
 
     /** Starts to read. Each stream's ranges are in the order of their offsets. */
-    public static ReadAhead of(InputFile file, List<List<Range>> streams, ScanContext scan) {
+    public static ReadAhead of(InputFile file, List<List<Range>> streams, ScanContext scan, SourceMemory memory) {
         long budget = Math.max(MIN_BUDGET, Math.min(MAX_BUDGET, scan.task().memoryLimit() / BUDGETS_IN_LIMIT));
-        return of(file, streams, scan.memory(), scan.task().blockingExecutor(), budget);
+        return of(file, streams, memory, scan.task().blockingExecutor(), budget);
     }
 
-    static ReadAhead of(InputFile file, List<List<Range>> streams, MemoryPool memory, Executor blocking, long budget) {
+    static ReadAhead of(
+            InputFile file, List<List<Range>> streams, SourceMemory memory, Executor blocking, long budget) {
         List<List<Range>> spans = new ArrayList<>(streams.size());
         double total = 0;
         for (List<Range> ranges : streams) {

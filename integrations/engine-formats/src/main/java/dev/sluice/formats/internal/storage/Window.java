@@ -2,7 +2,6 @@ package dev.sluice.formats.internal.storage;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import dev.sluice.memory.MemoryPool;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
@@ -20,10 +19,10 @@ final class Window implements AutoCloseable {
     private final HeapBuffer buffer;
     private CompletableFuture<?> read = NO_READ;
 
-    Window(MemoryPool memory, long offset, int length) {
+    Window(HeapBuffer buffer, long offset, int length) {
         this.offset = offset;
         this.length = length;
-        this.buffer = HeapBuffer.take(memory, length);
+        this.buffer = buffer;
     }
 
     /** Starts one read that fills all of these, and returns it. */

@@ -4,7 +4,6 @@ import static dev.sluice.error.ErrorCode.MALFORMED_FILE;
 import static dev.sluice.error.ErrorCode.MEMORY_LIMIT;
 
 import dev.sluice.error.SluiceException;
-import dev.sluice.memory.MemoryPool;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayDeque;
@@ -33,7 +32,7 @@ final class WindowedStream implements RangeStream {
     private final List<Range> spans;
     private final long share;
     private final int windowLength;
-    private final MemoryPool memory;
+    private final SourceMemory memory;
     private final Consumer<List<Window>> filler;
     private final Deque<Window> windows = new ArrayDeque<>(4);
     private long held;
@@ -46,7 +45,7 @@ final class WindowedStream implements RangeStream {
     /** The window with the bytes that were last found to be at hand. */
     private @Nullable Window current;
 
-    WindowedStream(InputFile file, List<Range> spans, long share, MemoryPool memory, Consumer<List<Window>> filler) {
+    WindowedStream(InputFile file, List<Range> spans, long share, SourceMemory memory, Consumer<List<Window>> filler) {
         this.file = file;
         this.spans = spans;
         this.share = Math.max(MIN_WINDOW, share);
@@ -82,7 +81,9 @@ final class WindowedStream implements RangeStream {
         current = null;
         dropUpTo(offset);
         List<Window> added = new ArrayList<>(2);
-        addNeededWindow(offset, length, added);
+        if (!addNeededWindow(offset, length, added)) {
+            return SourceMemory.PAUSE;
+        }
         addEarlyWindows(added);
         filler.accept(added);
 
@@ -100,7 +101,7 @@ final class WindowedStream implements RangeStream {
             }
         }
         current = stitch(offset, length);
-        return null;
+        return current == null ? SourceMemory.PAUSE : null;
     }
 
     @Override
@@ -108,6 +109,12 @@ final class WindowedStream implements RangeStream {
         return length == 0
                 ? ByteBuffer.allocate(0).order(ByteOrder.LITTLE_ENDIAN)
                 : Objects.requireNonNull(current, "no bytes are at hand").bytes(offset, length);
+    }
+
+    @Override
+    public void giveUp(long end) {
+        current = null;
+        dropUpTo(end);
     }
 
     /** Adds the windows that the share and the memory limit have room for. The caller starts to fill them. */
@@ -125,12 +132,13 @@ final class WindowedStream implements RangeStream {
         dropUpTo(Long.MAX_VALUE);
     }
 
-    private void addNeededWindow(long offset, int length, List<Window> added) {
+    /** Returns false if memory has to be reserved first. */
+    private boolean addNeededWindow(long offset, int length, List<Window> added) {
         if (length < 0 || offset < (windows.isEmpty() ? unread : windows.getFirst().offset)) {
             throw misplaced(file, offset, length);
         }
         if (length <= unread - offset) {
-            return;
+            return true;
         }
         long from = Math.max(unread, offset);
         unread = from;
@@ -141,9 +149,14 @@ final class WindowedStream implements RangeStream {
             throw misplaced(file, offset, length);
         }
         int needed = (int) (offset + length - from);
-        if (usual <= needed || !tryToAdd(usual, added)) {
-            add(needed, added);
+        if (usual > needed && tryToAdd(usual, added)) {
+            return true;
         }
+        HeapBuffer buffer = memory.tryTake(needed, 0);
+        if (buffer != null) {
+            add(buffer, needed, added);
+        }
+        return buffer != null;
     }
 
     /** Moves {@code unread} into a span, and returns the length of a window there, or 0 after the last. */
@@ -160,7 +173,7 @@ final class WindowedStream implements RangeStream {
 
     private boolean tryToAdd(int length, List<Window> added) {
         try {
-            add(length, added);
+            add(memory.take(length), length, added);
             return true;
         } catch (SluiceException e) {
             if (e.code() != MEMORY_LIMIT) {
@@ -170,15 +183,16 @@ final class WindowedStream implements RangeStream {
         }
     }
 
-    private void add(int length, List<Window> added) {
-        Window window = new Window(memory, unread, length);
+    private void add(HeapBuffer buffer, int length, List<Window> added) {
+        Window window = new Window(buffer, unread, length);
         windows.addLast(window);
         added.add(window);
         held += length;
         unread += length;
     }
 
-    private Window stitch(long offset, int length) {
+    /** Null if memory has to be reserved first. */
+    private @Nullable Window stitch(long offset, int length) {
         long covered = offset;
         for (Window window : windows) {
             covered = window.offset <= covered ? window.end() : covered;
@@ -186,7 +200,11 @@ final class WindowedStream implements RangeStream {
         if (covered < offset + length) {
             throw misplaced(file, offset, length);
         }
-        Window whole = new Window(memory, offset, length);
+        HeapBuffer buffer = memory.tryTake(length, 0);
+        if (buffer == null) {
+            return null;
+        }
+        Window whole = new Window(buffer, offset, length);
         windows.forEach(window -> window.copyTo(whole));
         dropUpTo(whole.end());
         windows.addFirst(whole);

@@ -5,6 +5,8 @@ import dev.sluice.batch.Column;
 import dev.sluice.connector.BatchSource;
 import dev.sluice.connector.ScanContext;
 import dev.sluice.connector.Split;
+import dev.sluice.formats.internal.storage.Recycler;
+import dev.sluice.formats.internal.storage.SourceMemory;
 import dev.sluice.type.RowType;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,18 +19,17 @@ import org.jspecify.annotations.Nullable;
  *
  * @param constants the scan's columns that the file does not give: its partition's values, and nulls for those it lacks
  */
-record FileSplit(FilePiece piece, Map<String, @Nullable Object> constants) implements Split {
+record FileSplit(FilePiece piece, Map<String, @Nullable Object> constants, Recycler recycler) implements Split {
     BatchSource open(ScanContext scan) {
-        if (constants.isEmpty()) {
-            return piece.open(scan);
-        }
         // A join may have added a filter since the file was listed.
         try (ConstantFilter filter = new ConstantFilter(scan)) {
             if (!filter.keeps(constants)) {
                 return () -> null;
             }
         }
-        BatchSource stored = piece.open(StoredScan.of(scan, constants.keySet()));
+        SourceMemory memory =
+                new SourceMemory(scan.memory(), recycler, scan.task().batchBytes() / 4);
+        BatchSource stored = piece.open(StoredScan.of(scan, constants.keySet()), memory);
         return new BatchSource() {
             @Override
             public @Nullable CompletableFuture<?> isBlocked() {
@@ -36,7 +37,15 @@ record FileSplit(FilePiece piece, Map<String, @Nullable Object> constants) imple
             }
 
             @Override
+            public long neededBytes() {
+                return memory.neededBytes();
+            }
+
+            @Override
             public @Nullable Batch next() {
+                if (constants.isEmpty()) {
+                    return stored.next();
+                }
                 try (Batch batch = stored.next()) {
                     return batch == null ? null : withConstants(batch, scan);
                 }

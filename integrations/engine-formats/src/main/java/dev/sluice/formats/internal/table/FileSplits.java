@@ -7,6 +7,7 @@ import dev.sluice.connector.ScanContext;
 import dev.sluice.connector.Split;
 import dev.sluice.connector.SplitSource;
 import dev.sluice.error.SluiceException;
+import dev.sluice.formats.internal.storage.Recycler;
 import dev.sluice.formats.internal.storage.TaskExecutor;
 import dev.sluice.type.RowType;
 import java.util.ArrayDeque;
@@ -34,6 +35,7 @@ final class FileSplits implements SplitSource {
     private final PartitionColumns partitions;
     private final ScanContext scan;
     private final Executor blocking;
+    private final Recycler recycler;
 
     // Guarded by this.
     private final ConstantFilter filter;
@@ -53,6 +55,7 @@ final class FileSplits implements SplitSource {
         this.partitions = partitions;
         this.scan = scan;
         this.blocking = new TaskExecutor(scan.task());
+        this.recycler = new Recycler(scan.task().memoryLimit());
         this.filter = new ConstantFilter(scan);
     }
 
@@ -67,6 +70,7 @@ final class FileSplits implements SplitSource {
     public synchronized void close() {
         closed = true;
         filter.close();
+        recycler.close();
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // The callback fails the answer with whatever goes wrong.
@@ -142,7 +146,7 @@ final class FileSplits implements SplitSource {
         }
         return contents.split(StoredScan.of(scan, constants.keySet()))
                 .thenApply(pieces -> pieces.stream()
-                        .<Split>map(piece -> new FileSplit(piece, constants))
+                        .<Split>map(piece -> new FileSplit(piece, constants, recycler))
                         .toList());
     }
 }

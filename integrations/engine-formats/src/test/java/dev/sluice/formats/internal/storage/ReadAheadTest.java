@@ -49,6 +49,7 @@ class ReadAheadTest {
 
     private final Engine engine = Engine.builder().memoryLimit(16 * MB).build();
     private final MemoryPool memory = engine.memory();
+    private final SourceMemory sourceMemory = new SourceMemory(memory, new Recycler(0), Long.MAX_VALUE);
     private final MemoryStorage storage = new MemoryStorage();
     private final InputFile file = storage.put("data", BYTES);
     private final Queue<Runnable> jobs = new ArrayDeque<>();
@@ -257,11 +258,27 @@ class ReadAheadTest {
     }
 
     @Test
+    void anErrorFromTheHostCancelsTheRequestsBeforeIt() {
+        CompletableFuture<ByteBuffer> first = new CompletableFuture<>();
+        InputFile broken = new HostFile("data", 4 * MB, (name, offset, length) -> {
+            if (offset > 0) {
+                throw new NoClassDefFoundError("Client");
+            }
+            return first;
+        });
+        try (ReadAhead ahead = open(broken, streams(new Range(0, 10), new Range(2 * MB, 10)), MB)) {
+            assertThat(first).isCancelled();
+            assertFails(() -> ahead.stream(0).await(0, 1), SOURCE_FAILED, "data");
+        }
+    }
+
+    @Test
     void anExecutorThatRefusesFailsTheRead() throws IOException {
         Executor full = job -> {
             throw new RejectedExecutionException();
         };
-        try (ReadAhead ahead = ReadAhead.of(local(folder, new byte[10]), streams(new Range(0, 10)), memory, full, MB)) {
+        try (ReadAhead ahead =
+                ReadAhead.of(local(folder, new byte[10]), streams(new Range(0, 10)), sourceMemory, full, MB)) {
             assertFails(() -> ahead.stream(0).await(0, 1), REJECTED, "data");
         }
     }
@@ -285,7 +302,7 @@ class ReadAheadTest {
     }
 
     private ReadAhead open(InputFile input, List<List<Range>> streams, long budget) {
-        return ReadAhead.of(input, streams, memory, jobs::add, budget);
+        return ReadAhead.of(input, streams, sourceMemory, jobs::add, budget);
     }
 
     private void expect(RangeStream stream, long offset, int length) {

@@ -9,6 +9,7 @@ import dev.sluice.connector.ScanContext;
 import dev.sluice.formats.internal.storage.InputFile;
 import dev.sluice.formats.internal.storage.Range;
 import dev.sluice.formats.internal.storage.ReadAhead;
+import dev.sluice.formats.internal.storage.SourceMemory;
 import dev.sluice.type.RowType;
 import dev.sluice.type.Type;
 import java.util.ArrayList;
@@ -71,15 +72,15 @@ final class LinesFormat implements FileFormat {
             long offset = lines.get(0).length() + 1L;
             for (String line : lines.subList(1, lines.size())) {
                 Range range = new Range(offset, line.length());
-                pieces.add(later -> open(range, later));
+                pieces.add((later, memory) -> open(range, later, memory));
                 offset = range.end() + 1;
             }
             return completedFuture(pieces);
         }
 
-        private BatchSource open(Range line, ScanContext scan) {
+        private BatchSource open(Range line, ScanContext scan, SourceMemory memory) {
             opened.add(scan);
-            ReadAhead ahead = ReadAhead.of(file, List.of(List.of(line)), scan);
+            ReadAhead ahead = ReadAhead.of(file, List.of(List.of(line)), scan, memory);
             return new BatchSource() {
                 private boolean read;
 

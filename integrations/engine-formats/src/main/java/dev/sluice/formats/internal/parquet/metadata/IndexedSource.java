@@ -8,6 +8,7 @@ import dev.sluice.formats.internal.parquet.read.RowGroupSource;
 import dev.sluice.formats.internal.storage.InputFile;
 import dev.sluice.formats.internal.storage.RangeStream;
 import dev.sluice.formats.internal.storage.ReadAhead;
+import dev.sluice.formats.internal.storage.SourceMemory;
 import java.io.ByteArrayInputStream;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -19,18 +20,21 @@ final class IndexedSource implements BatchSource {
     private final InputFile file;
     private final GroupPlanner planner;
     private final ScanContext scan;
+    private final SourceMemory memory;
     private final ReadAhead indexes;
     private int accepted;
     private @Nullable BatchSource rows;
 
-    IndexedSource(InputFile file, GroupPlanner planner, ScanContext scan) {
+    IndexedSource(InputFile file, GroupPlanner planner, ScanContext scan, SourceMemory memory) {
         this.file = file;
         this.planner = planner;
         this.scan = scan;
+        this.memory = memory;
         this.indexes = ReadAhead.of(
                 file,
                 planner.indexes().stream().map(index -> List.of(index.bytes())).toList(),
-                scan);
+                scan,
+                memory);
     }
 
     @Override
@@ -42,7 +46,7 @@ final class IndexedSource implements BatchSource {
             }
             indexes.close();
             RowGroupPlan plan = planner.plan();
-            rows = plan.rows().isEmpty() ? () -> null : new RowGroupSource(file, plan, scan);
+            rows = plan.rows().isEmpty() ? () -> null : new RowGroupSource(file, plan, scan, memory);
         }
         return rows.isBlocked();
     }

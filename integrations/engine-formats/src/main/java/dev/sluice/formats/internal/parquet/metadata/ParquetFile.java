@@ -5,6 +5,7 @@ import dev.sluice.connector.ScanContext;
 import dev.sluice.error.SluiceException;
 import dev.sluice.formats.internal.parquet.read.RowGroupSource;
 import dev.sluice.formats.internal.storage.InputFile;
+import dev.sluice.formats.internal.storage.SourceMemory;
 import dev.sluice.formats.internal.table.FileContents;
 import dev.sluice.formats.internal.table.FilePiece;
 import dev.sluice.type.RowType;
@@ -47,19 +48,19 @@ record ParquetFile(
         List<Condition> conditions = Condition.of(scan, schema);
         return CompletableFuture.completedFuture(groups.stream()
                 .filter(group -> group.mayMatch(conditions))
-                .<FilePiece>map(group -> opened -> open(group, opened))
+                .<FilePiece>map(group -> (opened, memory) -> open(group, opened, memory))
                 .toList());
     }
 
     /** The statistics are asked again, since a join's filters arrive while the scan runs. */
-    private BatchSource open(StoredGroup group, ScanContext scan) {
+    private BatchSource open(StoredGroup group, ScanContext scan, SourceMemory memory) {
         List<Condition> conditions = Condition.of(scan, schema);
         if (!group.mayMatch(conditions)) {
             return () -> null;
         }
         GroupPlanner planner = new GroupPlanner(this, group, scan.columns(), conditions);
         return planner.indexes().isEmpty()
-                ? new RowGroupSource(file, planner.plan(), scan)
-                : new IndexedSource(file, planner, scan);
+                ? new RowGroupSource(file, planner.plan(), scan, memory)
+                : new IndexedSource(file, planner, scan, memory);
     }
 }

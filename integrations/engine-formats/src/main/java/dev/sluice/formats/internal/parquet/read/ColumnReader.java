@@ -7,6 +7,7 @@ import dev.sluice.connector.ScanContext;
 import dev.sluice.formats.internal.parquet.layout.Chunk;
 import dev.sluice.formats.internal.parquet.layout.Field;
 import dev.sluice.formats.internal.storage.RangeStream;
+import dev.sluice.formats.internal.storage.SourceMemory;
 import dev.sluice.memory.MemoryPool;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
@@ -36,10 +37,10 @@ final class ColumnReader implements AutoCloseable {
 
     /** The leaves' streams come from {@code streams}, in order. */
     ColumnReader(
-            String name, Field field, Map<Integer, Chunk> chunks, Iterator<RangeStream> streams, MemoryPool memory) {
+            String name, Field field, Map<Integer, Chunk> chunks, Iterator<RangeStream> streams, SourceMemory memory) {
         this.name = name;
         this.field = field;
-        this.memory = memory;
+        this.memory = memory.pool();
         for (Field.Leaf leaf : field.leaves()) {
             Chunk chunk = Objects.requireNonNull(chunks.get(leaf.index()));
             if (field instanceof Field.Leaf) {

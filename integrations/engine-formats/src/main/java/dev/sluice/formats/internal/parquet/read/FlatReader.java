@@ -3,7 +3,7 @@ package dev.sluice.formats.internal.parquet.read;
 import dev.sluice.formats.internal.parquet.layout.Chunk;
 import dev.sluice.formats.internal.parquet.layout.Field;
 import dev.sluice.formats.internal.storage.RangeStream;
-import dev.sluice.memory.MemoryPool;
+import dev.sluice.formats.internal.storage.SourceMemory;
 import java.util.Arrays;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +24,7 @@ final class FlatReader extends LeafReader {
     private int[] levels = {};
     private int[] valuePicks = {};
 
-    FlatReader(Field.Leaf leaf, Chunk chunk, RangeStream stream, MemoryPool memory) {
+    FlatReader(Field.Leaf leaf, Chunk chunk, RangeStream stream, SourceMemory memory) {
         super(leaf, chunk, stream, memory);
     }
 

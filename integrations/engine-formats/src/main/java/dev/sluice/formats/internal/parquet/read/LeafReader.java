@@ -3,7 +3,7 @@ package dev.sluice.formats.internal.parquet.read;
 import dev.sluice.formats.internal.parquet.layout.Chunk;
 import dev.sluice.formats.internal.parquet.layout.Field;
 import dev.sluice.formats.internal.storage.RangeStream;
-import dev.sluice.memory.MemoryPool;
+import dev.sluice.formats.internal.storage.SourceMemory;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import org.apache.parquet.format.PageHeader;
@@ -15,9 +15,7 @@ import org.jspecify.annotations.Nullable;
  * there when it is called again. Subclasses find the rows among the entries of a page; this class has the page's values.
  */
 abstract class LeafReader implements AutoCloseable {
-    /** Returned after a long step, so that the driver can stop or yield before the next. */
-    static final CompletableFuture<?> PAUSE = CompletableFuture.completedFuture(null);
-
+    /** A pause follows a longer step, so that the driver can stop or yield before the next. */
     private static final int LONG_STEP_BYTES = 1 << 20;
 
     final Field.Leaf leaf;
@@ -31,10 +29,10 @@ abstract class LeafReader implements AutoCloseable {
     private @Nullable Hybrid codes;
     private @Nullable ValueDecoder decoder;
 
-    LeafReader(Field.Leaf leaf, Chunk chunk, RangeStream stream, MemoryPool memory) {
+    LeafReader(Field.Leaf leaf, Chunk chunk, RangeStream stream, SourceMemory memory) {
         this.leaf = leaf;
-        this.scratch = new Scratch(memory);
-        this.pageScratch = new Scratch(memory);
+        this.scratch = new Scratch(memory.pool());
+        this.pageScratch = new Scratch(memory.pool());
         this.decoded = new Decoded(leaf, scratch);
         this.pages = new PageReader(leaf, chunk, stream, memory);
     }
@@ -79,7 +77,7 @@ abstract class LeafReader implements AutoCloseable {
                 dictionary = new Dictionary(leaf, header, pages.loadDictionary(), scratch);
             } else {
                 loadData();
-                return header.getUncompressed_page_size() > LONG_STEP_BYTES ? PAUSE : null;
+                return header.getUncompressed_page_size() > LONG_STEP_BYTES ? SourceMemory.PAUSE : null;
             }
         }
     }

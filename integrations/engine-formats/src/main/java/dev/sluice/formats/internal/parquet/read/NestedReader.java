@@ -3,7 +3,7 @@ package dev.sluice.formats.internal.parquet.read;
 import dev.sluice.formats.internal.parquet.layout.Chunk;
 import dev.sluice.formats.internal.parquet.layout.Field;
 import dev.sluice.formats.internal.storage.RangeStream;
-import dev.sluice.memory.MemoryPool;
+import dev.sluice.formats.internal.storage.SourceMemory;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -35,7 +35,7 @@ final class NestedReader extends LeafReader {
     private boolean selected;
     private int rowsStarted;
 
-    NestedReader(Field.Leaf leaf, Chunk chunk, RangeStream stream, MemoryPool memory) {
+    NestedReader(Field.Leaf leaf, Chunk chunk, RangeStream stream, SourceMemory memory) {
         super(leaf, chunk, stream, memory);
     }
 
@@ -70,7 +70,7 @@ final class NestedReader extends LeafReader {
                 return null;
             }
         }
-        return PAUSE;
+        return SourceMemory.PAUSE;
     }
 
     @Override

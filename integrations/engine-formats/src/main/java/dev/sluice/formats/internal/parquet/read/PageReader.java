@@ -9,7 +9,7 @@ import dev.sluice.formats.internal.parquet.layout.Field;
 import dev.sluice.formats.internal.parquet.layout.Thrift;
 import dev.sluice.formats.internal.storage.HeapBuffer;
 import dev.sluice.formats.internal.storage.RangeStream;
-import dev.sluice.memory.MemoryPool;
+import dev.sluice.formats.internal.storage.SourceMemory;
 import java.io.ByteArrayInputStream;
 import java.io.EOFException;
 import java.io.IOException;
@@ -32,10 +32,13 @@ final class PageReader implements AutoCloseable {
     private static final int MAX_HEADER_BYTES = 16 << 20;
     private static final int MAX_PAGE_BYTES = 1 << 30;
 
+    /** A dictionary is held as decoded values, and again as a column. */
+    private static final long DICTIONARY_COPIES = 2;
+
     private final Field.Leaf leaf;
     private final Chunk chunk;
     private final RangeStream stream;
-    private final MemoryPool memory;
+    private final SourceMemory memory;
 
     private int extent = -1;
     private long extentEnd;
@@ -45,7 +48,7 @@ final class PageReader implements AutoCloseable {
     private @Nullable PageHeader header;
     private @Nullable HeapBuffer buffer;
 
-    PageReader(Field.Leaf leaf, Chunk chunk, RangeStream stream, MemoryPool memory) {
+    PageReader(Field.Leaf leaf, Chunk chunk, RangeStream stream, SourceMemory memory) {
         this.leaf = leaf;
         this.chunk = chunk;
         this.stream = stream;
@@ -102,13 +105,16 @@ final class PageReader implements AutoCloseable {
     /** Null once the page can be loaded, or else what to wait for. */
     @Nullable
     CompletableFuture<?> awaitBody() {
-        return stream.await(position, Objects.requireNonNull(header).getCompressed_page_size());
+        PageHeader page = Objects.requireNonNull(header);
+        close();
+        CompletableFuture<?> wait = stream.await(position, page.getCompressed_page_size());
+        return wait != null || makeRoom(page) ? wait : SourceMemory.PAUSE;
     }
 
     /** Moves past a dictionary page, and returns its values. */
     ByteBuffer loadDictionary() {
         PageHeader page = Objects.requireNonNull(header);
-        return decompress(takeBody(page), page.getUncompressed_page_size());
+        return decompressWhole(takeBody(page), page);
     }
 
     /** Moves past a data page, and returns it. */
@@ -116,8 +122,7 @@ final class PageReader implements AutoCloseable {
         PageHeader page = Objects.requireNonNull(header);
         ByteBuffer body = takeBody(page);
         if (page.getType() == PageType.DATA_PAGE) {
-            return Page.of(
-                    leaf, page.getData_page_header(), decompress(body, page.getUncompressed_page_size()), scratch);
+            return Page.of(leaf, page.getData_page_header(), decompressWhole(body, page), scratch);
         }
         DataPageHeaderV2 data = page.getData_page_header_v2();
         ByteBuffer levels = Page.take(
@@ -180,6 +185,36 @@ final class PageReader implements AutoCloseable {
         return body;
     }
 
+    /** Takes the buffer to decompress a page into. Returns false if memory has to be reserved first. */
+    private boolean makeRoom(PageHeader page) {
+        int length = page.getCompressed_page_size();
+        boolean compressed = chunk.codec() != CompressionCodec.UNCOMPRESSED;
+        if (compressed) {
+            BadPageException.check(page.getUncompressed_page_size() >= 0, "a page has a negative size");
+            BadPageException.check(
+                    page.getUncompressed_page_size() <= length * Codecs.greatestRatio(chunk.codec()),
+                    "a page is too short for the size that it says");
+            length = page.getUncompressed_page_size();
+        }
+        long besides = page.getType() == PageType.DICTIONARY_PAGE ? DICTIONARY_COPIES * length : 0;
+        if (!compressed
+                || (page.getType() == PageType.DATA_PAGE_V2
+                        && !page.getData_page_header_v2().isIs_compressed())) {
+            return memory.mayGrow(besides);
+        }
+        buffer = memory.tryTake(length, besides);
+        return buffer != null;
+    }
+
+    /** For a page of which nothing is read in its stored form. */
+    private ByteBuffer decompressWhole(ByteBuffer body, PageHeader page) {
+        ByteBuffer plain = decompress(body, page.getUncompressed_page_size());
+        if (buffer != null) {
+            stream.giveUp(position);
+        }
+        return plain;
+    }
+
     private ByteBuffer decompress(ByteBuffer compressed, int length) {
         BadPageException.check(length >= 0, "a page has a negative size");
         if (chunk.codec() == CompressionCodec.UNCOMPRESSED) {
@@ -188,12 +223,8 @@ final class PageReader implements AutoCloseable {
         if (length == 0) {
             return ByteBuffer.allocate(0);
         }
-        BadPageException.check(
-                length <= compressed.remaining() * Codecs.greatestRatio(chunk.codec()),
-                "a page is too short for the size that it says");
-        close();
-        buffer = HeapBuffer.take(memory, length);
-        Codecs.decompress(chunk.codec(), compressed, buffer.array(), length);
-        return ByteBuffer.wrap(buffer.array(), 0, length).order(LITTLE_ENDIAN);
+        byte[] plain = Objects.requireNonNull(buffer).array();
+        Codecs.decompress(chunk.codec(), compressed, plain, length);
+        return ByteBuffer.wrap(plain, 0, length).order(LITTLE_ENDIAN);
     }
 }

@@ -19,6 +19,7 @@ import dev.sluice.formats.internal.storage.InputFile;
 import dev.sluice.formats.internal.storage.Range;
 import dev.sluice.formats.internal.storage.RangeStream;
 import dev.sluice.formats.internal.storage.ReadAhead;
+import dev.sluice.formats.internal.storage.SourceMemory;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Iterator;
@@ -62,7 +63,7 @@ public final class RowGroupSource implements BatchSource {
     private @Nullable ColumnReader current;
     private @Nullable CompletableFuture<?> wait;
 
-    public RowGroupSource(InputFile file, RowGroupPlan plan, ScanContext scan) {
+    public RowGroupSource(InputFile file, RowGroupPlan plan, ScanContext scan, SourceMemory memory) {
         this.file = file;
         this.plan = plan;
         this.scan = scan;
@@ -71,12 +72,12 @@ public final class RowGroupSource implements BatchSource {
                 .map(leaf -> Objects.requireNonNull(plan.chunks().get(leaf.index())))
                 .map(chunk -> chunk.extents().stream().map(Chunk.Extent::bytes).toList())
                 .toList();
-        this.bytes = ReadAhead.of(file, ranges, scan);
+        this.bytes = ReadAhead.of(file, ranges, scan, memory);
         Iterator<RangeStream> streams =
                 IntStream.range(0, ranges.size()).mapToObj(bytes::stream).iterator();
         for (Field field : plan.fields()) {
             String name = scan.columns().name(columns.size());
-            columns.add(new ColumnReader(name, field, plan.chunks(), streams, scan.memory()));
+            columns.add(new ColumnReader(name, field, plan.chunks(), streams, memory));
         }
         turns.addAll(columns);
     }
