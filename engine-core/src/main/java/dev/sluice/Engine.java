@@ -2,6 +2,7 @@ package dev.sluice;
 
 import dev.sluice.internal.check.Arguments;
 import dev.sluice.internal.memory.Pool;
+import dev.sluice.internal.scheduler.HostExecutor;
 import dev.sluice.internal.scheduler.PoolScheduler;
 import dev.sluice.internal.spill.SpillStore;
 import dev.sluice.internal.task.Defaults;
@@ -46,13 +47,14 @@ public final class Engine implements AutoCloseable {
     private final SpillStore disk;
     private final TaskRegistry tasks;
     private final List<ExecutorService> ownExecutors = new ArrayList<>();
+    private final @Nullable HostExecutor hostExecutor;
     private final AtomicBoolean closed = new AtomicBoolean();
 
     private Engine(Builder builder) {
         long limit = builder.memoryLimit > 0 ? builder.memoryLimit : Defaults.memoryLimit();
         ForkJoinPool pool = builder.pool != null ? builder.pool : own(Defaults.driverPool(builder.threads));
-        Executor blocking =
-                builder.blockingExecutor != null ? builder.blockingExecutor : own(Defaults.blockingExecutor());
+        this.hostExecutor = builder.blockingExecutor == null ? null : new HostExecutor(builder.blockingExecutor);
+        Executor blocking = hostExecutor != null ? hostExecutor : own(Defaults.blockingExecutor());
         ScheduledExecutorService timer = builder.timer != null ? builder.timer : own(Defaults.timer());
         Executor freer = own(Defaults.pageFreer());
         this.memory = builder.allocator == null
@@ -130,6 +132,9 @@ public final class Engine implements AutoCloseable {
             return;
         }
         awaitOwnThreads();
+        if (hostExecutor != null && memory.usedBytes() > 0) {
+            hostExecutor.awaitJobs(BLOCKING_CALL_GRACE_SECONDS, TimeUnit.SECONDS);
+        }
         memory.close();
         tasks.checkNothingIsHeld();
     }
