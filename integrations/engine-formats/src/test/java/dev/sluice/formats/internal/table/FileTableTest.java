@@ -147,6 +147,18 @@ class FileTableTest {
     }
 
     @Test
+    void thePiecesOfAScanShareArraysThatTheNextScanNeverSees() throws IOException {
+        write("1", ("a" + ("\n" + "0".repeat(20_000)).repeat(49)).split("\n", -1));
+        rows(scan(table()));
+        List<byte[]> first = List.copyOf(format.arrays);
+        assertThat(first).hasSizeBetween(1, 4);
+
+        format.arrays.clear();
+        rows(scan(table()));
+        assertThat(first.stream().noneMatch(format.arrays::contains)).isTrue();
+    }
+
+    @Test
     void contentsAreCachedWithinABound() {
         rows(scan(hosted(3, 3 * LinesFormat.CONTENTS_BYTES)));
         assertThat(format.described).isEmpty();

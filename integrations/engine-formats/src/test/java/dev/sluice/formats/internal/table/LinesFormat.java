@@ -12,9 +12,12 @@ import dev.sluice.formats.internal.storage.ReadAhead;
 import dev.sluice.formats.internal.storage.SourceMemory;
 import dev.sluice.type.RowType;
 import dev.sluice.type.Type;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
 
@@ -24,6 +27,7 @@ final class LinesFormat implements FileFormat {
 
     final List<String> described = new CopyOnWriteArrayList<>();
     final List<ScanContext> opened = new CopyOnWriteArrayList<>();
+    final Set<byte[]> arrays = ConcurrentHashMap.newKeySet();
 
     @Override
     public String name() {
@@ -90,14 +94,15 @@ final class LinesFormat implements FileFormat {
                 }
 
                 @Override
+                @SuppressWarnings("ByteBufferBackingArray") // Only the array's identity is wanted.
                 public Batch next() {
                     if (read) {
                         return null;
                     }
                     read = true;
-                    String[] cells = UTF_8.decode(ahead.stream(0).bytes(line.offset(), (int) line.length()))
-                            .toString()
-                            .split(" ", -1);
+                    ByteBuffer bytes = ahead.stream(0).bytes(line.offset(), (int) line.length());
+                    arrays.add(bytes.array());
+                    String[] cells = UTF_8.decode(bytes).toString().split(" ", -1);
                     List<Integer> row = scan.columns().names().stream()
                             .map(name -> Integer.valueOf(cells[type.indexOf(name)]))
                             .toList();
