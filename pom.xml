@@ -23,6 +23,7 @@
     <module>engine-core</module>
     <module>engine-operators</module>
     <module>integrations/engine-formats</module>
+    <module>integrations/engine-sql</module>
     <module>engine-bench</module>
     <module>engine-stress</module>
   </modules>
@@ -57,6 +58,16 @@
         <groupId>dev.sluice</groupId>
         <artifactId>engine-formats</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.sluice</groupId>
+        <artifactId>engine-sql</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>info.picocli</groupId>
+        <artifactId>picocli</artifactId>
+        <version>4.7.7</version>
       </dependency>
       <dependency>
         <groupId>org.apache.arrow</groupId>

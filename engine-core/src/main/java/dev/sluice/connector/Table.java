@@ -11,6 +11,11 @@ public interface Table {
         return getClass().getSimpleName();
     }
 
+    /** Estimates for an optimizer. The engine itself never asks for them. */
+    default TableStatistics statistics() {
+        return TableStatistics.UNKNOWN;
+    }
+
     /**
      * The table as one task sees it. A task takes one snapshot when it starts, however often its plan scans the table,
      * and closes it when it completes. This must not wait: leave I/O to the splits.

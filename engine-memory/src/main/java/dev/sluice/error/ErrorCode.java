@@ -42,6 +42,10 @@ public enum ErrorCode {
     LIMIT_EXCEEDED(USER),
     /** A function of the user's threw, or gave a result other than it declared; the cause says how. */
     FUNCTION_FAILED(USER),
+    /** SQL text cannot be parsed, or names or types in it are wrong; the message has the line and column. */
+    INVALID_SQL(USER),
+    /** SQL is valid but has a construct that the engine does not run, which the message names. */
+    UNSUPPORTED_SQL(USER),
     /** A path names no file, or a folder or pattern has none. */
     FILE_NOT_FOUND(USER),
     /** A file can be read in more than one way; the message names the option that settles it. */

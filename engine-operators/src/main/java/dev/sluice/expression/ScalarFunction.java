@@ -28,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 public final class ScalarFunction {
     private final String name;
     private final Definition definition;
+    private final boolean deterministic;
 
     /** A function of three values. */
     @FunctionalInterface
@@ -44,7 +45,8 @@ public final class ScalarFunction {
         }
     }
 
-    private ScalarFunction(String name, Definition definition) {
+    private ScalarFunction(String name, Definition definition, boolean deterministic) {
+        this.deterministic = deterministic;
         this.name = name;
         this.definition = definition;
     }
@@ -129,7 +131,12 @@ public final class ScalarFunction {
 
     /** The same function, which is called anew for each row and each use. */
     public ScalarFunction nondeterministic() {
-        return new ScalarFunction(name, definition.nondeterministic());
+        return new ScalarFunction(name, definition.nondeterministic(), false);
+    }
+
+    /** False once it is marked {@link #nondeterministic}. */
+    public boolean isDeterministic() {
+        return deterministic;
     }
 
     /** This function of some expressions or Java values. Numbers are widened to the declared types. */
@@ -145,7 +152,8 @@ public final class ScalarFunction {
     private static ScalarFunction define(String name, List<Type> arguments, Type result, Kernel kernel) {
         return new ScalarFunction(
                 requireNonNull(name, "name"),
-                UserKernels.define(name, arguments, requireNonNull(result, "result"), kernel));
+                UserKernels.define(name, arguments, requireNonNull(result, "result"), kernel),
+                true);
     }
 
     // A lambda that declares the wrong class fails on its first call, with an error that names both classes.

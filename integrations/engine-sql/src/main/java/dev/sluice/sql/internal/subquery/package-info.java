@@ -1,0 +1,5 @@
+/** Turns subqueries into joins. */
+@NullMarked
+package dev.sluice.sql.internal.subquery;
+
+import org.jspecify.annotations.NullMarked;
