@@ -80,7 +80,7 @@ public final class ConstantFolder implements AutoCloseable {
         }
         Term folded = term.withArguments(term.form() == Term.Form.IN ? inOperandType(arguments) : arguments)
                 .inTask(task);
-        return constant ? compute(folded) : folded;
+        return constant ? compute(folded) : DateComparisons.narrow(folded);
     }
 
     private Term valueOf(Term parameter) {
