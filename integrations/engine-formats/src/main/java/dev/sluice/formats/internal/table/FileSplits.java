@@ -106,7 +106,8 @@ final class FileSplits implements SplitSource {
                 return nextFile == files.size() ? null : CompletableFuture.runAsync(() -> {}, blocking);
             }
             if (!ahead.element().isDone()) {
-                return ahead.element();
+                // A host may fail a read under a lock that its reader, which is called under this monitor, also takes.
+                return ahead.element().whenCompleteAsync((described, failure) -> {}, blocking);
             }
             splits.addAll(ahead.remove().join());
         }
