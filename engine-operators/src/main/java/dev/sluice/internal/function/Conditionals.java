@@ -1,5 +1,8 @@
 package dev.sluice.internal.function;
 
+import static dev.sluice.error.ErrorCode.TOO_MANY_ROWS;
+
+import dev.sluice.error.SluiceException;
 import dev.sluice.internal.evaluate.Kernel;
 import dev.sluice.internal.evaluate.Register;
 import dev.sluice.internal.evaluate.Term;
@@ -31,7 +34,28 @@ final class Conditionals {
                         "`a = b`, where null is a value like any other.",
                         distinctness(Comparison.EQUAL))
                 .add("greatest(value T, ...)", "T", "The largest value; null only if all are.", extreme(1))
-                .add("least(value T, ...)", "T", "The smallest value; null only if all are.", extreme(-1));
+                .add("least(value T, ...)", "T", "The smallest value; null only if all are.", extreme(-1))
+                .add(
+                        "single_value(value T, rows BIGINT)",
+                        "T",
+                        "The value of a subquery that gave so many rows. More than one is `TOO_MANY_ROWS`.",
+                        Conditionals::singleValue);
+    }
+
+    private static Term singleValue(String name, List<Term> arguments) {
+        Definition.requireCount(name, arguments, 2);
+        if (!arguments.get(1).type().isInteger()) {
+            throw Definition.mismatch(name, arguments);
+        }
+        return Term.call(name, arguments.get(0).type(), arguments, call -> {
+            Register rows = call.argument(1);
+            for (int row = 0; row < call.count(); row++) {
+                if (!rows.isNull(row) && rows.longs()[row] > 1) {
+                    throw new SluiceException(TOO_MANY_ROWS, "a subquery used as a value gave more than one row");
+                }
+                call.result().set(row, call.argument(0), row);
+            }
+        });
     }
 
     private static Term nullIf(String name, List<Term> arguments) {

@@ -17,7 +17,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Brings a condition into the one form that other rewrites, and the engine's scans, look for. */
-final class Conditions {
+public final class Conditions {
     private static final Map<String, String> MIRRORED =
             Map.of("eq", "eq", "ne", "ne", "lt", "gt", "le", "ge", "gt", "lt", "ge", "le");
     private static final Map<String, String> OPPOSITE = Map.of(
@@ -41,7 +41,7 @@ final class Conditions {
     private Conditions() {}
 
     /** The parts that must all be true. Constants come last in comparisons, and what all arms of an OR share is a part. */
-    static List<Scalar> normalize(Scalar condition) {
+    public static List<Scalar> normalize(Scalar condition) {
         return Scalars.conjuncts(Scalars.rewrite(condition, Conditions::simplify));
     }
 

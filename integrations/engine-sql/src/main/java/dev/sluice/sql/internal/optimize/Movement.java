@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Set;
 
 /** Says where a condition may go without changing an answer or raising an error that the query would not. */
-final class Movement {
+public final class Movement {
     /** Null if any argument is. They fail only by overflow, a risk that is taken so that ordinary conditions can move. */
     private static final Set<String> STRICT = Set.of(
             "eq",
@@ -80,7 +80,7 @@ final class Movement {
     private Movement() {}
 
     /** Whether it may be computed for rows that a join or another condition would have dropped first. */
-    static boolean isFree(Scalar scalar) {
+    public static boolean isFree(Scalar scalar) {
         return Scalars.isDeterministic(scalar) && !Scalars.contains(scalar, Movement::mayFail);
     }
 
