@@ -50,14 +50,16 @@ final class JoinLowering {
             if (key == null) {
                 residual.add(condition);
             } else {
-                Columns on = columns(key.left(), key.right());
+                Columns on = columns(guarded(key.left(), residual), guarded(key.right(), residual));
                 clauses.add(each ->
                         key.nullsMatch() ? each.onNullEqual(on.probe(), on.build()) : each.on(on.probe(), on.build()));
             }
         }
         Scalar unknown = join.unknown();
         if (unknown != null) {
-            Columns on = columns(unknown.arguments().get(0), unknown.arguments().get(1));
+            Columns on = columns(
+                    guarded(unknown.arguments().get(0), residual),
+                    guarded(unknown.arguments().get(1), residual));
             clauses.add(each -> each.onNullAware(on.probe(), on.build()));
         }
         if (!residual.isEmpty()) {
@@ -70,6 +72,21 @@ final class JoinLowering {
             described = clause.apply(described);
         }
         return (join.buildsLeft() ? keyedRight : keyedLeft).join(described);
+    }
+
+    /** A key is computed before the join, so earlier conditions on its side alone must go with it, as in {@code b <> 0 AND x = a / b}. */
+    private Scalar guarded(Scalar key, List<Scalar> earlier) {
+        if (key.arguments().isEmpty() || Scalars.symbols(key).isEmpty()) {
+            return key;
+        }
+        Set<Symbol> ofLeft = new HashSet<>(join.left().outputs());
+        Set<Symbol> side = ofLeft.containsAll(Scalars.symbols(key))
+                ? ofLeft
+                : new HashSet<>(join.right().outputs());
+        List<Scalar> guards = earlier.stream()
+                .filter(condition -> side.containsAll(Scalars.symbols(condition)) && Scalars.isDeterministic(condition))
+                .toList();
+        return guards.isEmpty() ? key : Scalars.call("case", Scalars.and(guards), key);
     }
 
     private Join probing(PlanBuilder right) {
