@@ -1,0 +1,209 @@
+package dev.sluice.sql.internal.calcite;
+
+import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.*;
+
+import dev.sluice.error.ErrorCode;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.parser.babel.Token;
+
+/**
+ * Respells PostgreSQL's tokens as ones that Calcite's grammar takes, each at the position of its source. A word that is no
+ * keyword where it stands becomes a name, and so does a type with all its words; a typed literal becomes a cast. One thread.
+ */
+final class Respelling {
+    private static final Pattern NUMBERED_PARAMETER = Pattern.compile("\\$[1-9]\\d{0,5}");
+    private static final Pattern ONE_UNIT =
+            Pattern.compile("'\\s*(-?\\d{1,6})\\s*([a-z]+?)s?\\s*'", Pattern.CASE_INSENSITIVE);
+    private static final Map<String, Integer> UNITS =
+            Map.of("year", YEAR, "month", MONTH, "day", DAY, "hour", HOUR, "minute", MINUTE, "second", SECOND);
+    private static final Set<Integer> QUERY_STARTS = Set.of(SELECT, WITH, VALUES, TABLE, LPAREN);
+
+    private enum Parentheses {
+        CAST,
+        WINDOW,
+        OTHER
+    }
+
+    private final Tokens source;
+    private final List<Token> tokens = new ArrayList<>();
+    private final List<Integer> parameters = new ArrayList<>();
+    private final Deque<Parentheses> open = new ArrayDeque<>();
+    private int at;
+    private boolean numbered;
+
+    Respelling(Tokens source) {
+        this.source = source;
+        while (at < source.size()) {
+            at += respell();
+        }
+        tokens.add(source.get(at));
+    }
+
+    List<Token> tokens() {
+        return tokens;
+    }
+
+    /** The number of each parameter in the text, in order. */
+    List<Integer> parameters() {
+        return parameters;
+    }
+
+    /** Returns the number of tokens that it took. */
+    private int respell() {
+        String word = source.word(at);
+        int before = source.kind(at - 1);
+        if (source.kind(at) == HOOK || NUMBERED_PARAMETER.matcher(word).matches()) {
+            return parameter(word);
+        }
+        if (word.isEmpty()) {
+            return punctuation();
+        }
+        if (before == INFIX_CAST || (before == AS && open.peek() == Parentheses.CAST)) {
+            int end = TypeName.end(source, at);
+            add(IDENTIFIER, TypeName.text(source, at, end));
+            return end - at;
+        }
+        if (word.equals("interval") && source.kind(at + 1) == QUOTED_STRING) {
+            return interval(source.get(at + 1).image);
+        }
+        if (TypeName.starts(word) && source.kind(TypeName.end(source, at)) == QUOTED_STRING) {
+            int end = TypeName.end(source, at);
+            addCast(source.get(end).image, TypeName.text(source, at, end));
+            return end + 1 - at;
+        }
+        return phrase(word);
+    }
+
+    private int phrase(String word) {
+        if (word.equals("extract") && source.kind(at + 1) == LPAREN && source.kind(at + 3) == FROM) {
+            open.push(Parentheses.OTHER);
+            add(IDENTIFIER, word);
+            add(LPAREN, "(");
+            add(
+                    QUOTED_STRING,
+                    source.kind(at + 2) == QUOTED_STRING ? source.get(at + 2).image : "'" + source.word(at + 2) + "'");
+            add(COMMA, ",");
+            return 4;
+        }
+        if (source.spell(at, List.of("at", "time", "zone"))) {
+            throw Errors.at(
+                    ErrorCode.UNSUPPORTED_SQL, position(), "AT TIME ZONE is not supported. Call at_time_zone(t, zone)");
+        }
+        if (source.spell(at, List.of("with", "ties")) && source.kind(at + 2) != AS && source.kind(at + 2) != LPAREN) {
+            throw Errors.unsupported(position(), "FETCH WITH TIES");
+        }
+        if (source.kind(at - 1) == AS && source.kind(at + 1) == LPAREN && word.equals("materialized")) {
+            return 1;
+        }
+        if (source.kind(at - 1) != AS
+                && (source.spell(at, List.of("limit", "all")) || source.spell(at, List.of("limit", "null")))) {
+            return 2;
+        }
+        Token token = source.get(at);
+        add(Keywords.isKeyword(source, at, open.peek() == Parentheses.WINDOW) ? token.kind : IDENTIFIER, token.image);
+        return 1;
+    }
+
+    private int parameter(String word) {
+        parameters.add(word.isEmpty() ? parameters.size() + 1 : Integer.parseInt(word.substring(1)));
+        boolean mixed = parameters.size() > 1 && word.isEmpty() == numbered;
+        if (mixed) {
+            throw Errors.invalid(position(), "write all parameters as ? or all as $1, $2, ...");
+        }
+        numbered = !word.isEmpty();
+        add(HOOK, "?");
+        return 1;
+    }
+
+    private int punctuation() {
+        Token token = source.get(at);
+        int before = source.kind(at - 1);
+        switch (token.kind) {
+            case LPAREN ->
+                open.push(
+                        before == CAST || before == TRY_CAST
+                                ? Parentheses.CAST
+                                : before == OVER || (before == AS && !QUERY_STARTS.contains(source.kind(at + 1)))
+                                        ? Parentheses.WINDOW
+                                        : Parentheses.OTHER);
+            case RPAREN -> open.poll();
+            case QUOTE, DOUBLE_QUOTE -> throw Errors.invalid(position(), "syntax error: this quote is never closed");
+            case SEMICOLON -> {
+                if (at + 1 < source.size() && source.kind(at + 1) != SEMICOLON) {
+                    throw Errors.unsupported(Tokens.position(source.get(at + 1)), "more than one statement");
+                }
+                return 1;
+            }
+            default -> {}
+        }
+        add(token.kind, token.image);
+        return 1;
+    }
+
+    /** A count of one unit stays a literal, which a window's frame needs. The engine reads all other text. */
+    private int interval(String literal) {
+        String unit = source.word(at + 2).replaceFirst("s$", "");
+        int taken = 2;
+        String text = literal;
+        if (UNITS.containsKey(unit)) {
+            if (source.kind(at + 3) == TO) {
+                throw Errors.at(
+                        ErrorCode.UNSUPPORTED_SQL,
+                        position(),
+                        "an interval with TO is not supported. Write it as in INTERVAL '1 year 2 months'");
+            }
+            if (!literal.matches(unit.equals("second") ? "'\\s*[-+]?[\\d.]+\\s*'" : "'\\s*[-+]?\\d+\\s*'")) {
+                throw Errors.invalid(
+                        position(), "an interval before " + unit.toUpperCase(Locale.ROOT) + " must be a count of them");
+            }
+            boolean hasPrecision =
+                    source.kind(at + 3) == LPAREN && source.kind(at + 5) == RPAREN && !unit.equals("second");
+            taken = hasPrecision ? 6 : 3;
+            text = literal.substring(0, literal.length() - 1) + " " + unit + "'";
+        }
+        Matcher count = ONE_UNIT.matcher(text);
+        Integer kind = count.matches() ? UNITS.get(count.group(2).toLowerCase(Locale.ROOT)) : null;
+        if (kind == null) {
+            addCast(text, "interval");
+        } else {
+            add(INTERVAL, "interval");
+            add(QUOTED_STRING, "'" + count.group(1) + "'");
+            add(kind, count.group(2));
+        }
+        return taken;
+    }
+
+    private void addCast(String literal, String type) {
+        add(CAST, "cast");
+        add(LPAREN, "(");
+        add(QUOTED_STRING, literal);
+        add(AS, "as");
+        add(IDENTIFIER, type);
+        add(RPAREN, ")");
+    }
+
+    private void add(int kind, String image) {
+        Token origin = source.get(at);
+        Token token = new Token();
+        token.kind = kind;
+        token.image = image;
+        token.beginLine = origin.beginLine;
+        token.beginColumn = origin.beginColumn;
+        token.endLine = origin.endLine;
+        token.endColumn = origin.endColumn;
+        tokens.add(token);
+    }
+
+    private SqlParserPos position() {
+        return Tokens.position(source.get(at));
+    }
+}
