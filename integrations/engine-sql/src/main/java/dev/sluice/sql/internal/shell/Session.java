@@ -1,0 +1,185 @@
+package dev.sluice.sql.internal.shell;
+
+import static dev.sluice.error.ErrorCode.INVALID_ARGUMENT;
+
+import dev.sluice.Engine;
+import dev.sluice.batch.Batch;
+import dev.sluice.connector.Table;
+import dev.sluice.dsl.PlanBuilder;
+import dev.sluice.error.SluiceException;
+import dev.sluice.plan.PlanNode;
+import dev.sluice.sql.Sql;
+import dev.sluice.sql.internal.shell.output.Format;
+import dev.sluice.sql.internal.shell.output.RowWriter;
+import dev.sluice.task.Results;
+import dev.sluice.task.Task;
+import dev.sluice.task.TaskStats;
+import dev.sluice.type.RowType;
+import dev.sluice.type.Type;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Runs statements one at a time, and writes their results. Only {@link #cancel} and {@link #stats} are for other threads. */
+final class Session {
+    static final String HELP = """
+            SELECT ...;                  runs a query, which may span lines
+            EXPLAIN SELECT ...;          shows its plan
+            EXPLAIN ANALYZE SELECT ...;  runs it, and shows its plan with rows, time and memory
+            \\d                           lists the tables
+            \\d NAME                      lists a table's columns
+            \\?                           shows this
+            \\q or Ctrl-D                 quits
+            Ctrl-C                       cancels the query, or clears the input
+            """;
+
+    private static final Pattern EXPLAIN = Pattern.compile("(?i)EXPLAIN\\b(\\s+ANALYZE\\b)?");
+    private static final Pattern TABLES = Pattern.compile("\\\\dt?|(?i)SHOW\\s+TABLES");
+    private static final Pattern COLUMNS = Pattern.compile("(?:\\\\d|(?i)DESCRIBE)\\s+\"?([^\\s\"]+)\"?");
+    private static final RowType TABLE_LIST = RowType.of("table", Type.VARCHAR, "columns", Type.INTEGER);
+    private static final RowType COLUMN_LIST = RowType.of("column", Type.VARCHAR, "type", Type.VARCHAR);
+
+    private final Engine engine;
+    private final int threads;
+    private final Map<String, Table> tables;
+    private final Sql sql;
+    private final Format format;
+    private int resultCount;
+    private volatile boolean isCancelled;
+    private volatile @Nullable Task running;
+
+    Session(Engine engine, int threads, Map<String, Table> tables, Format format) {
+        this.engine = engine;
+        this.threads = threads;
+        this.tables = tables;
+        this.format = format;
+        Sql.Builder builder = Sql.builder();
+        tables.forEach(builder::table);
+        this.sql = builder.build();
+    }
+
+    /** Answers false if the statement asks to quit. */
+    boolean execute(String statement, OutputStream out) throws IOException {
+        isCancelled = false;
+        if (statement.equals("\\q")) {
+            return false;
+        }
+        if (resultCount > 0 && !format.isText()) {
+            throw new SluiceException(
+                    INVALID_ARGUMENT,
+                    "a Parquet or Arrow file holds the result of one statement, and this is the second");
+        }
+        PlanNode plan = plan(statement);
+        try (RowWriter writer = format.open(plan.outputType(), out, engine.memory())) {
+            run(plan, batch -> write(batch, writer));
+            writer.finish();
+        }
+        resultCount++;
+        return true;
+    }
+
+    boolean hasWrittenResult() {
+        return resultCount > 0;
+    }
+
+    /** Ends the current statement: at once if it is running, and else as soon as it is planned. */
+    void cancel() {
+        isCancelled = true;
+        Task task = running;
+        if (task != null) {
+            task.cancel();
+        }
+    }
+
+    Optional<TaskStats> stats() {
+        return Optional.ofNullable(running).map(Task::stats);
+    }
+
+    /** Commands become plans too, so that every format can show their answers. */
+    private PlanNode plan(String statement) {
+        Matcher explain = EXPLAIN.matcher(statement);
+        if (explain.lookingAt()) {
+            // Blanks keep the query's lines and columns where they were.
+            PlanNode plan = sql.plan(explain.group().replaceAll("\\S", " ") + statement.substring(explain.end()));
+            return lines(
+                    "plan",
+                    explain.group(1) == null
+                            ? tree(plan, "")
+                            : run(plan, batch -> {}).toString().lines());
+        }
+        Matcher columns = COLUMNS.matcher(statement);
+        if (columns.matches()) {
+            return columnsOf(columns.group(1));
+        }
+        if (TABLES.matcher(statement).matches()) {
+            return values(
+                    TABLE_LIST,
+                    tables.entrySet().stream()
+                            .map(table -> List.of(
+                                    table.getKey(), table.getValue().rowType().size())));
+        }
+        if (statement.equals("\\?")) {
+            return lines("help", HELP.lines());
+        }
+        if (statement.startsWith("\\")) {
+            throw new SluiceException(INVALID_ARGUMENT, "there is no command " + statement + ". \\? lists them");
+        }
+        return sql.plan(statement);
+    }
+
+    private TaskStats run(PlanNode plan, Consumer<Batch> reader) {
+        try (Task task = engine.newTask(plan)) {
+            running = task;
+            Results results = task.start(threads);
+            if (isCancelled) {
+                task.cancel();
+            }
+            results.forEach(reader);
+            return task.stats();
+        } finally {
+            running = null;
+        }
+    }
+
+    private PlanNode columnsOf(String name) {
+        Table table = tables.get(name);
+        if (table == null) {
+            throw new SluiceException(INVALID_ARGUMENT, "there is no table \"" + name + "\" in " + tables.keySet());
+        }
+        RowType type = table.rowType();
+        return values(
+                COLUMN_LIST,
+                type.names().stream()
+                        .map(column -> List.of(column, type.type(column).toString())));
+    }
+
+    private static Stream<String> tree(PlanNode node, String indent) {
+        return Stream.concat(
+                Stream.of(indent + node.label()),
+                node.sources().stream().flatMap(source -> tree(source, indent + "  ")));
+    }
+
+    private static PlanNode lines(String heading, Stream<String> lines) {
+        return values(RowType.of(heading, Type.VARCHAR), lines.map(List::of));
+    }
+
+    private static PlanNode values(RowType type, Stream<List<?>> rows) {
+        return PlanBuilder.values(type, rows.toList()).build();
+    }
+
+    private static void write(Batch batch, RowWriter writer) {
+        try {
+            writer.write(batch);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}
