@@ -6,6 +6,7 @@ import static dev.sluice.error.ErrorCode.USE_AFTER_CLOSE;
 import dev.sluice.batch.Batch;
 import dev.sluice.connector.Table;
 import dev.sluice.connector.TableSnapshot;
+import dev.sluice.connector.TableStatistics;
 import dev.sluice.error.SluiceException;
 import dev.sluice.internal.arrow.ArrowImport;
 import dev.sluice.internal.batch.Batches;
@@ -110,6 +111,12 @@ public final class MemoryTable implements Table, AutoCloseable {
         try (SegmentSnapshot replacement = snapshotOf(rows)) {
             contents.replace(replacement);
         }
+    }
+
+    /** Reads a column when first asked about it, and remembers its figures until the rows change. */
+    @Override
+    public TableStatistics statistics() {
+        return contents.statistics();
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.sluice.internal.table;
 
 import static dev.sluice.error.ErrorCode.USE_AFTER_CLOSE;
 
+import dev.sluice.connector.TableStatistics;
 import dev.sluice.error.SluiceException;
 import dev.sluice.type.RowType;
 import java.util.ArrayList;
@@ -24,6 +25,9 @@ public final class TableContents implements AutoCloseable {
     // Guarded by this. Null once closed.
     private @Nullable List<Segment> segments;
 
+    // Guarded by this. Null until asked for, and after each change.
+    private @Nullable TableStatistics statistics;
+
     /** Takes over the segment. */
     public TableContents(RowType type, Supplier<String> name, Segment rows) {
         this.type = type;
@@ -37,6 +41,13 @@ public final class TableContents implements AutoCloseable {
 
     public synchronized long total(ToLongFunction<Segment> figure) {
         return open().stream().mapToLong(figure).sum();
+    }
+
+    public synchronized TableStatistics statistics() {
+        if (statistics == null) {
+            statistics = new ContentsStatistics(type, this);
+        }
+        return statistics;
     }
 
     /** Adds the rows of a snapshot. Short segments are joined, so that a trickle of rows still makes full pages. */
@@ -85,6 +96,7 @@ public final class TableContents implements AutoCloseable {
         synchronized (this) {
             previous = segments;
             segments = next;
+            statistics = null;
         }
         if (previous != null) {
             previous.forEach(Segment::close);

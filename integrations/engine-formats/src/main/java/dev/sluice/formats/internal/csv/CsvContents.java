@@ -15,7 +15,13 @@ import java.util.concurrent.CompletableFuture;
  * @param columns one for each name of the layout
  */
 record CsvContents(
-        InputFile file, ReadSettings settings, Layout layout, List<CsvColumn> columns, RowType rowType, int chunkLength)
+        InputFile file,
+        ReadSettings settings,
+        Layout layout,
+        List<CsvColumn> columns,
+        RowType rowType,
+        long estimateRows,
+        int chunkLength)
         implements FileContents {
     private static final int BYTES_PER_COLUMN = 200;
     private static final int MAX_PIECES = 32;

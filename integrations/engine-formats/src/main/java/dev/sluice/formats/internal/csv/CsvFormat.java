@@ -73,10 +73,10 @@ public final class CsvFormat implements FileFormat {
         // There may be no task yet to charge. The limit on a row bounds what is held.
         try (TextWindow window = new TextWindow(source, settings.charset(), bytes -> () -> {})) {
             Layout layout = LayoutFinder.find(file.name(), window, settings);
-            List<CsvColumn> columns =
-                    TypeInference.columns(settings, layout, Sample.of(source, window, layout, settings));
+            Sample sample = Sample.of(source, window, layout, settings);
+            List<CsvColumn> columns = TypeInference.columns(settings, layout, sample.profiles());
             RowType type = settings.schema() == null ? rowType(columns) : settings.schema();
-            return new CsvContents(file, settings, layout, columns, type, chunkLength);
+            return new CsvContents(file, settings, layout, columns, type, sample.estimateRows(), chunkLength);
         }
     }
 

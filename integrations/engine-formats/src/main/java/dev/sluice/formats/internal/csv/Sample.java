@@ -17,6 +17,7 @@ final class Sample {
     private static final int START = 1 << 20;
     private static final int PLACES = 16;
     private static final int PLACE_BYTES = 64 << 10;
+    private static final int USUAL_COMPRESSION = 4;
 
     private final InputFile file;
     private final Layout layout;
@@ -27,6 +28,12 @@ final class Sample {
 
     /** Where the rows being read start, if their lines are not known, or else -1. */
     private long offset = -1;
+
+    private long rows;
+    private long characters;
+
+    /** About how many characters of rows the file has. */
+    private long allCharacters;
 
     private Sample(InputFile file, Layout layout, ReadSettings settings) {
         this.file = file;
@@ -43,10 +50,12 @@ final class Sample {
     }
 
     /** The window is at the start of the file. */
-    static List<ColumnProfile> of(InputFile file, TextWindow window, Layout layout, ReadSettings settings) {
+    static Sample of(InputFile file, TextWindow window, Layout layout, ReadSettings settings) {
         Sample sample = new Sample(file, layout, settings);
         boolean atPlaces = file.size() > WHOLE_FILE && !window.isCompressed() && startsAnywhere(settings.charset());
         boolean atEnd = sample.readStart(window, atPlaces ? START : WHOLE_FILE);
+        sample.allCharacters =
+                atEnd ? sample.characters : file.size() * (window.isCompressed() ? USUAL_COMPRESSION : 1);
         for (int place = 1; atPlaces && place <= PLACES; place++) {
             atEnd = sample.readAt(place == PLACES ? file.size() - PLACE_BYTES : file.size() / PLACES * place);
         }
@@ -54,7 +63,16 @@ final class Sample {
             sample.refuseTotal();
             sample.refuseFooter();
         }
-        return List.of(sample.profiles);
+        return sample;
+    }
+
+    List<ColumnProfile> profiles() {
+        return List.of(profiles);
+    }
+
+    /** Exact if the sample is the whole file. */
+    long estimateRows() {
+        return Math.round(rows * Math.max(1, allCharacters / (double) Math.max(1, characters)));
     }
 
     /** A last row of totals would be counted twice by every sum. */
@@ -88,8 +106,7 @@ final class Sample {
                 if (chunk == null) {
                     return true;
                 }
-                parser.start(chunk.text(), chunk.firstLine());
-                parser.read(Integer.MAX_VALUE);
+                profile(chunk.text(), chunk.firstLine());
                 read += chunk.text().length();
             }
         }
@@ -108,9 +125,14 @@ final class Sample {
             return false;
         }
         offset = start;
-        parser.start(text, 1);
-        parser.read(Integer.MAX_VALUE);
+        profile(text, 1);
         return true;
+    }
+
+    private void profile(String text, long firstLine) {
+        parser.start(text, firstLine);
+        rows += parser.read(Integer.MAX_VALUE);
+        characters += text.length();
     }
 
     private boolean isWellFormed(String text) {

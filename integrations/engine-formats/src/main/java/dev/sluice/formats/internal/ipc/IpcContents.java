@@ -29,6 +29,11 @@ record IpcContents(InputFile file, StoredSchema schema, List<Range> dictionaries
         return schema.heapBytes() + (long) RANGE_HEAP_BYTES * (dictionaries.size() + batches.size());
     }
 
+    @Override
+    public long estimateRows() {
+        return RowEstimate.of(file, batches);
+    }
+
     /** Each piece reads the dictionaries again, so it is at least as large as they are. */
     @Override
     public CompletableFuture<List<FilePiece>> split(ScanContext scan) {

@@ -15,6 +15,14 @@ public interface FileContents {
     /** About how much heap this takes. */
     long heapBytes();
 
+    /** About how many rows the file has. It may wait for metadata. */
+    long estimateRows();
+
+    /** What the metadata tells of one of the file's columns, for which it may wait. */
+    default List<ColumnPart> parts(String column) {
+        return List.of();
+    }
+
     /**
      * The pieces that may have rows for a scan, in the file's order. The scan names only columns that this file has,
      * though with the table's types, and only filters on those.

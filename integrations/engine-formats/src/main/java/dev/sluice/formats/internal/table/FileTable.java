@@ -6,6 +6,7 @@ import dev.sluice.connector.Split;
 import dev.sluice.connector.SplitSource;
 import dev.sluice.connector.Table;
 import dev.sluice.connector.TableSnapshot;
+import dev.sluice.connector.TableStatistics;
 import dev.sluice.formats.internal.storage.ReadErrors;
 import dev.sluice.type.RowType;
 import java.util.ArrayDeque;
@@ -30,6 +31,7 @@ public final class FileTable implements Table {
     private final ContentsCache cache;
     private final PartitionColumns partitions;
     private final RowType rowType;
+    private volatile @Nullable FileStatistics statistics;
 
     private FileTable(FileFormat format, Listing listing, long cacheBytes) {
         this.format = format;
@@ -61,8 +63,23 @@ public final class FileTable implements Table {
     }
 
     @Override
+    public TableStatistics statistics() {
+        return FileStatistics.orElse(this::currentStatistics, TableStatistics.UNKNOWN);
+    }
+
+    @Override
     public TableSnapshot snapshot() {
         return new Snapshot();
+    }
+
+    private TableStatistics currentStatistics() {
+        List<ListedFile> files = ReadErrors.await(listing.list(Runnable::run), listing.name());
+        FileStatistics known = statistics;
+        if (known == null || !known.describes(files)) {
+            known = new FileStatistics(files, cache, partitions);
+            statistics = known;
+        }
+        return known;
     }
 
     /** Past {@code maxBytes}, leaves out files that have the same columns as an earlier one. */

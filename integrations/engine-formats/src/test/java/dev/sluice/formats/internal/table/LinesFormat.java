@@ -66,6 +66,11 @@ final class LinesFormat implements FileFormat {
         }
 
         @Override
+        public long estimateRows() {
+            return lines.size() - 1L;
+        }
+
+        @Override
         public long heapBytes() {
             return CONTENTS_BYTES;
         }

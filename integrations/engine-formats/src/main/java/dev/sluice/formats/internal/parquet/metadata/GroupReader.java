@@ -107,6 +107,8 @@ final class GroupReader {
                 stored.codec,
                 pages(stored),
                 statistics.get(leaf.index()).ofChunk(stored.statistics, rows),
+                stored.isSetStatistics() ? stored.statistics.distinct_count : 0,
+                ColumnParts.allInDictionary(stored),
                 index(chunk.column_index_offset, chunk.column_index_length),
                 index(chunk.offset_index_offset, chunk.offset_index_length));
     }

@@ -3,9 +3,11 @@ package dev.sluice.formats.internal.parquet.metadata;
 import dev.sluice.connector.BatchSource;
 import dev.sluice.connector.ScanContext;
 import dev.sluice.error.SluiceException;
+import dev.sluice.formats.internal.parquet.layout.Field;
 import dev.sluice.formats.internal.parquet.read.RowGroupSource;
 import dev.sluice.formats.internal.storage.InputFile;
 import dev.sluice.formats.internal.storage.SourceMemory;
+import dev.sluice.formats.internal.table.ColumnPart;
 import dev.sluice.formats.internal.table.FileContents;
 import dev.sluice.formats.internal.table.FilePiece;
 import dev.sluice.type.RowType;
@@ -41,6 +43,16 @@ record ParquetFile(
     @Override
     public RowType rowType() {
         return schema.rowType();
+    }
+
+    @Override
+    public long estimateRows() {
+        return Math.round(groups.stream().mapToDouble(StoredGroup::rows).sum());
+    }
+
+    @Override
+    public List<ColumnPart> parts(String column) {
+        return schema.field(column) instanceof Field.Leaf leaf ? ColumnParts.of(file, groups, leaf) : List.of();
     }
 
     @Override

@@ -13,11 +13,17 @@ import org.jspecify.annotations.Nullable;
  * @param ordinal its number in errors, from 0
  */
 record StoredGroup(int ordinal, long rows, List<StoredChunk> chunks) {
-    /** One leaf's pages, and where their indexes are, if it has them. */
+    /**
+     * One leaf's pages, and where their indexes are, if it has them.
+     *
+     * @param distinct the writer's count of values, unchecked; 0 if it gave none
+     */
     record StoredChunk(
             CompressionCodec codec,
             Range bytes,
             Summary summary,
+            long distinct,
+            boolean allInDictionary,
             @Nullable Range columnIndex,
             @Nullable Range offsetIndex) {}
 
