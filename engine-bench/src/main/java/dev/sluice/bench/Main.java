@@ -8,6 +8,7 @@ import dev.sluice.bench.memory.MemoryCommand;
 import dev.sluice.bench.operators.OperatorsCommand;
 import dev.sluice.bench.runtime.RuntimeCommand;
 import dev.sluice.bench.storage.StorageCommand;
+import dev.sluice.bench.tpcds.TpcdsCommand;
 import dev.sluice.bench.tpch.TpchCommand;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -18,6 +19,7 @@ import picocli.CommandLine.Command;
         description = "Measures Sluice.",
         subcommands = {
             TpchCommand.class,
+            TpcdsCommand.class,
             OperatorsCommand.class,
             CsvCommand.class,
             RuntimeCommand.class,

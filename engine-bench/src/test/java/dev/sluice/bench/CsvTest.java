@@ -14,13 +14,22 @@ class CsvTest {
     @Test
     void theScanOfLineitemEqualsDuckDb(@TempDir Path folder) throws IOException {
         Path json = folder.resolve("csv.json");
+        StringWriter output = new StringWriter();
 
         int exitCode = Main.commandLine()
-                .setOut(new PrintWriter(new StringWriter()))
-                .execute("csv", "--scale=0.01", "--warmups=0", "--runs=1", "--threads=2", "--json=" + json);
+                .setOut(new PrintWriter(output))
+                .execute(
+                        "csv",
+                        "--scale=0.01",
+                        "--warmups=0",
+                        "--runs=1",
+                        "--threads=2",
+                        "--vs=duckdb",
+                        "--json=" + json);
 
         assertThat(exitCode).isZero();
         assertThat(new ObjectMapper().readTree(json.toFile()).findValuesAsText("correct"))
                 .containsExactly("true");
+        assertThat(output.toString()).contains("CSV").doesNotContain("loaded its tables", "in-memory tables");
     }
 }

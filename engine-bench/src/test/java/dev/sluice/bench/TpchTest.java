@@ -25,7 +25,7 @@ class TpchTest {
     Path folder;
 
     @ParameterizedTest
-    @ValueSource(strings = {"--serial", "--threads 3", "--source parquet"})
+    @ValueSource(strings = {"--serial", "--threads 3", "--source parquet", "--plans sql"})
     void everyQueryEqualsDuckDb(String mode) throws IOException {
         JsonNode queries = report(QUICK + mode);
 
@@ -42,10 +42,31 @@ class TpchTest {
 
         assertThat(query.fieldNames())
                 .toIterable()
-                .containsExactly("query", "correct", "engineMs", "firstRunMs", "peerMs", "peakBytes", "spilledBytes");
+                .containsExactly(
+                        "query",
+                        "correct",
+                        "outcome",
+                        "problem",
+                        "engineMs",
+                        "firstRunMs",
+                        "peerMs",
+                        "peakBytes",
+                        "spilledBytes");
         assertThat(Stream.of("engineMs", "firstRunMs", "peerMs", "peakBytes"))
                 .allMatch(figure -> query.get(figure).doubleValue() > 0);
         assertThat(output.toString()).contains("lineitem", "Geometric mean", "not comparable");
+    }
+
+    @Test
+    void timesPlansFromSqlAgainstHandBuiltOnesAndPlanningApart() throws IOException {
+        JsonNode query = report(QUICK + "--queries 3 --plans hand,sql").get(0);
+
+        assertThat(Stream.of("planningMs", "firstPlanningMs", "handBuiltMs"))
+                .allMatch(figure -> query.get(figure).doubleValue() > 0);
+        assertThat(query.get("handBuiltRatio").doubleValue())
+                .isEqualTo(query.get("engineMs").doubleValue()
+                        / query.get("handBuiltMs").doubleValue());
+        assertThat(output.toString()).contains("SQL / hand-built", "1 correct, 0 refused, 0 failed, 0 wrong");
     }
 
     @Test
@@ -93,6 +114,7 @@ class TpchTest {
         "--threads 0, --threads must be",
         "--memory-limit 64, is not a size",
         "--memory-limit 0MB, is not a size",
+        "--deadline 0, --deadline must be",
         "--runs 0, --runs must be",
         "--vs sqlite, Invalid value for option '--vs'",
         "--json no/such/folder.json, --json must name"

@@ -11,12 +11,15 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Properties;
+import java.util.stream.Stream;
 
 /**
  * A folder that holds the same tables twice: as one Arrow IPC stream each, and in a DuckDB database. The folder exists
  * only once it is complete, which {@link DataSetWriter} sees to.
  */
 public record DataSet(Path folder) {
+    private static final String ARROW_ENDING = ".arrows";
+
     /** The data set of that name in the cache, which lies beside the jar or the compiled classes. */
     public static DataSet cached(String name) {
         try {
@@ -53,8 +56,18 @@ public record DataSet(Path folder) {
         return "'" + path.toString().replace("'", "''") + "'";
     }
 
+    List<String> tableNames() throws IOException {
+        try (Stream<Path> files = Files.list(folder)) {
+            return files.map(file -> file.getFileName().toString())
+                    .filter(name -> name.endsWith(ARROW_ENDING))
+                    .map(name -> name.substring(0, name.length() - ARROW_ENDING.length()))
+                    .sorted()
+                    .toList();
+        }
+    }
+
     Path arrowFile(String table) {
-        return folder.resolve(table + ".arrows");
+        return folder.resolve(table + ARROW_ENDING);
     }
 
     /**

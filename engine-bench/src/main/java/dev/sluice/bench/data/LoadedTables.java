@@ -1,9 +1,12 @@
 package dev.sluice.bench.data;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.sluice.connector.Table;
 import dev.sluice.dsl.PlanBuilder;
 import dev.sluice.formats.Parquet;
 import dev.sluice.internal.arrow.ArrowImport;
+import dev.sluice.sql.Sql;
 import dev.sluice.table.MemoryTable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -12,8 +15,10 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
@@ -41,12 +46,18 @@ public final class LoadedTables implements AutoCloseable {
 
     /** Scans the whole table, or a table of just the given columns. */
     public PlanBuilder scan(String table, String... columns) {
-        if (source == Source.PARQUET) {
-            PlanBuilder all =
-                    PlanBuilder.scan(files.computeIfAbsent(table, name -> Parquet.table(data.parquetFile(name))));
-            return columns.length == 0 ? all : all.select(columns);
-        }
-        return PlanBuilder.scan(tables.computeIfAbsent(new Part(table, List.of(columns)), this::load));
+        PlanBuilder scan = PlanBuilder.scan(table(table, List.of(columns)));
+        return source == Source.PARQUET && columns.length > 0 ? scan.select(columns) : scan;
+    }
+
+    /** A planner that knows the tables whose names occur in the texts. */
+    public Sql sqlFor(List<String> texts) throws IOException {
+        Set<String> words = texts.stream()
+                .flatMap(text -> Pattern.compile("\\W+").splitAsStream(text.toLowerCase(Locale.ROOT)))
+                .collect(toSet());
+        Sql.Builder sql = Sql.builder();
+        data.tableNames().stream().filter(words::contains).forEach(name -> sql.table(name, table(name, List.of())));
+        return sql.build();
     }
 
     public DataSet dataSet() {
@@ -82,6 +93,12 @@ public final class LoadedTables implements AutoCloseable {
     @Override
     public void close() {
         tables.values().forEach(MemoryTable::close);
+    }
+
+    private Table table(String name, List<String> columns) {
+        return source == Source.PARQUET
+                ? files.computeIfAbsent(name, absent -> Parquet.table(data.parquetFile(name)))
+                : tables.computeIfAbsent(new Part(name, columns), this::load);
     }
 
     private MemoryTable load(Part part) {

@@ -1,94 +1,141 @@
 package dev.sluice.bench.harness;
 
 import dev.sluice.Engine;
+import dev.sluice.bench.harness.Verdict.Outcome;
 import dev.sluice.error.SluiceException;
+import dev.sluice.plan.PlanNode;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The runs of one query on both engines. It ends at Sluice's first wrong answer or error. Used by one thread. */
 final class Contest {
-    private static final Pattern FINAL_LIMIT = Pattern.compile("(?i)\\bLIMIT\\s+(\\d+)[\\s;]*$");
+    /** The runs of one of Sluice's plans. */
+    private static final class Series {
+        final String label;
+        final PlanNode plan;
+        final Timings timings = new Timings();
 
-    /** How far past a limit the peer's rows are searched for ties. A longer tie can only fail a right answer. */
-    private static final int TIE_ROWS = 1000;
+        @Nullable
+        Double firstRunMs;
 
-    private final Query query;
-    private final ExpectedResult expected;
-    private final Timings timings = new Timings();
-    private final Map<DuckDb, Timings> peerTimings = new LinkedHashMap<>();
-    private @Nullable Double firstRunMs;
-    private @Nullable String problem;
-    private long peakBytes;
-    private long spilledBytes;
-    private String planWithStats = "";
+        long peakBytes;
+        long spilledBytes;
+        String planWithStats = "";
 
-    /** Will time each of {@code peers}. */
-    Contest(Query query, ExpectedResult expected, List<DuckDb> peers) {
-        this.query = query;
-        this.expected = expected;
-        peers.forEach(peer -> peerTimings.put(peer, new Timings()));
+        Series(String label, PlanNode plan) {
+            this.label = label;
+            this.plan = plan;
+        }
+
+        void add(SluiceRun run, boolean measured) {
+            peakBytes = Math.max(peakBytes, run.stats().peakBytes());
+            spilledBytes = Math.max(spilledBytes, run.stats().spilledBytes());
+            planWithStats = run.stats().toString();
+            if (firstRunMs == null) {
+                firstRunMs = run.nanos() / 1e6;
+            }
+            if (measured) {
+                timings.add(run.nanos());
+            }
+        }
     }
 
-    /** Runs Sluice once and then each peer once. */
+    private final Entry entry;
+
+    /** The plan that is reported on, and then any hand-built one. */
+    private final List<Series> plans = new ArrayList<>();
+
+    private final Map<DuckDb, Timings> peerTimings = new LinkedHashMap<>();
+    private Verdict verdict;
+    private int rounds;
+
+    /** Will time each of {@code peers}. */
+    Contest(Entry entry, List<DuckDb> peers) {
+        this.entry = entry;
+        this.verdict = entry.verdict();
+        peers.forEach(peer -> peerTimings.put(peer, new Timings()));
+        if (verdict.correct()) {
+            plans.add(new Series("", entry.plan()));
+            PlanNode handBuilt = entry.handBuilt();
+            if (handBuilt != null) {
+                plans.add(new Series("hand-built: ", handBuilt));
+            }
+        }
+    }
+
+    /** Runs each plan once and then each peer once. Plans take turns at going first, since the second finds warm caches. */
     void runRound(Engine engine, int threads, HarnessOptions options, boolean measured) throws SQLException {
-        if (problem != null) {
+        List<Series> turns = new ArrayList<>(plans);
+        Collections.rotate(turns, rounds++);
+        List<String> progress = new ArrayList<>();
+        for (Series series : turns) {
+            if (!verdict.correct()) {
+                return;
+            }
+            try {
+                SluiceRun run = SluiceRun.of(engine, series.plan, options, threads);
+                series.add(run, measured);
+                verdict = judge(run, series.label, options.memoryLimit);
+                progress.add(series.label + run.nanos() / 1_000_000 + " ms");
+            } catch (SluiceException e) {
+                verdict = Verdict.of(e);
+            }
+        }
+        if (!verdict.correct()) {
             return;
         }
-        SluiceRun run;
-        try {
-            run = SluiceRun.of(engine, query.plan(), options.serial, threads);
-        } catch (SluiceException e) {
-            problem = e.toString();
-            return;
-        }
-        problem = expected.difference(run.rows()).orElse(null);
-        peakBytes = Math.max(peakBytes, run.stats().peakBytes());
-        spilledBytes = Math.max(spilledBytes, run.stats().spilledBytes());
-        if (problem == null && options.memoryLimit != null && peakBytes > options.memoryLimit) {
-            problem = "its peak of " + peakBytes + " bytes passed the limit of " + options.memoryLimit;
-        }
-        planWithStats = run.stats().toString();
-        if (firstRunMs == null) {
-            firstRunMs = run.nanos() / 1e6;
-        }
-        if (measured) {
-            timings.add(run.nanos());
-        }
-        StringBuilder progress = new StringBuilder("  " + query.id() + ": " + run.nanos() / 1_000_000 + " ms");
         for (Map.Entry<DuckDb, Timings> peer : peerTimings.entrySet()) {
-            long nanos = peer.getKey().time(query.sql(), threads);
+            long nanos = peer.getKey().time(entry.question().sql(), threads);
             if (measured) {
                 peer.getValue().add(nanos);
             }
-            progress.append(", DuckDB ").append(nanos / 1_000_000);
+            progress.add("DuckDB " + nanos / 1_000_000);
         }
-        System.err.println(progress);
+        System.err.println("  " + entry.question().id() + ": " + String.join(", ", progress));
     }
 
     Measurement measurement() {
-        if (problem != null) {
-            return new Measurement(query.id(), problem, null, null, null, peakBytes, spilledBytes, planWithStats);
+        Object id = entry.question().id();
+        if (plans.isEmpty()) {
+            return new Measurement(id, verdict, null, null, null, null, null, 0, 0, "");
         }
-        Double peerMs = peerTimings.values().stream()
+        Series own = plans.get(0);
+        Series handBuilt = plans.size() > 1 ? plans.get(1) : null;
+        boolean timed = verdict.correct();
+        return new Measurement(
+                id,
+                verdict,
+                timed ? own.timings.medianMillis() : null,
+                timed ? own.firstRunMs : null,
+                timed ? bestPeerMillis() : null,
+                timed && handBuilt != null ? handBuilt.timings.medianMillis() : null,
+                entry.planning(),
+                own.peakBytes,
+                own.spilledBytes,
+                own.planWithStats + (handBuilt == null ? "" : "\nHand-built\n" + handBuilt.planWithStats));
+    }
+
+    private @Nullable Double bestPeerMillis() {
+        return peerTimings.values().stream()
                 .map(Timings::medianMillis)
                 .min(Double::compare)
                 .orElse(null);
-        return new Measurement(
-                query.id(), null, timings.medianMillis(), firstRunMs, peerMs, peakBytes, spilledBytes, planWithStats);
     }
 
-    static ExpectedResult expectedResult(Query query, DuckDb oracle) throws SQLException {
-        List<Integer> sortColumns = query.sortColumns();
-        Matcher clause = FINAL_LIMIT.matcher(query.sql());
-        if (!clause.find()) {
-            return new ExpectedResult(oracle.rows(query.sql()), sortColumns, Integer.MAX_VALUE);
+    private Verdict judge(SluiceRun run, String label, @Nullable Long memoryLimit) {
+        long peak = run.stats().peakBytes();
+        if (memoryLimit != null && peak > memoryLimit) {
+            return new Verdict(
+                    Outcome.FAILED, label + "its peak of " + peak + " bytes passed the limit of " + memoryLimit);
         }
-        int limit = Integer.parseInt(clause.group(1));
-        return new ExpectedResult(oracle.rows(clause.replaceFirst("LIMIT " + (limit + TIE_ROWS))), sortColumns, limit);
+        return entry.expected()
+                .difference(run.rows())
+                .map(difference -> new Verdict(Outcome.WRONG, label + difference))
+                .orElse(Verdict.CORRECT);
     }
 }

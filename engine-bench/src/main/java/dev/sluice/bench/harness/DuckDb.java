@@ -16,7 +16,7 @@ import java.util.Properties;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** One instance of the peer, in this process. It never downloads an extension. Used by one thread. */
+/** One instance of the peer, in this process, set to divide integers and sort nulls as Sluice does. It never downloads an extension. Used by one thread. */
 final class DuckDb implements AutoCloseable {
     private final Connection connection;
     private final Map<String, PreparedStatement> prepared = new HashMap<>();
@@ -26,6 +26,7 @@ final class DuckDb implements AutoCloseable {
         Properties settings = new Properties();
         settings.setProperty("access_mode", accessMode);
         settings.setProperty("integer_division", "true");
+        settings.setProperty("default_null_order", "nulls_last_on_asc_first_on_desc");
         settings.setProperty("autoinstall_known_extensions", "false");
         settings.setProperty("autoload_known_extensions", "false");
         connection = DriverManager.getConnection("jdbc:duckdb:" + location, settings);
@@ -61,9 +62,17 @@ final class DuckDb implements AutoCloseable {
         }
     }
 
-    List<List<@Nullable Object>> rows(String sql) throws SQLException {
-        try (Statement statement = connection.createStatement();
-                ResultSet result = statement.executeQuery(sql)) {
+    /** How many columns a query has. */
+    int width(String sql) throws SQLException {
+        try (PreparedStatement statement = connection.prepareStatement(sql)) {
+            return statement.getMetaData().getColumnCount();
+        }
+    }
+
+    List<List<@Nullable Object>> rows(String sql, int deadlineSeconds) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            statement.setQueryTimeout(deadlineSeconds);
+            ResultSet result = statement.executeQuery(sql);
             int width = result.getMetaData().getColumnCount();
             List<List<@Nullable Object>> rows = new ArrayList<>();
             while (result.next()) {

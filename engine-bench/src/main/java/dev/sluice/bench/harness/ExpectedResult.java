@@ -18,16 +18,34 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Exact types compare exactly. Where either value is floating-point, they may differ by a relative 1e-9, or by
  * rounding to the other's scale if that is a decimal.
- *
- * @param rows the peer's rows in order, with those past the limit that may tie with the last one
- * @param sortColumns the positions of the sort columns; with none, all rows tie
- * @param limit the most rows that the query returns
  */
-public record ExpectedResult(List<List<@Nullable Object>> rows, List<Integer> sortColumns, int limit) {
+public final class ExpectedResult {
     private static final double TOLERANCE = 1e-9;
 
     /** Rows that can stand for one another, as far as a hash can tell. */
     private record Bucket(int rank, List<@Nullable Object> exactValues) {}
+
+    private final List<List<@Nullable Object>> rows;
+    private final int[] ranks;
+    private final int limit;
+
+    /**
+     * An answer whose sort keys are among its columns.
+     *
+     * @param rows the peer's rows in order, with those past the limit that may tie with the last one
+     * @param sortColumns the positions of the sort columns; with none, all rows tie
+     * @param limit the most rows that the query returns
+     */
+    public ExpectedResult(List<List<@Nullable Object>> rows, List<Integer> sortColumns, int limit) {
+        this(rows, ranks(rows, sortColumns), limit);
+    }
+
+    /** Rows tie if they have the same rank. */
+    ExpectedResult(List<List<@Nullable Object>> rows, int[] ranks, int limit) {
+        this.rows = rows;
+        this.ranks = ranks;
+        this.limit = limit;
+    }
 
     /** Describes the first way in which {@code actual} is wrong. */
     public Optional<String> difference(List<List<@Nullable Object>> actual) {
@@ -37,7 +55,6 @@ public record ExpectedResult(List<List<@Nullable Object>> rows, List<Integer> so
         }
         BitSet approximate = approximateColumns(rows);
         approximate.or(approximateColumns(actual));
-        int[] ranks = ranks();
         Map<Bucket, List<List<@Nullable Object>>> unmatched = new HashMap<>();
         for (int row = 0; row < rows.size(); row++) {
             unmatched
@@ -55,7 +72,7 @@ public record ExpectedResult(List<List<@Nullable Object>> rows, List<Integer> so
     }
 
     /** For each row, the position of the first row that it ties with. */
-    private int[] ranks() {
+    private static int[] ranks(List<List<@Nullable Object>> rows, List<Integer> sortColumns) {
         int[] ranks = new int[rows.size()];
         for (int row = 1; row < ranks.length; row++) {
             List<@Nullable Object> first = rows.get(ranks[row - 1]);
@@ -89,12 +106,16 @@ public record ExpectedResult(List<List<@Nullable Object>> rows, List<Integer> so
     private static boolean removeMatch(List<List<@Nullable Object>> candidates, List<@Nullable Object> row) {
         for (Iterator<List<@Nullable Object>> each = candidates.iterator(); each.hasNext(); ) {
             List<@Nullable Object> candidate = each.next();
-            if (IntStream.range(0, row.size()).allMatch(column -> same(candidate.get(column), row.get(column)))) {
+            if (sameRow(candidate, row)) {
                 each.remove();
                 return true;
             }
         }
         return false;
+    }
+
+    static boolean sameRow(List<@Nullable Object> left, List<@Nullable Object> right) {
+        return IntStream.range(0, left.size()).allMatch(column -> same(left.get(column), right.get(column)));
     }
 
     private static boolean same(@Nullable Object left, @Nullable Object right) {

@@ -36,8 +36,9 @@ public final class Harness {
         this.out = out;
     }
 
-    /** Returns whether every run of every query was right. */
-    public boolean run(String title, LoadedTables tables, List<Query> queries) throws IOException, SQLException {
+    /** Returns whether every run was right, of every query that was not refused. */
+    public boolean run(String title, LoadedTables tables, List<? extends Question> queries)
+            throws IOException, SQLException {
         List<Report> reports = measure(tables, queries);
         Report last = reports.get(reports.size() - 1);
         if (options.stats) {
@@ -47,6 +48,11 @@ public final class Harness {
         printMethod(tables);
         reports.forEach(report -> report.printTable(out));
         ObjectNode json = last.toJson();
+        if (queries.stream().anyMatch(SqlQuery.class::isInstance)) {
+            SqlReport sql = new SqlReport(last);
+            sql.printTable(out);
+            sql.addTo(json);
+        }
         if (reports.size() > 1) {
             SpeedUp speedUp = new SpeedUp(reports.get(0), last);
             speedUp.printTable(out);
@@ -56,11 +62,11 @@ public final class Harness {
         if (options.json != null) {
             Files.writeString(options.json, json.toPrettyString());
         }
-        return reports.stream().allMatch(Report::allCorrect);
+        return reports.stream().allMatch(Report::passed);
     }
 
     /** Gives a report for each thread count. */
-    private List<Report> measure(LoadedTables tables, List<Query> queries) throws SQLException {
+    private List<Report> measure(LoadedTables tables, List<? extends Question> queries) throws SQLException {
         Path database = tables.dataSet().database();
         List<Lane> lanes = new ArrayList<>();
         try (DuckDb onFile = DuckDb.onFile(database);
@@ -68,6 +74,8 @@ public final class Harness {
             List<DuckDb> peers = List.of();
             if (options.peer != null && tables.source() == Source.PARQUET) {
                 inMemory.viewParquetFiles(tables.dataSet(), tables.openedFiles());
+                peers = List.of(inMemory);
+            } else if (options.peer != null && tables.columns().isEmpty()) {
                 peers = List.of(inMemory);
             } else if (options.peer != null) {
                 System.err.println("Loading DuckDB's in-memory tables");
@@ -77,14 +85,22 @@ public final class Harness {
             options.threadCounts()
                     .forEach(threads -> lanes.add(new Lane(threads, newEngine(threads), new ArrayList<>())));
             System.err.println("Asking DuckDB for the answers");
-            for (Query query : queries) {
-                ExpectedResult expected = Contest.expectedResult(query, onFile);
+            Oracle oracle = new Oracle(onFile, options.deadlineSeconds);
+            List<Entry> entries =
+                    queries.stream().map(query -> new Entry(query, oracle)).toList();
+            for (Entry entry : entries) {
                 for (Lane lane : lanes) {
-                    lane.contests().add(new Contest(query, expected, peers));
+                    lane.contests().add(new Contest(entry, peers));
                 }
             }
             runRounds(lanes, options.warmups, false);
             runRounds(lanes, options.runs, true);
+            // Afterwards, so that no run competes with the JIT compiler's work on the planner.
+            for (int round = -options.warmups; round < options.runs; round++) {
+                for (Entry entry : entries) {
+                    entry.planAgain(round >= 0);
+                }
+            }
             return lanes.stream().map(Lane::report).toList();
         } finally {
             lanes.forEach(lane -> lane.engine().close());
@@ -115,14 +131,14 @@ public final class Harness {
         out.printf(
                 "Java %s, %s, warm-ups: %d, runs: %d. Times are medians.%n",
                 Runtime.version(), options.serial ? "serial" : "parallel", options.warmups, options.runs);
-        boolean loaded = tables.source() == Source.MEMORY;
+        boolean loaded = !tables.columns().isEmpty();
         if (loaded) {
             out.printf(
                     Locale.ROOT,
                     "Sluice loaded its tables in %.1f s, into %d MiB. ",
                     tables.loadTime().toMillis() / 1e3,
                     tables.bytes() >> 20);
-        } else {
+        } else if (!tables.openedFiles().isEmpty()) {
             out.print("Each run read Parquet files that DuckDB wrote, with their footers cached. ");
         }
         out.println("Every result was checked against DuckDB's.");

@@ -62,6 +62,12 @@ public final class HarnessOptions {
     @Nullable
     Long memoryLimit;
 
+    @Option(
+            names = "--deadline",
+            paramLabel = "SECONDS",
+            description = "A query fails if a run takes longer. Default: ${DEFAULT-VALUE}.")
+    int deadlineSeconds = 120;
+
     @Option(names = "--stats", description = "Print each plan with the stats of its last run.")
     boolean stats;
 
@@ -94,6 +100,9 @@ public final class HarnessOptions {
         }
         if (runs < 1) {
             throw new ParameterException(command, "--runs must be at least 1, not " + runs);
+        }
+        if (deadlineSeconds < 1) {
+            throw new ParameterException(command, "--deadline must be at least 1, not " + deadlineSeconds);
         }
         validateJson(command, json);
     }

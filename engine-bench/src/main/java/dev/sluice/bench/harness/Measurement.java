@@ -5,24 +5,43 @@ import org.jspecify.annotations.Nullable;
 /**
  * What the runs of one query showed. A time is null if it was not taken, or would be that of a wrong answer.
  *
- * @param problem why the query's answer is wrong or missing; null if every run was right
  * @param peerMs the better of the peer's medians on in-memory tables and on its database file
+ * @param handBuiltMs that of a hand-built plan, where the measured one came from SQL
  * @param peakBytes the most of any run
  * @param spilledBytes the most of any run
  * @param planWithStats the plan as the last run left it
  */
 record Measurement(
         Object id,
-        @Nullable String problem,
+        Verdict verdict,
         @Nullable Double engineMs,
         @Nullable Double firstRunMs,
         @Nullable Double peerMs,
+        @Nullable Double handBuiltMs,
+        @Nullable Planning planning,
         long peakBytes,
         long spilledBytes,
         String planWithStats) {
 
+    record Planning(double firstMs, double warmMs) {}
+
     boolean correct() {
-        return problem == null;
+        return verdict.correct();
+    }
+
+    @Nullable
+    Double planningMs() {
+        return planning == null ? null : planning.warmMs;
+    }
+
+    @Nullable
+    Double firstPlanningMs() {
+        return planning == null ? null : planning.firstMs;
+    }
+
+    @Nullable
+    Double handBuiltRatio() {
+        return engineMs == null || handBuiltMs == null ? null : engineMs / handBuiltMs;
     }
 
     /** Our time over the peer's. */

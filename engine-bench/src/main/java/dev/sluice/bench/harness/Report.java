@@ -14,8 +14,10 @@ import org.jspecify.annotations.Nullable;
 record Report(int threads, List<Measurement> measurements) {
     private static final String LINE = "%-21s %10s %13s %10s %7s %9s %12s  %s";
 
-    boolean allCorrect() {
-        return measurements.stream().allMatch(Measurement::correct);
+    /** Whether no query failed or was wrong. A refusal by name is neither. */
+    boolean passed() {
+        return measurements.stream()
+                .allMatch(each -> each.correct() || each.verdict().outcome() == Verdict.Outcome.REFUSED);
     }
 
     void printPlans(PrintWriter out) {
@@ -37,7 +39,7 @@ record Report(int threads, List<Measurement> measurements) {
                     number(each.ratio(), 2),
                     mebibytes(each.peakBytes()),
                     mebibytes(each.spilledBytes()),
-                    each.correct() ? "correct" : "WRONG: " + each.problem());
+                    each.verdict().describe());
         }
         printLine(
                 out,
@@ -70,6 +72,8 @@ record Report(int threads, List<Measurement> measurements) {
             queries.addObject()
                     .putPOJO("query", each.id())
                     .put("correct", each.correct())
+                    .put("outcome", each.verdict().outcome().label())
+                    .put("problem", each.correct() ? null : each.verdict().reason())
                     .put("engineMs", each.engineMs())
                     .put("firstRunMs", each.firstRunMs())
                     .put("peerMs", each.peerMs())
@@ -84,14 +88,15 @@ record Report(int threads, List<Measurement> measurements) {
     @Nullable
     Double geometricMean(Function<Measurement, @Nullable Double> figure) {
         Double logarithms = sum(figure, Math::log);
-        return logarithms == null ? null : Math.exp(logarithms / measurements.size());
+        return logarithms == null || measurements.isEmpty() ? null : Math.exp(logarithms / measurements.size());
     }
 
     private long peakBytes() {
         return measurements.stream().mapToLong(Measurement::peakBytes).max().orElse(0);
     }
 
-    private @Nullable Double total(Function<Measurement, @Nullable Double> figure) {
+    @Nullable
+    Double total(Function<Measurement, @Nullable Double> figure) {
         return sum(figure, DoubleUnaryOperator.identity());
     }
 

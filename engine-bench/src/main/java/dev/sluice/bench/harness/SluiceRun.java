@@ -4,7 +4,9 @@ import dev.sluice.Engine;
 import dev.sluice.batch.Batch;
 import dev.sluice.plan.PlanNode;
 import dev.sluice.task.Task;
+import dev.sluice.task.TaskOptions;
 import dev.sluice.task.TaskStats;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
@@ -16,11 +18,14 @@ import org.jspecify.annotations.Nullable;
  * @param nanos the time from {@code newTask} until the results have ended
  */
 record SluiceRun(long nanos, List<List<@Nullable Object>> rows, TaskStats stats) {
-    static SluiceRun of(Engine engine, PlanNode plan, boolean serial, int drivers) {
+    static SluiceRun of(Engine engine, PlanNode plan, HarnessOptions options, int drivers) {
+        TaskOptions deadline = TaskOptions.builder()
+                .deadline(Duration.ofSeconds(options.deadlineSeconds))
+                .build();
         List<Batch> batches = new ArrayList<>();
         long start = System.nanoTime();
-        try (Task task = engine.newTask(plan)) {
-            Supplier<@Nullable Batch> results = serial ? task::next : task.start(drivers)::next;
+        try (Task task = engine.newTask(plan, deadline)) {
+            Supplier<@Nullable Batch> results = options.serial ? task::next : task.start(drivers)::next;
             for (Batch batch = results.get(); batch != null; batch = results.get()) {
                 batches.add(batch);
             }

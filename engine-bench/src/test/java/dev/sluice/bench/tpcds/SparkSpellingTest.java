@@ -1,0 +1,21 @@
+package dev.sluice.bench.tpcds;
+
+import static dev.sluice.bench.tpcds.SparkSpelling.toStandard;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
+
+class SparkSpellingTest {
+    @Test
+    void quotesAndIntervalsBecomeStandard() {
+        assertThat(toStandard("SELECT born + interval 3 years AS `of age`, \"it's\""))
+                .isEqualTo("SELECT born + INTERVAL '3' year AS \"of age\", 'it''s'");
+    }
+
+    @Test
+    void stringsAndCommentsStayAsTheyAre() {
+        String sql = "SELECT '`$1` interval 3 days' -- it's `so`\n, 'x'";
+
+        assertThat(toStandard(sql)).isEqualTo(sql);
+    }
+}
