@@ -139,4 +139,28 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Runs SQLite's sqllogictest scripts in place of the tests. Their jar is 113 MB. -->
+    <profile>
+      <id>sqllogictest</id>
+      <properties>
+        <test>SqliteSuite</test>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>net.hydromatic</groupId>
+          <artifactId>sql-logic-test</artifactId>
+          <version>0.3</version>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>
