@@ -3,6 +3,7 @@ package dev.sluice.sql.internal.calcite;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.apache.calcite.config.NullCollation;
 import org.apache.calcite.prepare.CalciteCatalogReader;
@@ -44,6 +45,12 @@ final class Validator extends SqlValidatorImpl {
     @Override
     public @Nullable SqlCall makeNullaryCall(SqlIdentifier name) {
         return null;
+    }
+
+    @Override
+    protected void validateWhereClause(SqlSelect select) {
+        Qualifier.qualify(Objects.requireNonNull(getRawSelectScope(select)));
+        super.validateWhereClause(select);
     }
 
     /** A column keeps the spelling of its table. */
