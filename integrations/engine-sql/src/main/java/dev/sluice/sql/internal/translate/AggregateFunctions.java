@@ -61,6 +61,11 @@ final class AggregateFunctions {
                 Scalar sum = aggregate("sum", arguments, Scalars.TRUE);
                 yield call("coalesce", sum, Literals.integer(0));
             }
+            case SINGLE_VALUE ->
+                call(
+                        "single_value",
+                        aggregate("min", arguments, Scalars.TRUE),
+                        aggregate("count", List.of(), Scalars.TRUE));
             case ARG_MIN -> aggregate("min_by", arguments, Scalars.TRUE);
             case ARG_MAX -> aggregate("max_by", arguments, Scalars.TRUE);
             case LISTAGG, STRING_AGG ->

@@ -40,7 +40,13 @@ final class Casts {
         if (!lenient && !Nulls.isBare(value) && !from.equals(to) && SqlTypeUtil.equalSansNullability(from, to)) {
             return value;
         }
+        if (SqlTypeUtil.isInterval(to) && SqlTypeUtil.isNumeric(from)) {
+            return Temporals.toInterval(value, to.getSqlTypeName());
+        }
         Type type = Types.toEngine(to);
+        if (SqlTypeUtil.isInterval(from) && type.isInteger()) {
+            return to(Temporals.toNumber(value, from.getSqlTypeName()), type, lenient);
+        }
         if (!lenient
                 && isWidening(from, to)
                 && value.type().isNumeric()

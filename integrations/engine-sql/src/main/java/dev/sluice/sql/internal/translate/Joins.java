@@ -15,7 +15,6 @@ import org.apache.calcite.rel.core.Correlate;
 import org.apache.calcite.rel.core.CorrelationId;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.JoinRelType;
-import org.apache.calcite.rel.type.RelDataTypeField;
 import org.jspecify.annotations.Nullable;
 
 /** Translates joins, lateral ones among them. */
@@ -27,18 +26,15 @@ final class Joins {
         Relation.Join.Kind kind = kind(type);
         Refusal.when(!join.getSystemFieldList().isEmpty(), "a join with system fields");
         Set<CorrelationId> variables = join.getVariablesSet();
-        List<RelDataTypeField> leftFields = join.getLeft().getRowType().getFieldList();
+
         Rows left = query.translate(join.getLeft(), outer);
         boolean lateral =
                 !variables.isEmpty() && !Collections.disjoint(variables, RelOptUtil.getVariablesUsed(join.getRight()));
         Refusal.when(lateral && type.generatesNullsOnLeft(), "LATERAL in a RIGHT or FULL JOIN");
         Rows right = query.translate(
-                join.getRight(), lateral ? new Scope(leftFields, left.columns(), variables, outer) : outer);
-        Scope both = new Scope(
-                Relations.concat(leftFields, join.getRight().getRowType().getFieldList()),
-                Relations.concat(left.columns(), right.columns()),
-                variables,
-                outer);
+                join.getRight(),
+                lateral ? new Scope(List.of(join.getLeft()), left.columns(), variables, outer) : outer);
+        Scope both = new Scope(join.getInputs(), Relations.concat(left.columns(), right.columns()), variables, outer);
         List<Scalar> conditions =
                 Scalars.conjuncts(new ScalarTranslator(both, query, null).condition(join.getCondition()));
         Relation joined = type == JoinRelType.RIGHT
@@ -53,11 +49,8 @@ final class Joins {
         Refusal.when(type.generatesNullsOnLeft(), "LATERAL in a RIGHT or FULL JOIN");
         Refusal.when(!correlate.getCondition().isAlwaysTrue(), "a Correlate with a condition");
         Rows left = query.translate(correlate.getLeft(), outer);
-        Scope scope = new Scope(
-                correlate.getLeft().getRowType().getFieldList(),
-                left.columns(),
-                Set.of(correlate.getCorrelationId()),
-                outer);
+        Scope scope =
+                new Scope(List.of(correlate.getLeft()), left.columns(), Set.of(correlate.getCorrelationId()), outer);
         Rows right = query.translate(correlate.getRight(), scope);
         Relation joined = kind == Relation.Join.Kind.INNER ? graft(right.relation(), left.relation()) : null;
         return new Rows(

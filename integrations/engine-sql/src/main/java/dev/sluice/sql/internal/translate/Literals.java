@@ -142,7 +142,7 @@ final class Literals {
     }
 
     /** Calcite counts months or milliseconds. Only an interval written with days has days, which a zone can lengthen. */
-    private static Scalar.Literal interval(BigDecimal count, SqlTypeName type) {
+    static Scalar.Literal interval(BigDecimal count, SqlTypeName type) {
         try {
             if (type.isYearMonth()) {
                 return interval(count.intValueExact(), 0, 0);

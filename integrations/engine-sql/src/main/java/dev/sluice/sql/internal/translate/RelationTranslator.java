@@ -137,8 +137,7 @@ final class RelationTranslator {
         if (node instanceof Uncollect uncollect) {
             return Unnesting.translate(uncollect, input, this);
         }
-        Scope scope =
-                new Scope(node.getInput(0).getRowType().getFieldList(), input.columns(), node.getVariablesSet(), outer);
+        Scope scope = new Scope(node.getInputs(), input.columns(), node.getVariablesSet(), outer);
         List<String> names = node.getRowType().getFieldNames();
         if (node instanceof Project project) {
             return new Projection(input, scope, this).project(project.getProjects(), names);

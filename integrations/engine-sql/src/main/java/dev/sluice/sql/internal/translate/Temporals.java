@@ -23,12 +23,14 @@ final class Temporals {
     static Scalar extract(String unit, Scalar value, RelDataType declared) {
         Scalar moment = Nulls.isBare(value) ? Casts.to(value, Type.TIMESTAMP) : value;
         return switch (unit) {
-            case "year", "quarter", "month", "week", "day", "hour", "minute", "dow", "isodow", "doy", "isoyear" ->
+            case "year", "quarter", "month", "week", "day", "hour", "minute", "isodow", "doy", "isoyear" ->
                 call(unit, moment);
             case "second", "millisecond", "microsecond", "epoch" -> {
                 Scalar exact = call("date_part", Literals.text(unit), moment);
                 yield SqlTypeUtil.isIntType(declared) ? Casts.to(call("trunc", exact), Type.BIGINT) : exact;
             }
+            // Calcite counts from 1 for Sunday, and spells DAYOFWEEK this way.
+            case "dow" -> call("plus", call(unit, moment), Literals.integer(1));
             case "decade" -> call("divide", call("year", moment), Literals.integer(10));
             case "century" -> period(moment, 100);
             case "millennium" -> period(moment, 1_000);
@@ -81,7 +83,25 @@ final class Temporals {
             return Nulls.call("times", to.getSqlTypeName().isYearMonth() ? MONTH : MILLISECOND, value);
         }
         Refusal.when(!SqlTypeUtil.isInterval(from) || !SqlTypeUtil.isIntType(to), "a cast from " + from + " to " + to);
-        if (from.getSqlTypeName().isYearMonth()) {
+        return count(value, from.getSqlTypeName());
+    }
+
+    /** So many of the type's last unit. */
+    static Scalar toInterval(Scalar number, SqlTypeName type) {
+        return call("times", Literals.interval(type.getEndUnit().multiplier, type), number);
+    }
+
+    /** The whole ones of the type's last unit. */
+    static Scalar toNumber(Scalar interval, SqlTypeName type) {
+        return call(
+                "divide",
+                count(interval, type),
+                Literals.integer(type.getEndUnit().multiplier.intValueExact()));
+    }
+
+    /** The months or milliseconds of an interval. */
+    private static Scalar count(Scalar value, SqlTypeName type) {
+        if (type.isYearMonth()) {
             return call("plus", call("times", call("year", value), Literals.integer(12)), call("month", value));
         }
         Scalar millis = call("times", call("date_part", Literals.text("epoch"), value), Literals.integer(1_000));
