@@ -11,6 +11,7 @@ import dev.sluice.plan.PlanNode;
 import dev.sluice.sql.Sql;
 import dev.sluice.sql.internal.shell.output.Format;
 import dev.sluice.sql.internal.shell.output.RowWriter;
+import dev.sluice.sql.internal.shell.tables.Catalog;
 import dev.sluice.task.Results;
 import dev.sluice.task.Task;
 import dev.sluice.task.TaskStats;
@@ -22,6 +23,7 @@ import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -50,20 +52,18 @@ final class Session {
     private final Engine engine;
     private final int threads;
     private final Map<String, Table> tables;
-    private final Sql sql;
     private final Format format;
+    private final CompletableFuture<?> warmUp = WarmUp.start();
+    private @Nullable Sql sql;
     private int resultCount;
     private volatile boolean isCancelled;
     private volatile @Nullable Task running;
 
-    Session(Engine engine, int threads, Map<String, Table> tables, Format format) {
+    Session(Engine engine, int threads, Catalog catalog, Format format) {
         this.engine = engine;
         this.threads = threads;
-        this.tables = tables;
+        this.tables = catalog.open();
         this.format = format;
-        Sql.Builder builder = Sql.builder();
-        tables.forEach(builder::table);
-        this.sql = builder.build();
     }
 
     /** Answers false if the statement asks to quit. */
@@ -108,7 +108,7 @@ final class Session {
         Matcher explain = EXPLAIN.matcher(statement);
         if (explain.lookingAt()) {
             // Blanks keep the query's lines and columns where they were.
-            PlanNode plan = sql.plan(explain.group().replaceAll("\\S", " ") + statement.substring(explain.end()));
+            PlanNode plan = sql().plan(explain.group().replaceAll("\\S", " ") + statement.substring(explain.end()));
             return lines(
                     "plan",
                     explain.group(1) == null
@@ -132,7 +132,18 @@ final class Session {
         if (statement.startsWith("\\")) {
             throw new SluiceException(INVALID_ARGUMENT, "there is no command " + statement + ". \\? lists them");
         }
-        return sql.plan(statement);
+        return sql().plan(statement);
+    }
+
+    private Sql sql() {
+        if (sql == null) {
+            // Two threads that initialize the same classes in different orders can deadlock.
+            warmUp.join();
+            Sql.Builder builder = Sql.builder();
+            tables.forEach(builder::table);
+            sql = builder.build();
+        }
+        return sql;
     }
 
     private TaskStats run(PlanNode plan, Consumer<Batch> reader) {

@@ -120,7 +120,7 @@ final class Shell {
     }
 
     private Session newSession(Engine engine) {
-        return new Session(engine, options.threads, catalog.open(), options.resultFormat());
+        return new Session(engine, options.threads, catalog, options.resultFormat());
     }
 
     private int runScript(Engine engine, Reader text, @Nullable String name) throws IOException {

@@ -26,8 +26,9 @@ class PackagedJarIT {
 
     @BeforeEach
     void layOutAClone() throws IOException {
-        for (String folder : List.of("docs", "integrations")) {
-            Files.createSymbolicLink(clone.resolve(folder), ROOT.resolve(folder));
+        for (String file : List.of(JAR, "docs/sales.csv")) {
+            Files.createDirectories(clone.resolve(file).getParent());
+            Files.copy(ROOT.resolve(file), clone.resolve(file));
         }
     }
 

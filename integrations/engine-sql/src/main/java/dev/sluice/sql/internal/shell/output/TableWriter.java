@@ -26,6 +26,9 @@ final class TableWriter implements RowWriter {
     /** A longer cell sticks out, so that one document does not pad every row. */
     private static final int MAX_WIDTH = 200;
 
+    /** Nothing stands after the last column, so its width only sets the length of the rule. */
+    private static final int MAX_LAST_WIDTH = 80;
+
     private final RowType type;
     private final Writer out;
     private final String[] heading;
@@ -69,7 +72,8 @@ final class TableWriter implements RowWriter {
 
     private void makeRoomFor(String[] cells) {
         for (int column = 0; column < cells.length; column++) {
-            int width = Math.min(MAX_WIDTH, TerminalText.width(cells[column]));
+            int width = Math.min(
+                    column == cells.length - 1 ? MAX_LAST_WIDTH : MAX_WIDTH, TerminalText.width(cells[column]));
             if (width > widths[column]) {
                 widths[column] = width;
                 needsHeading = true;
