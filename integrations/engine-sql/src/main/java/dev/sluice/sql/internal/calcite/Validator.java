@@ -47,9 +47,14 @@ final class Validator extends SqlValidatorImpl {
         return null;
     }
 
+    /** This comes right after the FROM clause, and so is the first place where names can be resolved. */
     @Override
     protected void validateWhereClause(SqlSelect select) {
-        Qualifier.qualify(Objects.requireNonNull(getRawSelectScope(select)));
+        SelectScope scope = Objects.requireNonNull(getRawSelectScope(select));
+        Qualifier.qualify(scope);
+        if (isAggregate(select) || select.isDistinct()) {
+            OuterColumns.wrap(select, scope);
+        }
         super.validateWhereClause(select);
     }
 
@@ -108,7 +113,20 @@ final class Validator extends SqlValidatorImpl {
                 }
             }));
         }
-        super.validateOrderList(select);
+        // Such keys need no check, and Calcite's would refuse one that names a window function.
+        if (keys == null || !select.isDistinct() || !keys.stream().allMatch(key -> namesAnItem(key, select))) {
+            super.validateOrderList(select);
+        }
+    }
+
+    private static boolean namesAnItem(SqlNode key, SqlSelect select) {
+        if (key.isA(Set.of(SqlKind.DESCENDING, SqlKind.NULLS_FIRST, SqlKind.NULLS_LAST))) {
+            return namesAnItem(((SqlCall) key).operand(0), select);
+        }
+        return key instanceof SqlIdentifier name
+                && name.isSimple()
+                && select.getSelectList().stream()
+                        .anyMatch(item -> name.getSimple().equals(SqlValidatorUtil.alias(item)));
     }
 
     /** The name in full if it is that of one input column, and otherwise as it is. */

@@ -228,7 +228,7 @@ final class Decorrelation {
             if (key == null) {
                 conditions.add(condition);
             } else {
-                Symbol column = keyColumn(key, input.relation(), computed);
+                Symbol column = keyColumn(key, step, computed);
                 keys.add(column);
                 conditions.add(condition.withArguments(List.of(key.left(), column.reference())));
             }
@@ -238,15 +238,17 @@ final class Decorrelation {
     }
 
     /** Inner values that equal the same outer one must be one key, so they take the type in which they are compared. */
-    private Symbol keyColumn(JoinKey key, Relation input, Map<Symbol, Scalar> computed) {
+    private Symbol keyColumn(JoinKey key, Relation step, Map<Symbol, Scalar> computed) {
         Type outer = key.left().type();
         Type inner = key.right().type();
         boolean exact = outer.equals(inner) || (outer.isNumeric() && !outer.isFloatingPoint());
         Scalar value = exact ? key.right() : Scalars.cast(key.right(), EngineTypes.common(List.of(outer, inner)));
-        if (value instanceof Scalar.Reference reference && input.outputs().contains(reference.symbol())) {
+        if (value instanceof Scalar.Reference reference && step.outputs().contains(reference.symbol())) {
             return reference.symbol();
         }
-        Symbol column = symbols.next("key", value.type());
+        // A column that a group hides must stay hidden, as it may be in the plan twice.
+        Symbol column = symbols.next(
+                value instanceof Scalar.Reference hidden ? hidden.symbol().name() + "_key" : "key", value.type());
         computed.put(column, value);
         return column;
     }

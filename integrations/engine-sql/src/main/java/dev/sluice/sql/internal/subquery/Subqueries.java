@@ -16,12 +16,9 @@ import dev.sluice.sql.internal.optimize.Movement;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Turns every subquery and lateral join into plain joins, innermost first. While one is being removed, the columns of queries
@@ -124,29 +121,9 @@ public final class Subqueries {
         if (outer.isEmpty()) {
             return join;
         }
-        Relation continued = join.kind() == Join.Kind.INNER ? continuing(join.left(), join.right()) : null;
-        if (continued != null) {
-            return Relations.filter(continued, join.conditions());
-        }
         Detached right =
                 new Decorrelation(new Domain(join.left(), outer, symbols), correlations, symbols).detach(join.right());
         return new Join(join.kind(), join.left(), right.relation(), concat(right.conditions(), join.conditions()));
-    }
-
-    /** Steps that read no table and take a row at a time need no join. Null if there are others. */
-    private static @Nullable Relation continuing(Relation left, Relation steps) {
-        if (steps instanceof Relation.Values values && values.rows().size() == 1) {
-            Map<Symbol, Scalar> constants = new LinkedHashMap<>();
-            for (Symbol column : values.outputs()) {
-                constants.put(column, new Scalar.Literal(values.rows().get(0).get(constants.size()), column.type()));
-            }
-            return Relations.extend(left, constants);
-        }
-        Relation input =
-                steps instanceof Relation.Extend || steps instanceof Relation.Filter || steps instanceof Relation.Unnest
-                        ? continuing(left, steps.inputs().get(0))
-                        : null;
-        return input == null ? null : steps.with(List.of(input), scalar -> scalar);
     }
 
     private boolean reads(Scalar scalar, Set<Symbol> columns) {
