@@ -44,7 +44,9 @@ class SqliteSuite {
         runner = new Runner();
         Files.createDirectories(FINDINGS);
         // Loading the planner is no query's planning time.
-        runner.run("start", "query I\nSELECT 1\n----\n1", () -> true, new Tally());
+        String query =
+                "SELECT x + (SELECT avg(y) FROM (VALUES (0)) u(y) WHERE y < x) FROM (VALUES (1)) t(x) ORDER BY 1";
+        runner.run("start", "query I\n" + query + "\n----\n1", () -> true, new Tally());
     }
 
     @AfterAll
