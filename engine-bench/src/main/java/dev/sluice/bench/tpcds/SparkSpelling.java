@@ -7,8 +7,19 @@ import java.util.regex.Pattern;
 /** Rewrites what only Spark spells so into standard SQL. Its rules know the language, and no query. */
 final class SparkSpelling {
     /** Strings and comments are matched so that nothing within them is. */
-    private static final Pattern TOKEN =
-            Pattern.compile("(?i)'[^']*'|--.*|\"([^\"]*)\"|`([^`]*)`|\\binterval\\s+(\\d+)\\s+(year|month|day)s?\\b");
+    private static final Pattern TOKEN = Pattern.compile("""
+            '[^']*' | --.* | /\\*(?s:.*?)\\*/
+            | `([^`]*)`
+            | \\b(at)\\b(?!\\s+time\\s+zone)
+            | \\binterval\\s+(\\d+)\\s+(year|month|day)s?\\b
+            | /
+            """, Pattern.CASE_INSENSITIVE | Pattern.COMMENTS);
+
+    /**
+     * Spark's quotients keep their fraction, also those of integers. So that both engines compute the same one, each is a
+     * DOUBLE: of decimals, DuckDB's would be one anyway, while Sluice's would be rounded to six places.
+     */
+    private static final String DIVISION = "* 1e0 /";
 
     private SparkSpelling() {}
 
@@ -17,12 +28,14 @@ final class SparkSpelling {
     }
 
     private static String standard(MatchResult token) {
-        if (token.group(1) != null) {
-            return "'" + token.group(1).replace("'", "''") + "'";
+        // A name in backquotes, or one that only the standard reserves.
+        String name = token.group(1) != null ? token.group(1) : token.group(2);
+        if (name != null) {
+            return '"' + name.replace("\"", "\"\"") + '"';
         }
-        if (token.group(2) != null) {
-            return '"' + token.group(2).replace("\"", "\"\"") + '"';
+        if (token.group(3) != null) {
+            return "INTERVAL '" + token.group(3) + "' " + token.group(4);
         }
-        return token.group(3) != null ? "INTERVAL '" + token.group(3) + "' " + token.group(4) : token.group();
+        return token.group().equals("/") ? DIVISION : token.group();
     }
 }

@@ -8,13 +8,18 @@ import org.junit.jupiter.api.Test;
 class SparkSpellingTest {
     @Test
     void quotesAndIntervalsBecomeStandard() {
-        assertThat(toStandard("SELECT born + interval 3 years AS `of age`, \"it's\""))
-                .isEqualTo("SELECT born + INTERVAL '3' year AS \"of age\", 'it''s'");
+        assertThat(toStandard("SELECT born + interval 3 years AS `of age` FROM people at"))
+                .isEqualTo("SELECT born + INTERVAL '3' year AS \"of age\" FROM people \"at\"");
+    }
+
+    @Test
+    void aQuotientKeepsItsFraction() {
+        assertThat(toStandard("SELECT 1 + 7 / 2")).isEqualTo("SELECT 1 + 7 * 1e0 / 2");
     }
 
     @Test
     void stringsAndCommentsStayAsTheyAre() {
-        String sql = "SELECT '`$1` interval 3 days' -- it's `so`\n, 'x'";
+        String sql = "SELECT '`$1` interval 3 days' -- it's `so`\n, 'x/y' /* at */";
 
         assertThat(toStandard(sql)).isEqualTo(sql);
     }
