@@ -4,10 +4,12 @@ import dev.sluice.expression.UserAggregate;
 import dev.sluice.sql.internal.translate.EngineOperator;
 import dev.sluice.sql.internal.translate.Types;
 import dev.sluice.type.Type;
+import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
 import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.sql.SqlAggFunction;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlCallBinding;
@@ -76,18 +78,36 @@ final class AggregateOperator extends SqlAggFunction implements EngineOperator {
     @Override
     public RelDataType deriveType(SqlValidator validator, SqlValidatorScope scope, SqlCall call) {
         SqlValidatorScope operandScope = scope.getOperandScope(call);
+        if (callee.aggregate() != null) {
+            widen(call, callee.aggregate().argumentTypes(), validator, operandScope);
+        }
         Signature signature = Signature.resolve(callee, call, i -> validator.deriveType(operandScope, call.operand(i)));
         for (int i = 0; i < call.operandCount(); i++) {
             SqlNode operand = call.operand(i);
             Type type = signature.arguments().get(i);
             if (SqlTypeUtil.isNull(validator.deriveType(operandScope, operand))
                     || (operand instanceof SqlCharStringLiteral && !type.equals(Type.VARCHAR))) {
-                call.setOperand(i, CastOperator.call(operand, type, false));
+                call.setOperand(i, CastOperator.call(operand, type));
                 validator.deriveType(operandScope, call.operand(i));
             }
         }
         result = signature.result();
         return Types.toCalcite(result, validator.getTypeFactory());
+    }
+
+    /** The engine takes only the exact types of a user's aggregate, and SQL lets a narrower one stand for each. */
+    private static void widen(SqlCall call, List<Type> wanted, SqlValidator validator, SqlValidatorScope scope) {
+        RelDataTypeFactory factory = validator.getTypeFactory();
+        for (int i = 0; i < Math.min(wanted.size(), call.operandCount()); i++) {
+            Parameter.offer(call.operand(i), wanted.get(i));
+            RelDataType own = validator.deriveType(scope, call.operand(i));
+            RelDataType common = factory.leastRestrictive(List.of(own, Types.toCalcite(wanted.get(i), factory)));
+            if (common != null
+                    && Types.toEngine(common).equals(wanted.get(i))
+                    && !Types.toEngine(own).equals(wanted.get(i))) {
+                call.setOperand(i, CastOperator.call(call.operand(i), wanted.get(i)));
+            }
+        }
     }
 
     @Override

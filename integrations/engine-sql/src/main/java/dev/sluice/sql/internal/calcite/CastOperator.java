@@ -1,12 +1,15 @@
 package dev.sluice.sql.internal.calcite;
 
+import dev.sluice.dsl.PlanBuilder;
 import dev.sluice.error.SluiceException;
-import dev.sluice.sql.internal.algebra.Scalar;
-import dev.sluice.sql.internal.algebra.Scalars;
-import dev.sluice.sql.internal.algebra.Symbols;
+import dev.sluice.expression.Expression;
+import dev.sluice.sql.internal.algebra.EngineTypes;
 import dev.sluice.sql.internal.translate.Types;
+import dev.sluice.type.RowType;
 import dev.sluice.type.Type;
 import java.time.LocalDate;
+import java.time.format.DateTimeParseException;
+import java.util.List;
 import java.util.Objects;
 import java.util.regex.Pattern;
 import org.apache.calcite.rel.type.RelDataType;
@@ -14,6 +17,7 @@ import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlCharStringLiteral;
 import org.apache.calcite.sql.SqlFunction;
 import org.apache.calcite.sql.SqlFunctionCategory;
 import org.apache.calcite.sql.SqlKind;
@@ -30,24 +34,37 @@ import org.apache.calcite.util.DateString;
 final class CastOperator extends SqlFunction implements Convertible {
     private static final Pattern ISO_DATE = Pattern.compile("(?!0000)\\d{4}-\\d\\d-\\d\\d");
 
-    private final Type type;
+    private final TypeName target;
     private final boolean lenient;
 
-    private CastOperator(Type type, boolean lenient) {
+    private CastOperator(TypeName target, boolean lenient) {
         super(
-                (lenient ? "TRY_CAST AS " : "CAST AS ") + type,
+                (lenient ? "TRY_CAST AS " : "CAST AS ") + (target.anyDigits() ? "DECIMAL" : target.type()),
                 SqlKind.OTHER_FUNCTION,
                 null,
                 null,
                 OperandTypes.VARIADIC,
                 SqlFunctionCategory.SYSTEM);
-        this.type = type;
+        this.target = target;
         this.lenient = lenient;
     }
 
-    static SqlNode call(SqlNode value, Type type, boolean lenient) {
-        Parameter.offer(value, type);
-        return new CastOperator(type, lenient).createCall(value.getParserPosition(), value);
+    static SqlNode call(SqlNode value, Type type) {
+        return call(value, new TypeName(type), false);
+    }
+
+    static SqlNode call(SqlNode value, TypeName target, boolean lenient) {
+        Parameter.offer(value, target.type());
+        return new CastOperator(target, lenient).createCall(value.getParserPosition(), value);
+    }
+
+    /** A string literal as a value of the type beside it. Any other node, or one beside a string, stays as it is. */
+    static SqlNode read(SqlNode node, RelDataType beside) {
+        return node instanceof SqlCharStringLiteral string
+                        && !SqlTypeUtil.isCharacter(beside)
+                        && !SqlTypeUtil.isNull(beside)
+                ? call(node, Signature.reading(string.getValueAs(String.class), Types.toEngine(beside)))
+                : node;
     }
 
     /** A null and a plain date become literals, which the optimizer can weigh. */
@@ -72,10 +89,11 @@ final class CastOperator extends SqlFunction implements Convertible {
     @Override
     public RelDataType deriveType(SqlValidator validator, SqlValidatorScope scope, SqlCall call) {
         RelDataType source = validator.deriveType(scope, call.operand(0));
+        Type type = type(call.operand(0), source);
         if (!SqlTypeUtil.isNull(source)) {
-            Scalar value = new Symbols().next("value", Types.toEngine(source)).reference();
             try {
-                Scalars.call("is_null", Scalars.cast(value, type));
+                PlanBuilder.values(RowType.of("value", Types.toEngine(source)), List.of())
+                        .project(Expression.column("value").cast(type));
             } catch (SluiceException error) {
                 throw Errors.placed(call.getParserPosition(), error);
             }
@@ -86,7 +104,9 @@ final class CastOperator extends SqlFunction implements Convertible {
     @Override
     public RexNode convert(SqlRexContext context, SqlCall call) {
         RexBuilder builder = context.getRexBuilder();
-        RexNode value = cast(builder, context.convertExpression(call.operand(0)), type, lenient);
+        RexNode source = context.convertExpression(call.operand(0));
+        Type type = type(call.operand(0), source.getType());
+        RexNode value = cast(builder, source, type, lenient);
         // Calcite insists on the type that it validated, nullability included.
         return value.getType().isNullable()
                 ? value
@@ -94,10 +114,23 @@ final class CastOperator extends SqlFunction implements Convertible {
                         SqlParserPos.ZERO, Types.toCalcite(type, context.getTypeFactory()), value, false);
     }
 
+    /** A decimal without given digits keeps those of an exact value. */
+    private Type type(SqlNode value, RelDataType source) {
+        if (!target.anyDigits()) {
+            return target.type();
+        }
+        Type own = value instanceof SqlCharStringLiteral string
+                ? Signature.reading(string.getValueAs(String.class), target.type())
+                : Types.toEngine(source);
+        return own.isInteger() || own.kind() == Type.Kind.DECIMAL
+                ? EngineTypes.common(List.of(own, Type.decimal(1, 0)))
+                : target.type();
+    }
+
     private static boolean isPlainDate(String text) {
         try {
             return ISO_DATE.matcher(text).matches() && LocalDate.parse(text).getYear() > 1582;
-        } catch (java.time.format.DateTimeParseException noSuchDay) {
+        } catch (DateTimeParseException noSuchDay) {
             return false;
         }
     }

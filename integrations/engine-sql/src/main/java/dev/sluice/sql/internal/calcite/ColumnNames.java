@@ -2,6 +2,7 @@ package dev.sluice.sql.internal.calcite;
 
 import java.util.Locale;
 import java.util.Set;
+import java.util.TreeSet;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlFunction;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -20,8 +21,10 @@ final class ColumnNames {
 
     /** Gives each rewritten item that needs one an alias, after the item as it was written. */
     static SqlNodeList name(SqlNodeList written, SqlNodeList rewritten) {
-        Set<String> taken = new java.util.TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-        written.stream().filter(ColumnNames::isNamed).forEach(item -> taken.add(of(item)));
+        Set<String> taken = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+        written.stream()
+                .filter(item -> isNamed(item) && !(item instanceof SqlIdentifier name && name.isStar()))
+                .forEach(item -> taken.add(of(item)));
         SqlNodeList named = new SqlNodeList(rewritten.getParserPosition());
         for (int i = 0; i < written.size(); i++) {
             if (isNamed(written.get(i))) {

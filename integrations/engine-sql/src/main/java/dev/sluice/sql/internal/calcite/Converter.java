@@ -1,5 +1,6 @@
 package dev.sluice.sql.internal.calcite;
 
+import com.google.common.collect.ImmutableList;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.plan.RelOptPredicateList;
 import org.apache.calcite.plan.hep.HepPlanner;
@@ -74,8 +75,8 @@ final class Converter {
         }
 
         @Override
-        public com.google.common.collect.ImmutableList<RelCollation> collations(RelNode rel) {
-            return com.google.common.collect.ImmutableList.of();
+        public ImmutableList<RelCollation> collations(RelNode rel) {
+            return ImmutableList.of();
         }
     }
 }

@@ -13,7 +13,7 @@ import org.apache.calcite.sql.parser.SqlParserPos;
 
 /** Words the errors about a query's text. Each starts with the line and column of its cause. */
 final class Errors {
-    private static final Pattern SUGGESTION = Pattern.compile("Did you mean \"(.*)\"\\?$");
+    private static final Pattern SUGGESTION = Pattern.compile("Did you mean \"(.*?)\"\\?");
 
     private Errors() {}
 
@@ -34,10 +34,10 @@ final class Errors {
         return SluiceException.withData(ErrorCode.INVALID_SQL, place(position) + message, quotation);
     }
 
-    /** The engine's own error about a part of the query. */
+    /** The engine's own error about a part of the query, without its description of the stand-in that it was asked about. */
     static SluiceException placed(SqlParserPos position, SluiceException error) {
         ErrorCode code = error.code() == ErrorCode.LIMIT_EXCEEDED ? error.code() : ErrorCode.INVALID_SQL;
-        return at(code, position, error.safeMessage().replaceFirst("^" + error.code() + ": ", ""));
+        return at(code, position, error.safeMessage().replaceAll("^" + error.code() + ": | \\(in .*", ""));
     }
 
     /** A sentence that offers the known name nearest to a misspelt one, or nothing if none is near. */

@@ -1,5 +1,6 @@
 package dev.sluice.sql.internal.calcite;
 
+import dev.sluice.error.ErrorCode;
 import dev.sluice.type.Type;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,6 +33,14 @@ final class FunctionCalls {
     FunctionCalls(Rewriter rewriter, Callees callees) {
         this.rewriter = rewriter;
         this.callees = callees;
+    }
+
+    /** In PostgreSQL a string in place of substring's start is a regular expression, even if it spells a number. */
+    static void refusePattern(SqlParserPos at, List<SqlNode> substringArguments) {
+        if (substringArguments.size() > 1 && substringArguments.get(1) instanceof SqlCharStringLiteral) {
+            throw Errors.at(
+                    ErrorCode.UNSUPPORTED_SQL, at, "SUBSTRING with a pattern is not supported. Call regexp_substr");
+        }
     }
 
     SqlNode call(SqlCall call) {
@@ -87,15 +96,18 @@ final class FunctionCalls {
         if (name.equals("grouping")) {
             return SqlStdOperatorTable.GROUPING.createCall(at, arguments);
         }
+        if (name.equals("substring")) {
+            refusePattern(at, arguments);
+        }
         if (name.equals("date") && arguments.size() == 1) {
-            return CastOperator.call(arguments.get(0), Type.DATE, false);
+            return CastOperator.call(arguments.get(0), Type.DATE);
         }
         if (name.equals("extract")
                 && arguments.size() == 2
                 && arguments.get(0) instanceof SqlCharStringLiteral literal) {
             String field = literal.getValueAs(String.class).toLowerCase(Locale.ROOT);
             if (WHOLE_FIELDS.contains(field)) {
-                return CastOperator.call(ScalarOperator.call(field, at, arguments.get(1)), FIELD, false);
+                return CastOperator.call(ScalarOperator.call(field, at, arguments.get(1)), FIELD);
             }
         }
         Callee callee = callees.find(name, at);

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Tells keywords from names. Calcite's grammar knows some 700 words, and most of them make good column names. */
 final class Keywords {
@@ -45,8 +46,26 @@ final class Keywords {
 
     private Keywords() {}
 
-    static boolean isReserved(String word) {
-        return RESERVED.contains(word);
+    static boolean startsQuery(int kind) {
+        return kind == SELECT || kind == WITH || kind == VALUES || kind == TABLE || kind == LPAREN;
+    }
+
+    /** The name of a construct that starts at an index and that Calcite's grammar lacks, or null. */
+    static @Nullable String missingConstruct(Tokens tokens, int at, boolean inWindow) {
+        if (tokens.kind(at - 1) == AS || tokens.kind(at - 1) == DOT) {
+            return null;
+        }
+        int after = tokens.kind(at + 1);
+        return switch (tokens.word(at)) {
+            case "distinct" -> after == ON ? "DISTINCT ON" : null;
+            case "for" -> after == UPDATE ? "FOR UPDATE" : null;
+            case "with" -> after == TIES && tokens.word(at - 1).startsWith("row") ? "FETCH WITH TIES" : null;
+            case "groups" -> inWindow && isKeyword(tokens, at, true) ? "a frame of GROUPS" : null;
+            case "tablesample" -> "TABLESAMPLE";
+            case "collate" -> "COLLATE";
+            case "into" -> "SELECT INTO";
+            default -> null;
+        };
     }
 
     /** Whether the word at an index is a keyword there; {@code inWindow} is for the parentheses that define a window. */

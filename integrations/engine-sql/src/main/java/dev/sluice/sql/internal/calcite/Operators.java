@@ -116,7 +116,10 @@ final class Operators {
             default ->
                 switch (operator.getName()) {
                     case "||" -> call("append", at, operands(call));
-                    case "SUBSTRING" -> call("substring", at, operands(call));
+                    case "SUBSTRING" -> {
+                        FunctionCalls.refusePattern(at, call.getOperandList());
+                        yield call("substring", at, operands(call));
+                    }
                     default -> throw Errors.unsupported(at, operator.getName());
                 };
         };
@@ -236,7 +239,7 @@ final class Operators {
         }
         SqlParserPos at = spelled.getParserPosition();
         TypeName name = TypeName.parse(String.join(".", spelled.getTypeName().names), at);
-        SqlNode cast = CastOperator.call(operand(call, 0), name.type(), call.getKind() == SqlKind.SAFE_CAST);
+        SqlNode cast = CastOperator.call(operand(call, 0), name, call.getKind() == SqlKind.SAFE_CAST);
         return name.length() == null
                 ? cast
                 : call(

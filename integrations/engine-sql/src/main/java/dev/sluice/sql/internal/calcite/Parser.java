@@ -57,7 +57,11 @@ final class Parser {
                     Tokens.position(first),
                     first.image.toUpperCase(Locale.ROOT) + " is not supported: only queries are");
         }
-        SqlBabelParserImpl parser = new SqlBabelParserImpl(replay(tokens)) {
+        if (!Keywords.startsQuery(first.kind)) {
+            throw syntaxError(first);
+        }
+        Replay replay = new Replay(tokens);
+        SqlBabelParserImpl parser = new SqlBabelParserImpl(replay) {
             /** Calcite would parse again to list the tokens that it expected, which is slow and tells little. */
             @Override
             public ParseException generateParseException() {
@@ -71,7 +75,7 @@ final class Parser {
         try {
             return parser.SqlQueryEof();
         } catch (ParseException error) {
-            throw syntaxError(parser.getToken(1));
+            throw syntaxError(replay.furthest());
         }
     }
 
@@ -84,14 +88,25 @@ final class Parser {
                 Tokens.position(token), "syntax error", text.substring(0, Math.min(text.length(), MAX_QUOTED)));
     }
 
-    private static SqlBabelParserImplTokenManager replay(List<Token> tokens) {
-        return new SqlBabelParserImplTokenManager(new SimpleCharStream(new StringReader(""), 1, 1, 1)) {
-            private int next;
+    /** Hands the parser its tokens. */
+    private static final class Replay extends SqlBabelParserImplTokenManager {
+        private final List<Token> tokens;
+        private int read;
 
-            @Override
-            public Token getNextToken() {
-                return tokens.get(Math.min(next++, tokens.size() - 1));
-            }
-        };
+        Replay(List<Token> tokens) {
+            super(new SimpleCharStream(new StringReader(""), 1, 1, 1));
+            this.tokens = tokens;
+        }
+
+        @Override
+        public Token getNextToken() {
+            read = Math.min(read + 1, tokens.size());
+            return furthest();
+        }
+
+        /** The parser looks ahead until no rule fits, so after an error this is the token at fault. */
+        Token furthest() {
+            return tokens.get(read - 1);
+        }
     }
 }

@@ -5,11 +5,11 @@ import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.*;
 import dev.sluice.error.ErrorCode;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.calcite.sql.parser.SqlParserPos;
@@ -17,15 +17,15 @@ import org.apache.calcite.sql.parser.babel.Token;
 
 /**
  * Respells PostgreSQL's tokens as ones that Calcite's grammar takes, each at the position of its source. A word that is no
- * keyword where it stands becomes a name, and so does a type with all its words; a typed literal becomes a cast. One thread.
+ * keyword where it stands becomes a name, and so does a type with all its words; a typed literal and {@code ::} become CAST. One thread.
  */
 final class Respelling {
+
     private static final Pattern NUMBERED_PARAMETER = Pattern.compile("\\$[1-9]\\d{0,5}");
     private static final Pattern ONE_UNIT =
             Pattern.compile("'\\s*(-?\\d{1,6})\\s*([a-z]+?)s?\\s*'", Pattern.CASE_INSENSITIVE);
     private static final Map<String, Integer> UNITS =
             Map.of("year", YEAR, "month", MONTH, "day", DAY, "hour", HOUR, "minute", MINUTE, "second", SECOND);
-    private static final Set<Integer> QUERY_STARTS = Set.of(SELECT, WITH, VALUES, TABLE, LPAREN);
 
     private enum Parentheses {
         CAST,
@@ -37,6 +37,10 @@ final class Respelling {
     private final List<Token> tokens = new ArrayList<>();
     private final List<Integer> parameters = new ArrayList<>();
     private final Deque<Parentheses> open = new ArrayDeque<>();
+
+    /** The depths of parentheses at which a SELECT has had no FROM so far. */
+    private final BitSet lacksFrom = new BitSet();
+
     private int at;
     private boolean numbered;
 
@@ -64,10 +68,16 @@ final class Respelling {
         if (source.kind(at) == HOOK || NUMBERED_PARAMETER.matcher(word).matches()) {
             return parameter(word);
         }
+        if (source.kind(at) == INFIX_CAST && !source.word(at + 1).isEmpty()) {
+            int end = TypeName.end(source, at + 1);
+            openCall(CAST, "cast");
+            closeCast(TypeName.text(source, at + 1, end));
+            return end - at;
+        }
         if (word.isEmpty()) {
             return punctuation();
         }
-        if (before == INFIX_CAST || (before == AS && open.peek() == Parentheses.CAST)) {
+        if (before == AS && open.peek() == Parentheses.CAST) {
             int end = TypeName.end(source, at);
             add(IDENTIFIER, TypeName.text(source, at, end));
             return end - at;
@@ -95,11 +105,12 @@ final class Respelling {
             return 4;
         }
         if (source.spell(at, List.of("at", "time", "zone"))) {
-            throw Errors.at(
-                    ErrorCode.UNSUPPORTED_SQL, position(), "AT TIME ZONE is not supported. Call at_time_zone(t, zone)");
+            return timeZone();
         }
-        if (source.spell(at, List.of("with", "ties")) && source.kind(at + 2) != AS && source.kind(at + 2) != LPAREN) {
-            throw Errors.unsupported(position(), "FETCH WITH TIES");
+        boolean inWindow = open.peek() == Parentheses.WINDOW;
+        String missing = Keywords.missingConstruct(source, at, inWindow);
+        if (missing != null) {
+            throw Errors.unsupported(position(), missing);
         }
         if (source.kind(at - 1) == AS && source.kind(at + 1) == LPAREN && word.equals("materialized")) {
             return 1;
@@ -109,8 +120,43 @@ final class Respelling {
             return 2;
         }
         Token token = source.get(at);
-        add(Keywords.isKeyword(source, at, open.peek() == Parentheses.WINDOW) ? token.kind : IDENTIFIER, token.image);
+        boolean isKeyword = Keywords.isKeyword(source, at, inWindow);
+        if (isKeyword) {
+            supplyFrom(token.kind);
+        }
+        add(isKeyword ? token.kind : IDENTIFIER, token.image);
         return 1;
+    }
+
+    /** Calcite takes WHERE, GROUP BY and HAVING only after FROM, so a SELECT without one is given a row to read. */
+    private void supplyFrom(int keyword) {
+        int depth = open.size();
+        int before = source.kind(at - 1);
+        if (keyword == SELECT || (keyword == FROM && before != DISTINCT)) {
+            lacksFrom.set(depth, keyword == SELECT);
+        } else if (lacksFrom.get(depth)
+                && (keyword == WHERE || keyword == HAVING || (keyword == GROUP && before != WITHIN))) {
+            lacksFrom.clear(depth);
+            add(FROM, "from");
+            add(LPAREN, "(");
+            add(VALUES, "values");
+            add(TRUE, "true");
+            add(RPAREN, ")");
+        }
+    }
+
+    private int timeZone() {
+        if (source.kind(at + 3) != QUOTED_STRING || source.kind(at + 4) == INFIX_CAST) {
+            throw Errors.at(
+                    ErrorCode.UNSUPPORTED_SQL,
+                    position(),
+                    "AT TIME ZONE takes only a literal. Call at_time_zone(t, zone)");
+        }
+        openCall(IDENTIFIER, "at_time_zone");
+        add(COMMA, ",");
+        add(QUOTED_STRING, source.get(at + 3).image);
+        add(RPAREN, ")");
+        return 4;
     }
 
     private int parameter(String word) {
@@ -132,11 +178,20 @@ final class Respelling {
                 open.push(
                         before == CAST || before == TRY_CAST
                                 ? Parentheses.CAST
-                                : before == OVER || (before == AS && !QUERY_STARTS.contains(source.kind(at + 1)))
+                                : before == OVER || (before == AS && !Keywords.startsQuery(source.kind(at + 1)))
                                         ? Parentheses.WINDOW
                                         : Parentheses.OTHER);
-            case RPAREN -> open.poll();
+            case RPAREN -> {
+                lacksFrom.clear(open.size());
+                open.poll();
+            }
+            case DECIMAL_NUMERIC_LITERAL -> {
+                // Calcite would take "5." for an integer.
+                add(token.kind, token.image.endsWith(".") ? token.image + "0" : token.image);
+                return 1;
+            }
             case QUOTE, DOUBLE_QUOTE -> throw Errors.invalid(position(), "syntax error: this quote is never closed");
+            case INFIX_CAST -> throw Errors.invalid(position(), "syntax error: a type must follow ::");
             case SEMICOLON -> {
                 if (at + 1 < source.size() && source.kind(at + 1) != SEMICOLON) {
                     throw Errors.unsupported(Tokens.position(source.get(at + 1)), "more than one statement");
@@ -183,16 +238,29 @@ final class Respelling {
     }
 
     private void addCast(String literal, String type) {
-        add(CAST, "cast");
-        add(LPAREN, "(");
         add(QUOTED_STRING, literal);
+        openCall(CAST, "cast");
+        closeCast(type);
+    }
+
+    /** Makes the last operand the first argument of a call. */
+    private void openCall(int kind, String name) {
+        int start = Operands.startOfLast(tokens);
+        Token origin = tokens.isEmpty() ? source.get(at) : tokens.get(start);
+        tokens.addAll(start, List.of(token(kind, name, origin), token(LPAREN, "(", origin)));
+    }
+
+    private void closeCast(String type) {
         add(AS, "as");
         add(IDENTIFIER, type);
         add(RPAREN, ")");
     }
 
     private void add(int kind, String image) {
-        Token origin = source.get(at);
+        tokens.add(token(kind, image, source.get(at)));
+    }
+
+    private static Token token(int kind, String image, Token origin) {
         Token token = new Token();
         token.kind = kind;
         token.image = image;
@@ -200,7 +268,7 @@ final class Respelling {
         token.beginColumn = origin.beginColumn;
         token.endLine = origin.endLine;
         token.endColumn = origin.endColumn;
-        tokens.add(token);
+        return token;
     }
 
     private SqlParserPos position() {

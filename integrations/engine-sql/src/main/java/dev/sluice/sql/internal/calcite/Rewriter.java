@@ -4,6 +4,7 @@ import dev.sluice.error.ErrorCode;
 import dev.sluice.type.Type;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,9 +30,9 @@ import org.apache.calcite.sql.util.SqlShuttle;
  * subqueries stay Calcite's; an operator that is neither is refused by name. One thread.
  */
 final class Rewriter extends SqlShuttle {
-    private static final int MAX_DEPTH = 500;
+    private static final int MAX_DEPTH = 256;
     private static final int MAX_CALLS = 200_000;
-    private static final Set<SqlKind> CLAUSES = java.util.EnumSet.of(
+    private static final Set<SqlKind> CLAUSES = EnumSet.of(
             SqlKind.AS,
             SqlKind.WITH,
             SqlKind.WITH_ITEM,
@@ -126,6 +127,8 @@ final class Rewriter extends SqlShuttle {
             case SELECT -> select((SqlSelect) call);
             case ORDER_BY -> orderBy((SqlOrderBy) call);
             case JOIN -> join((SqlJoin) copy(call));
+            case COLLECTION_TABLE -> throw Errors.unsupported(call.getParserPosition(), "a table function");
+            case ARRAY_QUERY_CONSTRUCTOR -> throw Errors.unsupported(call.getParserPosition(), "ARRAY of a query");
             case OVER -> functions.over(call);
             case FILTER ->
                 SqlStdOperatorTable.FILTER.createCall(
@@ -168,6 +171,6 @@ final class Rewriter extends SqlShuttle {
     private static SqlNode asCondition(SqlNode node) {
         boolean open =
                 Parameter.isUntyped(node) || SqlUtil.isNullLiteral(node, false) || node instanceof SqlCharStringLiteral;
-        return open ? CastOperator.call(node, Type.BOOLEAN, false) : node;
+        return open ? CastOperator.call(node, Type.BOOLEAN) : node;
     }
 }

@@ -12,7 +12,9 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.IntFunction;
 import java.util.regex.Pattern;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.SqlCall;
@@ -70,7 +72,7 @@ record Signature(List<Type> arguments, Type result) {
     private static final int MAX_MIXED = 3;
 
     /** {@code types} is asked only about operands that are not open. */
-    static Signature resolve(Callee callee, SqlCall call, java.util.function.IntFunction<RelDataType> types) {
+    static Signature resolve(Callee callee, SqlCall call, IntFunction<RelDataType> types) {
         Signature signature = new Search(callee, call, types).run();
         if (!callee.name().equals("is_null") && !callee.name().equals("is_not_null")) {
             for (int i = 0; i < call.operandCount(); i++) {
@@ -101,7 +103,7 @@ record Signature(List<Type> arguments, Type result) {
         private final Symbols symbols = new Symbols();
         private @Nullable SluiceException firstError;
 
-        Search(Callee callee, SqlCall call, java.util.function.IntFunction<RelDataType> types) {
+        Search(Callee callee, SqlCall call, IntFunction<RelDataType> types) {
             this.callee = callee;
             this.call = call;
             for (int i = 0; i < call.operandCount(); i++) {
@@ -144,12 +146,17 @@ record Signature(List<Type> arguments, Type result) {
         private List<Type> candidates() {
             Set<Type> candidates = new LinkedHashSet<>();
             boolean meets = callee.isBuiltIn() && MEETING.contains(callee.name());
-            if (meets && !open.isEmpty()) {
-                if (beside.isEmpty() && open.stream().noneMatch(this::isString)) {
+            if (beside.isEmpty() && open.stream().noneMatch(this::isString)) {
+                if (meets) {
                     open.forEach(i -> Parameter.requireTyped(call.operand(i)));
-                    candidates.addAll(List.of(Type.VARCHAR, Type.INTEGER));
-                } else if (beside.size() > 1 && beside.stream().allMatch(Type::isNumeric)) {
-                    candidates.add(EngineTypes.common(List.copyOf(beside)));
+                }
+                if (open.stream().noneMatch(i -> Parameter.isUntyped(call.operand(i)))) {
+                    candidates.add(Type.INTEGER);
+                }
+            }
+            if (meets && !open.isEmpty()) {
+                if (beside.size() > 1) {
+                    common().ifPresent(candidates::add);
                 }
                 candidates.addAll(beside);
             }
@@ -163,6 +170,14 @@ record Signature(List<Type> arguments, Type result) {
             candidates.addAll(FALLBACKS);
             candidates.addAll(beside);
             return List.copyOf(candidates);
+        }
+
+        private Optional<Type> common() {
+            try {
+                return Optional.of(EngineTypes.common(List.copyOf(beside)));
+            } catch (SluiceException unrelated) {
+                return Optional.empty();
+            }
         }
 
         private @Nullable Signature mix(int next, List<Type> candidates) {

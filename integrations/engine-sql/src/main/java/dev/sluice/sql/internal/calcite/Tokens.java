@@ -118,7 +118,7 @@ final class Tokens {
                 token = lexer.getNextToken();
             } catch (TokenMgrError error) {
                 throw Errors.invalid(
-                        new SqlParserPos(characters.getEndLine(), characters.getEndColumn()),
+                        new SqlParserPos(characters.getEndLine(), characters.getEndColumn() + 1),
                         "syntax error: an unexpected character, or a comment that does not end");
             }
             if (inHint ? token.kind == EOF : token.kind != HINT_BEG) {
@@ -131,8 +131,11 @@ final class Tokens {
     }
 
     private static boolean isWord(Token token) {
-        // The grammar numbers its keywords from A up to its literals.
-        return token.kind == IDENTIFIER || (token.kind >= A && token.kind < UNSIGNED_INTEGER_LITERAL);
+        // The grammar numbers its keywords, and two symbols, before its literals.
+        return token.kind == IDENTIFIER
+                || (token.kind != EOF
+                        && token.kind < UNSIGNED_INTEGER_LITERAL
+                        && Character.isLetter(token.image.charAt(0)));
     }
 
     private void checkLimits() {

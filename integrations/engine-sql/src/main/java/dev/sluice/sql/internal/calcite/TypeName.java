@@ -21,10 +21,11 @@ import org.jspecify.annotations.Nullable;
  * A type as a cast spells it.
  *
  * @param length the characters that a string is cut to, if any
+ * @param anyDigits whether it is a decimal whose digits are not given
  */
-record TypeName(Type type, @Nullable Integer length) {
-    /** Stands for a decimal whose digits are not given. */
-    static final Type ANY_DECIMAL = Type.decimal(Type.MAX_PRECISION, 12);
+record TypeName(Type type, @Nullable Integer length, boolean anyDigits) {
+    /** What a decimal whose digits are not given is, unless the value has digits of its own. */
+    private static final Type ANY_DECIMAL = Type.decimal(Type.MAX_PRECISION, 12);
 
     private static final int REAL_BITS = 24;
     private static final int SECOND_DIGITS = 6;
@@ -50,6 +51,10 @@ record TypeName(Type type, @Nullable Integer length) {
             entry(Type.TIMESTAMP, "timestamp,timestamp without time zone"),
             entry(Type.TIMESTAMP_TZ, "timestamptz,timestamp_tz,timestamp with time zone"),
             entry(Type.INTERVAL, "interval")));
+
+    TypeName(Type type) {
+        this(type, null, false);
+    }
 
     static boolean starts(String word) {
         return TYPES.containsKey(word);
@@ -78,7 +83,7 @@ record TypeName(Type type, @Nullable Integer length) {
             if (element.length() != null) {
                 throw Errors.unsupported(position, "a list of strings with a length");
             }
-            return new TypeName(Type.list(element.type()), null);
+            return new TypeName(Type.list(element.type()));
         }
         Matcher sizes = SIZES.matcher(text);
         String name = sizes.replaceFirst("");
@@ -87,25 +92,25 @@ record TypeName(Type type, @Nullable Integer length) {
             throw Errors.invalid(position, "no type \"" + name + "\"" + Errors.nearMiss(name, TYPES.keySet()));
         }
         if (!sizes.find(0)) {
-            return new TypeName(type, name.equals("char") || name.equals("character") ? 1 : null);
+            return new TypeName(
+                    type, name.equals("char") || name.equals("character") ? 1 : null, type.equals(ANY_DECIMAL));
         }
         int size = Integer.parseInt(sizes.group(1));
         if (type.kind() == Type.Kind.DECIMAL) {
             try {
-                return new TypeName(
-                        Type.decimal(size, sizes.group(2) == null ? 0 : Integer.parseInt(sizes.group(2))), null);
+                return new TypeName(Type.decimal(size, sizes.group(2) == null ? 0 : Integer.parseInt(sizes.group(2))));
             } catch (SluiceException error) {
                 throw Errors.placed(position, error);
             }
         }
         if (type.equals(Type.VARCHAR)) {
-            return new TypeName(type, size);
+            return new TypeName(type, size, false);
         }
         if (name.equals("float")) {
-            return new TypeName(size <= REAL_BITS ? Type.REAL : type, null);
+            return new TypeName(size <= REAL_BITS ? Type.REAL : type);
         }
         if (name.startsWith("time") && size == SECOND_DIGITS) {
-            return new TypeName(type, null);
+            return new TypeName(type);
         }
         throw Errors.unsupported(position, "a precision for " + name.toUpperCase(Locale.ROOT));
     }

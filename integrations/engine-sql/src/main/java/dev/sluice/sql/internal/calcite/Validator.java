@@ -1,6 +1,7 @@
 package dev.sluice.sql.internal.calcite;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -8,34 +9,32 @@ import java.util.Set;
 import org.apache.calcite.config.NullCollation;
 import org.apache.calcite.prepare.CalciteCatalogReader;
 import org.apache.calcite.rel.type.RelDataType;
-import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.runtime.CalciteContextException;
 import org.apache.calcite.sql.SqlCall;
-import org.apache.calcite.sql.SqlCallBinding;
+import org.apache.calcite.sql.SqlCharStringLiteral;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.util.SqlShuttle;
 import org.apache.calcite.sql.validate.SelectScope;
-import org.apache.calcite.sql.validate.SqlValidator;
 import org.apache.calcite.sql.validate.SqlValidatorImpl;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
 import org.apache.calcite.sql.validate.SqlValidatorUtil;
-import org.apache.calcite.sql.validate.implicit.TypeCoercionImpl;
 import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
-/** Calcite's validator, which resolves names as PostgreSQL does and inserts no casts. One query, one thread. */
+/** Calcite's validator, which resolves names as PostgreSQL does and casts only string literals. One query, one thread. */
 final class Validator extends SqlValidatorImpl {
     private static final Config CONFIG = Config.DEFAULT
             .withConformance(Conformance.INSTANCE)
             .withIdentifierExpansion(true)
             .withCallRewrite(false)
             .withDefaultNullCollation(NullCollation.HIGH)
-            .withTypeCoercionFactory(NoCoercion::new);
+            .withTypeCoercionFactory(Coercion::new);
 
     Validator(CalciteCatalogReader catalog) {
         super(SqlStdOperatorTable.instance(), catalog, catalog.getTypeFactory(), CONFIG);
@@ -56,6 +55,32 @@ final class Validator extends SqlValidatorImpl {
             OuterColumns.wrap(select, scope);
         }
         super.validateWhereClause(select);
+    }
+
+    /** A string literal takes the type of the other values in its column. */
+    @Override
+    protected void validateValues(SqlCall values, RelDataType target, SqlValidatorScope scope) {
+        Map<Integer, RelDataType> types = new HashMap<>();
+        List<SqlCall> rows = values.getOperandList().stream()
+                .filter(row -> row.getKind() == SqlKind.ROW)
+                .map(SqlCall.class::cast)
+                .toList();
+        for (SqlCall row : rows) {
+            for (int i = 0; i < row.operandCount(); i++) {
+                if (!(row.operand(i) instanceof SqlCharStringLiteral)
+                        && !SqlUtil.isNullLiteral(row.operand(i), false)) {
+                    types.putIfAbsent(i, deriveType(scope, row.operand(i)));
+                }
+            }
+        }
+        for (SqlCall row : rows) {
+            types.forEach((i, type) -> {
+                if (i < row.operandCount()) {
+                    row.setOperand(i, CastOperator.read(row.operand(i), type));
+                }
+            });
+        }
+        super.validateValues(values, target, scope);
     }
 
     /** A column keeps the spelling of its table. */
@@ -135,34 +160,6 @@ final class Validator extends SqlValidatorImpl {
             return getWhereScope(select).fullyQualify(name).identifier;
         } catch (CalciteContextException notOneColumn) {
             return name;
-        }
-    }
-
-    /** Calcite's casts would follow its own rules, and the engine converts by itself wherever that is safe. */
-    private static final class NoCoercion extends TypeCoercionImpl {
-        NoCoercion(RelDataTypeFactory factory, SqlValidator validator) {
-            super(factory, validator);
-        }
-
-        @Override
-        public boolean inOperationCoercion(SqlCallBinding binding) {
-            return false;
-        }
-
-        @Override
-        public boolean quantifyOperationCoercion(SqlCallBinding binding) {
-            return false;
-        }
-
-        @Override
-        public boolean binaryComparisonCoercion(SqlCallBinding binding) {
-            return false;
-        }
-
-        @Override
-        public boolean rowTypeCoercion(
-                @Nullable SqlValidatorScope scope, SqlNode query, int column, RelDataType target) {
-            return false;
         }
     }
 }
