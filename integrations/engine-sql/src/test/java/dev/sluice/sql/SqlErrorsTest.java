@@ -57,6 +57,7 @@ class SqlErrorsTest {
         assertOverLimit("SELECT " + "(".repeat(101) + "1" + ")".repeat(101), "100 deep");
         assertOverLimit("SELECT 1" + " + 1".repeat(10_001), "10000 operators");
         assertOverLimit("SELECT 1" + " + 1".repeat(257), "256 deep");
+        assertOverLimit("SELECT 1" + "::int".repeat(9_000), "100 deep");
         assertOverLimit("SELECT " + "(".repeat(30) + "true" + " BETWEEN true AND true)".repeat(30), "200000 calls");
     }
 
@@ -72,6 +73,7 @@ class SqlErrorsTest {
     @Test
     void queriesWithinTheLimitsRun() {
         assertThat(SALES.rows("SELECT 0" + " + 1".repeat(250))).containsExactly("250");
+        assertThat(SALES.rows("SELECT 1" + "::int".repeat(100))).containsExactly("1");
         assertThat(SALES.rows("SELECT " + "abs(".repeat(100) + "1" + ")".repeat(100)))
                 .containsExactly("1");
         assertThat(SALES.rows("SELECT id FROM sales WHERE id = 2" + " OR id = 0".repeat(1_000)))

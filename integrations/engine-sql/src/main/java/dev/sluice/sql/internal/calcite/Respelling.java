@@ -246,6 +246,13 @@ final class Respelling {
     /** Makes the last operand the first argument of a call. */
     private void openCall(int kind, String name) {
         int start = Operands.startOfLast(tokens);
+        int calls = 0;
+        for (int i = start + 1; i < tokens.size() && tokens.get(i).kind == LPAREN; i += 2) {
+            if (++calls >= Tokens.MAX_NESTING) {
+                throw Errors.at(
+                        ErrorCode.LIMIT_EXCEEDED, position(), "casts nest at most " + Tokens.MAX_NESTING + " deep");
+            }
+        }
         Token origin = tokens.isEmpty() ? source.get(at) : tokens.get(start);
         tokens.addAll(start, List.of(token(kind, name, origin), token(LPAREN, "(", origin)));
     }

@@ -18,7 +18,7 @@ import org.apache.calcite.sql.parser.babel.TokenMgrError;
 /** The tokens of a query without its comments, within the limits that keep parsing quick and shallow. One thread. */
 final class Tokens {
     private static final int MAX_CHARACTERS = 1_000_000;
-    private static final int MAX_NESTING = 100;
+    static final int MAX_NESTING = 100;
 
     /** Calcite takes quadratic time to give a run of operators their precedence. */
     private static final int MAX_OPERATORS = 10_000;
