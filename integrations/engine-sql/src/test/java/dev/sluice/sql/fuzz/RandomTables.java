@@ -28,7 +28,7 @@ final class RandomTables implements AutoCloseable {
     private final List<MemoryTable> tables = new ArrayList<>();
     private final StringBuilder script = new StringBuilder();
     private final Sql sql;
-    private final Connection duckDb;
+    private Connection duckDb;
 
     RandomTables(long seed) throws SQLException {
         Random random = new Random(seed);
@@ -45,8 +45,7 @@ final class RandomTables implements AutoCloseable {
             }
         }
         this.sql = builder.build();
-        this.duckDb = DriverManager.getConnection("jdbc:duckdb:");
-        execute("SET threads = 1; SET integer_division = true;" + script);
+        this.duckDb = connect(script.toString());
     }
 
     /** Sorted, and as text. */
@@ -57,7 +56,7 @@ final class RandomTables implements AutoCloseable {
     }
 
     List<String> inDuckDb(String query, boolean optimized) throws SQLException {
-        execute(optimized ? "PRAGMA enable_optimizer" : "PRAGMA disable_optimizer");
+        execute(duckDb, optimized ? "PRAGMA enable_optimizer" : "PRAGMA disable_optimizer");
         List<String> rows = new ArrayList<>();
         try (Statement statement = duckDb.createStatement();
                 ResultSet result = statement.executeQuery(query)) {
@@ -68,6 +67,11 @@ final class RandomTables implements AutoCloseable {
                 }
                 rows.add(row.toString());
             }
+        } catch (SQLException e) {
+            // After an internal error the database answers nothing more.
+            duckDb.close();
+            duckDb = connect(script.toString());
+            throw e;
         }
         return rows.stream().sorted().toList();
     }
@@ -84,8 +88,14 @@ final class RandomTables implements AutoCloseable {
         duckDb.close();
     }
 
-    private void execute(String statements) throws SQLException {
-        try (Statement statement = duckDb.createStatement()) {
+    private static Connection connect(String script) throws SQLException {
+        Connection connection = DriverManager.getConnection("jdbc:duckdb:");
+        execute(connection, "SET threads = 1; SET integer_division = true;" + script);
+        return connection;
+    }
+
+    private static void execute(Connection connection, String statements) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
             statement.execute(statements);
         }
     }
