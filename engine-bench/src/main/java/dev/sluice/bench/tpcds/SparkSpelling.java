@@ -12,14 +12,7 @@ final class SparkSpelling {
             | `([^`]*)`
             | \\b(at)\\b(?!\\s+time\\s+zone)
             | \\binterval\\s+(\\d+)\\s+(year|month|day)s?\\b
-            | /
             """, Pattern.CASE_INSENSITIVE | Pattern.COMMENTS);
-
-    /**
-     * Spark's quotients keep their fraction, also those of integers. So that both engines compute the same one, each is a
-     * DOUBLE: of decimals, DuckDB's would be one anyway, while Sluice's would be rounded to six places.
-     */
-    private static final String DIVISION = "* 1e0 /";
 
     private SparkSpelling() {}
 
@@ -36,6 +29,6 @@ final class SparkSpelling {
         if (token.group(3) != null) {
             return "INTERVAL '" + token.group(3) + "' " + token.group(4);
         }
-        return token.group().equals("/") ? DIVISION : token.group();
+        return token.group();
     }
 }

@@ -13,11 +13,6 @@ class SparkSpellingTest {
     }
 
     @Test
-    void aQuotientKeepsItsFraction() {
-        assertThat(toStandard("SELECT 1 + 7 / 2")).isEqualTo("SELECT 1 + 7 * 1e0 / 2");
-    }
-
-    @Test
     void stringsAndCommentsStayAsTheyAre() {
         String sql = "SELECT '`$1` interval 3 days' -- it's `so`\n, 'x/y' /* at */";
 

@@ -21,7 +21,8 @@ enum Arithmetic implements Definition {
     DIVIDE,
     MODULO;
 
-    private static final int MIN_QUOTIENT_SCALE = 6;
+    /** With fewer, the rounding shows in a percentage. With more, a product of three quotients has no room for whole digits. */
+    private static final int MIN_QUOTIENT_SCALE = 10;
 
     @Override
     public Term bind(String name, List<Term> arguments) {

@@ -38,7 +38,7 @@ class ExactArithmeticTest {
                         .limit(ROWS)
                         .filter(row -> row.get(1).signum() != 0)
                         .toList();
-                int places = Math.max(6, Math.max(left.scale(), right.scale()));
+                int places = Math.max(10, Math.max(left.scale(), right.scale()));
                 check(engine, type, rows, "plus", BigDecimal::add);
                 check(engine, type, rows, "minus", BigDecimal::subtract);
                 check(engine, type, rows, "modulo", BigDecimal::remainder);

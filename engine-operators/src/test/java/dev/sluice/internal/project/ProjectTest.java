@@ -80,7 +80,7 @@ class ProjectTest {
                 .containsExactly(
                         Type.decimal(16, 2),
                         Type.decimal(30, 4),
-                        Type.decimal(21, 6),
+                        Type.decimal(25, 10),
                         Type.DOUBLE,
                         Type.decimal(15, 2));
     }
