@@ -51,7 +51,7 @@ final class Prompt {
                 .bind(new Reference(LineReader.SELF_INSERT), "\t");
     }
 
-    void run() throws IOException {
+    void run() {
         terminal.handle(Terminal.Signal.INT, signal -> session.cancel());
         terminal.writer()
                 .println(Options.version()
@@ -71,14 +71,15 @@ final class Prompt {
         }
     }
 
-    private boolean execute(String input) throws IOException {
+    private boolean execute(String input) {
+        session.resume();
         for (Statement statement : statements(input)) {
             long start = System.nanoTime();
             try (ProgressLine progress = new ProgressLine(terminal, out, session::stats)) {
                 if (!session.execute(statement.text(), progress)) {
                     return false;
                 }
-            } catch (RuntimeException | OutOfMemoryError e) {
+            } catch (IOException | RuntimeException | OutOfMemoryError e) {
                 if (ErrorReport.isClosedPipe(e)) {
                     return false;
                 }

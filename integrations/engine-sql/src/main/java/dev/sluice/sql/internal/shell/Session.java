@@ -68,7 +68,6 @@ final class Session {
 
     /** Answers false if the statement asks to quit. */
     boolean execute(String statement, OutputStream out) throws IOException {
-        isCancelled = false;
         if (statement.equals("\\q")) {
             return false;
         }
@@ -90,13 +89,20 @@ final class Session {
         return resultCount > 0;
     }
 
-    /** Ends the current statement: at once if it is running, and else as soon as it is planned. */
+    /**
+     * Ends the current statement: at once if it is running, and else as soon as it is planned. It may be too late for that one,
+     * so it ends later ones too, until {@link #resume}.
+     */
     void cancel() {
         isCancelled = true;
         Task task = running;
         if (task != null) {
             task.cancel();
         }
+    }
+
+    void resume() {
+        isCancelled = false;
     }
 
     Optional<TaskStats> stats() {

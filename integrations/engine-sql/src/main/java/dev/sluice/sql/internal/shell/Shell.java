@@ -10,6 +10,7 @@ import dev.sluice.error.SluiceException;
 import dev.sluice.sql.internal.shell.output.OutputFile;
 import dev.sluice.sql.internal.shell.output.TerminalText;
 import dev.sluice.sql.internal.shell.tables.Catalog;
+import dev.sluice.sql.internal.shell.tables.TableFiles;
 import dev.sluice.task.Task;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -86,7 +87,7 @@ final class Shell {
         check(
                 output == null
                         || Stream.concat(catalog.paths().stream(), Stream.ofNullable(options.script))
-                                .noneMatch(input -> isSameFile(input, output)),
+                                .noneMatch(input -> TableFiles.include(input, output)),
                 "--output would replace " + output + ", which is an input");
     }
 
@@ -165,15 +166,6 @@ final class Shell {
             throw new SluiceException(INVALID_ARGUMENT, name + " is not text in UTF-8");
         } catch (IOException e) {
             throw new SluiceException(SOURCE_FAILED, "could not read " + name + ": " + e.getMessage());
-        }
-    }
-
-    private static boolean isSameFile(Path input, Path output) {
-        try {
-            return Files.isRegularFile(output) && Files.isSameFile(input, output);
-        } catch (IOException e) {
-            // A glob, or a file whose reader will say what is wrong with it.
-            return false;
         }
     }
 

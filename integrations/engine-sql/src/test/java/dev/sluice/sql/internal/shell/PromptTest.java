@@ -49,6 +49,25 @@ class PromptTest {
     }
 
     @Test
+    void controlCThatIsTooLateForOneStatementCancelsTheNext() throws Exception {
+        try (User user = new User("json", terminal -> terminal.raise(Terminal.Signal.INT))) {
+            user.enter("SELECT 1 AS first; SELECT 2 AS second;\r");
+            user.await("{\"first\":1}");
+            user.type("\\q\r");
+            user.await("CANCELED");
+        }
+    }
+
+    @Test
+    void theShellEndsWithSuccessWhenTheReaderOfItsResultsLeaves() throws Exception {
+        try (User user = new User("table", terminal -> {
+            throw new IOException("Broken pipe");
+        })) {
+            user.enter("SELECT 1;\r");
+        }
+    }
+
+    @Test
     void aStatementSpansLinesAndIsRecalledInTheNextSession() throws Exception {
         try (User user = new User()) {
             user.enter("SELECT\t'a;\\' AS s\r-- more;\rFROM numbers WHERE n !=0 AND n < 2;\r");
@@ -73,6 +92,11 @@ class PromptTest {
         }
     }
 
+    /** What happens as a result is written. */
+    private interface Mishap {
+        void befall(Terminal terminal) throws IOException;
+    }
+
     /** Someone at a terminal, who waits for what the screen shows. Closing waits for the shell to end with success. */
     private final class User implements AutoCloseable {
         private final Screen screen = new Screen();
@@ -80,6 +104,10 @@ class PromptTest {
         private final CompletableFuture<Integer> status;
 
         User() throws IOException {
+            this("json", terminal -> {});
+        }
+
+        User(String format, Mishap mishap) throws IOException {
             Path numbers = Files.writeString(
                     folder.resolve("numbers.csv"),
                     IntStream.range(0, 1000)
@@ -89,14 +117,21 @@ class PromptTest {
             keys = Channels.newOutputStream(keyboard.sink());
             Terminal terminal =
                     new ExternalTerminal("test", "xterm", Channels.newInputStream(keyboard.source()), screen, UTF_8);
+            OutputStream results = new OutputStream() {
+                @Override
+                public void write(int b) throws IOException {
+                    mishap.befall(terminal);
+                    screen.write(b);
+                }
+            };
             Surroundings surroundings = new Surroundings(
                     InputStream.nullInputStream(),
-                    screen,
+                    results,
                     screen,
                     () -> Optional.of(terminal),
                     folder.resolve("history"));
             status = CompletableFuture.supplyAsync(
-                            () -> new Shell(surroundings).run("--table", "numbers=" + numbers, "--format", "json"),
+                            () -> new Shell(surroundings).run("--table", "numbers=" + numbers, "--format", format),
                             job -> new Thread(job).start())
                     .whenComplete((result, failure) -> screen.close());
         }

@@ -200,6 +200,22 @@ class ShellTest {
     }
 
     @ParameterizedTest
+    @CsvSource({"parts", "parts/*/*.csv", "**/a.csv"})
+    void outputMayNotReplaceAFileOfAFolderOrAGlob(String path) throws IOException {
+        Path part = Files.writeString(Files.createDirectories(folder.resolve("parts/x")).resolve("a.csv"), "n\n1\n");
+        Path other = Files.writeString(folder.resolve("other.csv"), "old");
+        String table = "--table=t=" + folder + "/" + path;
+
+        assertThat(Run.of(table, "--output", part.toString(), "-c", "SELECT 2").error(Shell.WRONG_USAGE))
+                .contains("is an input");
+        assertThat(Run.of(table, "--output", other.toString(), "-c", "TABLE t").output())
+                .isEmpty();
+
+        assertThat(part).hasContent("n\n1");
+        assertThat(other).hasContent("n\n1");
+    }
+
+    @ParameterizedTest
     @CsvSource({
         "--tabel a=b,--tabel",
         "--table a.csv,NAME=PATH",

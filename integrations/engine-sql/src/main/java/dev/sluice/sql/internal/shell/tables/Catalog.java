@@ -92,7 +92,7 @@ public final class Catalog {
     }
 
     private String fixedPart(String table) {
-        return FileKind.fixedPart(Objects.requireNonNull(paths.get(table))).toString();
+        return TableFiles.fixedPart(Objects.requireNonNull(paths.get(table))).toString();
     }
 
     private Table open(String name, Path path) {

@@ -6,17 +6,10 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import dev.sluice.error.SluiceException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.PathMatcher;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.regex.Pattern;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** What a table's files hold, told by their name or else by their first bytes. */
 enum FileKind {
@@ -25,7 +18,6 @@ enum FileKind {
     CSV,
     TSV;
 
-    private static final Pattern GLOB_CHARACTER = Pattern.compile("[*?\\[{]");
     private static final int FILES_TO_TRY = 100;
 
     /** Text has no mark of its own, so what is nothing else is CSV. A path that cannot be read is left to its reader to explain. */
@@ -33,36 +25,11 @@ enum FileKind {
         return byName(path).or(() -> byFiles(path)).orElse(CSV);
     }
 
-    /** The path itself or, for a glob, the folder above its first pattern. */
-    static Path fixedPart(Path path) {
-        Path fixed = path;
-        while (!Files.exists(fixed) && GLOB_CHARACTER.matcher(fixed.toString()).find()) {
-            fixed = Objects.requireNonNullElse(fixed.getParent(), Path.of(""));
-        }
-        return fixed;
-    }
-
     private static Optional<FileKind> byFiles(Path path) {
-        Path root = fixedPart(path);
-        try (Stream<Path> files = Files.walk(root, FileVisitOption.FOLLOW_LINKS)) {
-            // To the engine, ** and its slash may also stand for no folder.
-            String glob =
-                    root.equals(path) ? "**" : root.relativize(path).toString().replace("**/", "**");
-            PathMatcher matcher = path.getFileSystem().getPathMatcher("glob:" + glob);
-            return files.filter(file -> matcher.matches(root.relativize(file))
-                            && !isHidden(root.relativize(file))
-                            && Files.isRegularFile(file))
-                    .limit(FILES_TO_TRY)
-                    .flatMap(file -> byName(file).or(() -> byContent(file)).stream())
-                    .findFirst();
-        } catch (IOException | UncheckedIOException | IllegalArgumentException e) {
-            return Optional.empty();
-        }
-    }
-
-    private static boolean isHidden(Path relative) {
-        return IntStream.range(0, relative.getNameCount())
-                .anyMatch(i -> relative.getName(i).toString().matches("[._][^=]*"));
+        return TableFiles.search(
+                path,
+                files -> files.limit(FILES_TO_TRY)
+                        .flatMap(file -> byName(file).or(() -> byContent(file)).stream()));
     }
 
     private static Optional<FileKind> byName(Path path) {
