@@ -46,7 +46,7 @@ class SqlTest {
                         Type.decimal(38, 0),
                         Type.DOUBLE,
                         Type.decimal(20, 4),
-                        Type.decimal(14, 6),
+                        Type.decimal(18, 10),
                         Type.BIGINT,
                         Type.TIMESTAMP,
                         Type.INTEGER,

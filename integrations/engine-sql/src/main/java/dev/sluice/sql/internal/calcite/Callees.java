@@ -37,6 +37,13 @@ final class Callees {
             "array_position",
             "list_position");
 
+    /** PostgreSQL's functions that the engine lacks, and those that do their work with other arguments. */
+    private static final Map<String, String> STAND_INS = Map.of(
+            "to_char", "format_timestamp",
+            "to_date", "parse_timestamp",
+            "age", "date_diff",
+            "array_length", "cardinality");
+
     private final Map<String, Callee> known = new ConcurrentHashMap<>();
 
     Callees(Collection<ScalarFunction> functions, Collection<UserAggregate<?>> aggregates) {
@@ -80,6 +87,10 @@ final class Callees {
                 }
             }
             return callee;
+        }
+        if (STAND_INS.containsKey(name)) {
+            throw Errors.at(
+                    ErrorCode.UNSUPPORTED_SQL, position, name + " is not supported. See " + STAND_INS.get(name));
         }
         near.addAll(known.keySet());
         throw Errors.invalid(position, "no function \"" + name + "\"" + Errors.nearMiss(name, near));

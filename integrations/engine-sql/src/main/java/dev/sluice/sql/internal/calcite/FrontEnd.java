@@ -9,11 +9,7 @@ import dev.sluice.sql.internal.translate.EngineTable;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.TreeMap;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import org.apache.calcite.config.CalciteConnectionConfig;
 import org.apache.calcite.config.CalciteConnectionProperty;
 import org.apache.calcite.jdbc.CalciteSchema;
@@ -26,7 +22,6 @@ import org.apache.calcite.sql.parser.SqlParserPos;
 
 /** Turns text into a RelNode over a fixed set of tables and functions. Thread-safe: each query has its own Calcite. */
 public final class FrontEnd {
-    private static final Pattern UNKNOWN_NAME = Pattern.compile("(Column|Object|Table) '(.*?)' not found.*");
     private static final CalciteConnectionConfig IGNORING_CASE =
             CalciteConnectionConfig.DEFAULT.set(CalciteConnectionProperty.CASE_SENSITIVE, "false");
 
@@ -62,8 +57,9 @@ public final class FrontEnd {
                 return ours;
             }
             if (cause instanceof CalciteContextException placed && placed.getCause() != null) {
-                SqlParserPos position = new SqlParserPos(placed.getPosLine(), placed.getPosColumn());
-                return Errors.invalid(position, reword(firstLine(placed.getCause()), tokens));
+                SqlParserPos position = new SqlParserPos(
+                        placed.getPosLine(), placed.getPosColumn(), placed.getEndPosLine(), placed.getEndPosColumn());
+                return new NameErrors(tables, tokens).reword(position, firstLine(placed.getCause()));
             }
             if (cause instanceof CalciteException) {
                 return Errors.invalid(SqlParserPos.ZERO, firstLine(cause));
@@ -73,24 +69,6 @@ public final class FrontEnd {
                 ErrorCode.UNSUPPORTED_SQL,
                 "Calcite cannot convert this query (" + failure.getClass().getSimpleName() + ")",
                 failure);
-    }
-
-    private String reword(String message, Tokens tokens) {
-        Matcher unknown = UNKNOWN_NAME.matcher(message);
-        if (!unknown.matches()) {
-            return message;
-        }
-        String name = unknown.group(2);
-        if (!unknown.group(1).equals("Column")) {
-            return "no table \"" + name + "\"" + Errors.nearMiss(name, tables.keySet());
-        }
-        List<String> columns = IntStream.range(0, tokens.size())
-                .mapToObj(i -> tables.get(tokens.get(i).image.replace("\"", "")))
-                .filter(Objects::nonNull)
-                .distinct()
-                .flatMap(table -> table.rowType().names().stream())
-                .toList();
-        return "no column \"" + name + "\"" + Errors.nearMiss(name, columns);
     }
 
     private static String firstLine(Throwable error) {

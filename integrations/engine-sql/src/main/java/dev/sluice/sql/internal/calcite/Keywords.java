@@ -50,6 +50,14 @@ final class Keywords {
         return kind == SELECT || kind == WITH || kind == VALUES || kind == TABLE || kind == LPAREN;
     }
 
+    /** Whether the word at an index is ISNULL or NOTNULL, which after an item would otherwise pass for its alias. */
+    static boolean isNullTest(Tokens tokens, int at) {
+        return (tokens.word(at).equals("isnull") || tokens.word(at).equals("notnull"))
+                && tokens.kind(at - 1) != AS
+                && tokens.kind(at - 1) != DOT
+                && tokens.kind(at + 1) != LPAREN;
+    }
+
     /** The name of a construct that starts at an index and that Calcite's grammar lacks, or null. */
     static @Nullable String missingConstruct(Tokens tokens, int at, boolean inWindow) {
         if (tokens.kind(at - 1) == AS || tokens.kind(at - 1) == DOT) {
@@ -61,6 +69,8 @@ final class Keywords {
             case "for" -> after == UPDATE ? "FOR UPDATE" : null;
             case "with" -> after == TIES && tokens.word(at - 1).startsWith("row") ? "FETCH WITH TIES" : null;
             case "groups" -> inWindow && isKeyword(tokens, at, true) ? "a frame of GROUPS" : null;
+            case "like", "ilike" -> after == ANY || after == ALL || after == SOME ? "LIKE with ANY or ALL" : null;
+            case "unnest" -> after == LPAREN && tokens.kind(at - 1) == SELECT ? "UNNEST outside FROM" : null;
             case "tablesample" -> "TABLESAMPLE";
             case "collate" -> "COLLATE";
             case "into" -> "SELECT INTO";

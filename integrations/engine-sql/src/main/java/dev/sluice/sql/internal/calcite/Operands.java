@@ -12,7 +12,7 @@ import org.apache.calcite.sql.parser.babel.Token;
  */
 final class Operands {
     /** The tokens that make a call of the parentheses after them. */
-    private static final Set<Integer> CALLS = Set.of(
+    static final Set<Integer> CALLS = Set.of(
             IDENTIFIER,
             QUOTED_IDENTIFIER,
             CAST,

@@ -3,6 +3,7 @@ package dev.sluice.sql.internal.calcite;
 import static dev.sluice.sql.internal.calcite.ScalarOperator.call;
 import static java.util.Map.entry;
 
+import dev.sluice.type.Type;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -39,8 +40,7 @@ final class Operators {
             entry(SqlKind.IS_DISTINCT_FROM, "is_distinct_from"),
             entry(SqlKind.IS_NOT_DISTINCT_FROM, "is_not_distinct_from"),
             entry(SqlKind.POSITION, "position"),
-            entry(SqlKind.ITEM, "element_at"),
-            entry(SqlKind.ARRAY_VALUE_CONSTRUCTOR, "list"));
+            entry(SqlKind.ITEM, "element_at"));
     private static final Map<SqlKind, String> COMPARISONS = Map.of(
             SqlKind.EQUALS,
             "eq",
@@ -106,6 +106,13 @@ final class Operators {
                                         operand(call, 0),
                                         operand(call, 1),
                                         SqlLiteral.createCharString("i", at)));
+            case ARRAY_VALUE_CONSTRUCTOR -> {
+                if (isEmptyArray(call)) {
+                    throw Errors.invalid(
+                            at, "the type of an empty ARRAY is not known. Cast it, as in ARRAY[]::integer[]");
+                }
+                yield call("list", at, operands(call));
+            }
             case TRIM -> trim(call);
             case DOT ->
                 call(
@@ -239,6 +246,9 @@ final class Operators {
         }
         SqlParserPos at = spelled.getParserPosition();
         TypeName name = TypeName.parse(String.join(".", spelled.getTypeName().names), at);
+        if (isEmptyArray(call.operand(0)) && name.type().kind() == Type.Kind.LIST) {
+            return emptyList(name.type().element(), at);
+        }
         SqlNode cast = CastOperator.call(operand(call, 0), name, call.getKind() == SqlKind.SAFE_CAST);
         return name.length() == null
                 ? cast
@@ -247,6 +257,20 @@ final class Operators {
                         at,
                         cast,
                         SqlLiteral.createExactNumeric(name.length().toString(), at));
+    }
+
+    private static boolean isEmptyArray(SqlNode node) {
+        return node.getKind() == SqlKind.ARRAY_VALUE_CONSTRUCTOR && ((SqlCall) node).operandCount() == 0;
+    }
+
+    /** The engine's lists take their type from an element, so this one is cut from a list of one null. */
+    private static SqlNode emptyList(Type element, SqlParserPos at) {
+        return call(
+                "list_slice",
+                at,
+                call("list", at, CastOperator.call(SqlLiteral.createNull(at), element)),
+                SqlLiteral.createExactNumeric("1", at),
+                SqlLiteral.createExactNumeric("0", at));
     }
 
     private SqlNode trim(SqlCall call) {

@@ -58,7 +58,7 @@ final class Parser {
                     first.image.toUpperCase(Locale.ROOT) + " is not supported: only queries are");
         }
         if (!Keywords.startsQuery(first.kind)) {
-            throw syntaxError(first);
+            throw syntaxError(first, "syntax error: a query starts with SELECT, WITH, VALUES or TABLE. Found");
         }
         Replay replay = new Replay(tokens);
         SqlBabelParserImpl parser = new SqlBabelParserImpl(replay) {
@@ -75,17 +75,16 @@ final class Parser {
         try {
             return parser.SqlQueryEof();
         } catch (ParseException error) {
-            throw syntaxError(replay.furthest());
+            throw syntaxError(replay.furthest(), "syntax error");
         }
     }
 
-    private static SluiceException syntaxError(Token token) {
+    private static SluiceException syntaxError(Token token, String message) {
         if (token.kind == SqlBabelParserImplConstants.EOF) {
             return Errors.invalid(Tokens.position(token), "syntax error: the query ends too soon");
         }
         String text = token.image.lines().findFirst().orElse("");
-        return Errors.quoting(
-                Tokens.position(token), "syntax error", text.substring(0, Math.min(text.length(), MAX_QUOTED)));
+        return Errors.quoting(Tokens.position(token), message, text.substring(0, Math.min(text.length(), MAX_QUOTED)));
     }
 
     /** Hands the parser its tokens. */

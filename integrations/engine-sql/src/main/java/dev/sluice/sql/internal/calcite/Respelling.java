@@ -20,6 +20,8 @@ import org.apache.calcite.sql.parser.babel.Token;
  * keyword where it stands becomes a name, and so does a type with all its words; a typed literal and {@code ::} become CAST. One thread.
  */
 final class Respelling {
+    /** The alias of the row that a SELECT without FROM is given. */
+    static final String NO_TABLE = "?no table?";
 
     private static final Pattern NUMBERED_PARAMETER = Pattern.compile("\\$[1-9]\\d{0,5}");
     private static final Pattern ONE_UNIT =
@@ -29,6 +31,7 @@ final class Respelling {
 
     private enum Parentheses {
         CAST,
+        SUBSTRING,
         WINDOW,
         OTHER
     }
@@ -38,7 +41,7 @@ final class Respelling {
     private final List<Integer> parameters = new ArrayList<>();
     private final Deque<Parentheses> open = new ArrayDeque<>();
 
-    /** The depths of parentheses at which a SELECT has had no FROM so far. */
+    /** The depths of parentheses at which a SELECT or a SUBSTRING has had no FROM so far. */
     private final BitSet lacksFrom = new BitSet();
 
     private int at;
@@ -53,7 +56,7 @@ final class Respelling {
     }
 
     List<Token> tokens() {
-        return tokens;
+        return Concatenations.bracket(tokens);
     }
 
     /** The number of each parameter in the text, in order. */
@@ -107,6 +110,14 @@ final class Respelling {
         if (source.spell(at, List.of("at", "time", "zone"))) {
             return timeZone();
         }
+        if (Keywords.isNullTest(source, at)) {
+            add(IS, word);
+            if (word.equals("notnull")) {
+                add(NOT, word);
+            }
+            add(NULL, word);
+            return 1;
+        }
         boolean inWindow = open.peek() == Parentheses.WINDOW;
         String missing = Keywords.missingConstruct(source, at, inWindow);
         if (missing != null) {
@@ -128,12 +139,19 @@ final class Respelling {
         return 1;
     }
 
-    /** Calcite takes WHERE, GROUP BY and HAVING only after FROM, so a SELECT without one is given a row to read. */
+    /**
+     * Calcite takes WHERE, GROUP BY, HAVING and FOR only after FROM. So a SELECT without one is given a row to read, and a
+     * SUBSTRING its start.
+     */
     private void supplyFrom(int keyword) {
         int depth = open.size();
         int before = source.kind(at - 1);
         if (keyword == SELECT || (keyword == FROM && before != DISTINCT)) {
             lacksFrom.set(depth, keyword == SELECT);
+        } else if (lacksFrom.get(depth) && keyword == FOR && open.peek() == Parentheses.SUBSTRING) {
+            lacksFrom.clear(depth);
+            add(FROM, "from");
+            add(UNSIGNED_INTEGER_LITERAL, "1");
         } else if (lacksFrom.get(depth)
                 && (keyword == WHERE || keyword == HAVING || (keyword == GROUP && before != WITHIN))) {
             lacksFrom.clear(depth);
@@ -142,6 +160,7 @@ final class Respelling {
             add(VALUES, "values");
             add(TRUE, "true");
             add(RPAREN, ")");
+            add(IDENTIFIER, NO_TABLE);
         }
     }
 
@@ -172,15 +191,11 @@ final class Respelling {
 
     private int punctuation() {
         Token token = source.get(at);
-        int before = source.kind(at - 1);
         switch (token.kind) {
-            case LPAREN ->
-                open.push(
-                        before == CAST || before == TRY_CAST
-                                ? Parentheses.CAST
-                                : before == OVER || (before == AS && !Keywords.startsQuery(source.kind(at + 1)))
-                                        ? Parentheses.WINDOW
-                                        : Parentheses.OTHER);
+            case LPAREN -> {
+                open.push(opening());
+                lacksFrom.set(open.size(), open.peek() == Parentheses.SUBSTRING);
+            }
             case RPAREN -> {
                 lacksFrom.clear(open.size());
                 open.poll();
@@ -202,6 +217,16 @@ final class Respelling {
         }
         add(token.kind, token.image);
         return 1;
+    }
+
+    private Parentheses opening() {
+        return switch (source.kind(at - 1)) {
+            case CAST, TRY_CAST -> Parentheses.CAST;
+            case SUBSTRING -> Parentheses.SUBSTRING;
+            case OVER -> Parentheses.WINDOW;
+            case AS -> Keywords.startsQuery(source.kind(at + 1)) ? Parentheses.OTHER : Parentheses.WINDOW;
+            default -> Parentheses.OTHER;
+        };
     }
 
     /** A count of one unit stays a literal, which a window's frame needs. The engine reads all other text. */
@@ -254,7 +279,7 @@ final class Respelling {
             }
         }
         Token origin = tokens.isEmpty() ? source.get(at) : tokens.get(start);
-        tokens.addAll(start, List.of(token(kind, name, origin), token(LPAREN, "(", origin)));
+        tokens.addAll(start, List.of(Tokens.at(origin, kind, name), Tokens.at(origin, LPAREN, "(")));
     }
 
     private void closeCast(String type) {
@@ -264,18 +289,7 @@ final class Respelling {
     }
 
     private void add(int kind, String image) {
-        tokens.add(token(kind, image, source.get(at)));
-    }
-
-    private static Token token(int kind, String image, Token origin) {
-        Token token = new Token();
-        token.kind = kind;
-        token.image = image;
-        token.beginLine = origin.beginLine;
-        token.beginColumn = origin.beginColumn;
-        token.endLine = origin.endLine;
-        token.endColumn = origin.endColumn;
-        return token;
+        tokens.add(Tokens.at(source.get(at), kind, image));
     }
 
     private SqlParserPos position() {

@@ -24,6 +24,7 @@ import org.apache.calcite.sql.SqlUnresolvedFunction;
 import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.util.SqlShuttle;
+import org.apache.calcite.sql.validate.SqlValidatorUtil;
 
 /**
  * Copies a parsed query, with a call of the engine's for each of its expressions. Only the clauses of a query and its
@@ -141,6 +142,15 @@ final class Rewriter extends SqlShuttle {
     }
 
     private SqlNode select(SqlSelect original) {
+        SqlNode from = original.getFrom();
+        if (from == null || Respelling.NO_TABLE.equals(SqlValidatorUtil.alias(from))) {
+            for (SqlNode item : original.getSelectList()) {
+                if (item instanceof SqlIdentifier name && name.isStar() && name.names.size() == 1) {
+                    throw Errors.invalid(item.getParserPosition(), "SELECT * needs a FROM clause");
+                }
+            }
+        }
+        NamedWindows.inline(original);
         SqlSelect select = (SqlSelect) copy(original);
         select.setSelectList(ColumnNames.name(original.getSelectList(), select.getSelectList()));
         if (select.getWhere() != null) {
@@ -158,6 +168,7 @@ final class Rewriter extends SqlShuttle {
                 throw Errors.unsupported(count.getParserPosition(), "a parameter in LIMIT, OFFSET or FETCH");
             }
         }
+        NamedWindows.inline(order);
         return copy(order);
     }
 

@@ -70,6 +70,18 @@ final class Tokens {
         return new SqlParserPos(Math.max(1, token.beginLine), Math.max(1, token.beginColumn));
     }
 
+    /** A new token at the position of another. */
+    static Token at(Token origin, int kind, String image) {
+        Token token = new Token();
+        token.kind = kind;
+        token.image = image;
+        token.beginLine = origin.beginLine;
+        token.beginColumn = origin.beginColumn;
+        token.endLine = origin.endLine;
+        token.endColumn = origin.endColumn;
+        return token;
+    }
+
     /** The number of tokens before the end of the text. */
     int size() {
         return tokens.size() - 1;

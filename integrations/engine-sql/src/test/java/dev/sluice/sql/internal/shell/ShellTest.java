@@ -202,7 +202,8 @@ class ShellTest {
     @ParameterizedTest
     @CsvSource({"parts", "parts/*/*.csv", "**/a.csv"})
     void outputMayNotReplaceAFileOfAFolderOrAGlob(String path) throws IOException {
-        Path part = Files.writeString(Files.createDirectories(folder.resolve("parts/x")).resolve("a.csv"), "n\n1\n");
+        Path part = Files.writeString(
+                Files.createDirectories(folder.resolve("parts/x")).resolve("a.csv"), "n\n1\n");
         Path other = Files.writeString(folder.resolve("other.csv"), "old");
         String table = "--table=t=" + folder + "/" + path;
 

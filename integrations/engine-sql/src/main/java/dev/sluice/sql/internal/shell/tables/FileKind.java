@@ -28,8 +28,7 @@ enum FileKind {
     private static Optional<FileKind> byFiles(Path path) {
         return TableFiles.search(
                 path,
-                files -> files.limit(FILES_TO_TRY)
-                        .flatMap(file -> byName(file).or(() -> byContent(file)).stream()));
+                files -> files.limit(FILES_TO_TRY).flatMap(file -> byName(file).or(() -> byContent(file)).stream()));
     }
 
     private static Optional<FileKind> byName(Path path) {

@@ -22,7 +22,8 @@ public final class TableFiles {
     /** Whether a file exists and is one of a path's, under any name. */
     public static boolean include(Path path, Path file) {
         return Files.isRegularFile(file)
-                && search(path, files -> files.filter(each -> isSameFile(each, file))).isPresent();
+                && search(path, files -> files.filter(each -> isSameFile(each, file)))
+                        .isPresent();
     }
 
     /** The path itself or, for a glob, the folder above its first pattern. */
