@@ -35,8 +35,6 @@ final class Operators {
             entry(SqlKind.DIVIDE, "divide"),
             entry(SqlKind.MOD, "modulo"),
             entry(SqlKind.MINUS_PREFIX, "negate"),
-            entry(SqlKind.IS_NULL, "is_null"),
-            entry(SqlKind.IS_NOT_NULL, "is_not_null"),
             entry(SqlKind.IS_DISTINCT_FROM, "is_distinct_from"),
             entry(SqlKind.IS_NOT_DISTINCT_FROM, "is_not_distinct_from"),
             entry(SqlKind.POSITION, "position"),
@@ -75,6 +73,8 @@ final class Operators {
             case AND, OR -> chain(call);
             case NOT -> not(rewriter.condition(call.operand(0)));
             case PLUS_PREFIX -> operand(call, 0);
+            case IS_NULL -> nullTest("is_null", at, call.operand(0));
+            case IS_NOT_NULL -> nullTest("is_not_null", at, call.operand(0));
             case IS_TRUE, IS_FALSE, IS_NOT_TRUE, IS_NOT_FALSE ->
                 call(
                         kind == SqlKind.IS_TRUE || kind == SqlKind.IS_FALSE
@@ -146,6 +146,20 @@ final class Operators {
             }
         }
         return call(call.getKind().lowerName, call.getParserPosition(), operands);
+    }
+
+    /** A row passes if all its values do, so {@code (1, NULL)} passes neither test. */
+    private SqlNode nullTest(String test, SqlParserPos at, SqlNode value) {
+        if (value.getKind() != SqlKind.ROW) {
+            return call(test, at, rewriter.rewrite(value));
+        }
+        return call(
+                "and",
+                at,
+                ((SqlCall) value)
+                        .getOperandList().stream()
+                                .map(field -> call(test, at, rewriter.rewrite(field)))
+                                .toList());
     }
 
     /** Rows compare by their first unequal pair. */

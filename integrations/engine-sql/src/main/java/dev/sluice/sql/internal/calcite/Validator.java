@@ -29,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Calcite's validator, which resolves names as PostgreSQL does and casts only string literals. One query, one thread. */
 final class Validator extends SqlValidatorImpl {
+    private static final Set<SqlKind> DIRECTIONS = Set.of(SqlKind.DESCENDING, SqlKind.NULLS_FIRST, SqlKind.NULLS_LAST);
     private static final Config CONFIG = Config.DEFAULT
             .withConformance(Conformance.INSTANCE)
             .withIdentifierExpansion(true)
@@ -50,6 +51,7 @@ final class Validator extends SqlValidatorImpl {
     @Override
     protected void validateWhereClause(SqlSelect select) {
         SelectScope scope = Objects.requireNonNull(getRawSelectScope(select));
+        CommonColumns.spellOut(select, this);
         Qualifier.qualify(scope);
         if (isAggregate(select) || select.isDistinct()) {
             OuterColumns.wrap(select, scope);
@@ -125,7 +127,7 @@ final class Validator extends SqlValidatorImpl {
                         return call;
                     }
                     boolean outer = inExpression;
-                    inExpression |= !call.isA(Set.of(SqlKind.DESCENDING, SqlKind.NULLS_FIRST, SqlKind.NULLS_LAST));
+                    inExpression |= !call.isA(DIRECTIONS);
                     CallCopyingArgHandler operands = new CallCopyingArgHandler(call, false);
                     call.getOperator().acceptCall(this, call, true, operands);
                     inExpression = outer;
@@ -144,14 +146,15 @@ final class Validator extends SqlValidatorImpl {
         }
     }
 
-    private static boolean namesAnItem(SqlNode key, SqlSelect select) {
-        if (key.isA(Set.of(SqlKind.DESCENDING, SqlKind.NULLS_FIRST, SqlKind.NULLS_LAST))) {
-            return namesAnItem(((SqlCall) key).operand(0), select);
-        }
-        return key instanceof SqlIdentifier name
+    static SqlNode withoutDirection(SqlNode key) {
+        return key.isA(DIRECTIONS) ? withoutDirection(((SqlCall) key).operand(0)) : key;
+    }
+
+    static boolean namesAnItem(SqlNode key, SqlSelect select) {
+        return withoutDirection(key) instanceof SqlIdentifier name
                 && name.isSimple()
                 && select.getSelectList().stream()
-                        .anyMatch(item -> name.getSimple().equals(SqlValidatorUtil.alias(item)));
+                        .anyMatch(item -> name.getSimple().equalsIgnoreCase(SqlValidatorUtil.alias(item)));
     }
 
     /** The name in full if it is that of one input column, and otherwise as it is. */
