@@ -50,9 +50,10 @@ class PromptTest {
 
     @Test
     void controlCThatIsTooLateForOneStatementCancelsTheNext() throws Exception {
-        try (User user = new User("json", terminal -> terminal.raise(Terminal.Signal.INT))) {
+        // A short table is written only after its query has ended.
+        try (User user = new User("table", terminal -> terminal.raise(Terminal.Signal.INT))) {
             user.enter("SELECT 1 AS first; SELECT 2 AS second;\r");
-            user.await("{\"first\":1}");
+            user.await("(1 row)");
             user.type("\\q\r");
             user.await("CANCELED");
         }
