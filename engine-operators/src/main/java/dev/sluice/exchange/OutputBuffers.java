@@ -8,6 +8,7 @@ import static dev.sluice.error.ErrorCode.USE_AFTER_CLOSE;
 import dev.sluice.Engine;
 import dev.sluice.error.SluiceException;
 import dev.sluice.internal.memory.Pool;
+import dev.sluice.internal.output.Fetched;
 import dev.sluice.internal.output.OutputBuffer;
 import dev.sluice.internal.task.FragmentTask;
 import dev.sluice.memory.MemoryPool;
@@ -73,7 +74,8 @@ public final class OutputBuffers implements ExchangeTransport, AutoCloseable {
 
     /**
      * Answers as {@link ExchangeTransport#fetch} says, perhaps on a driver's thread, where a continuation must not wait. A
-     * request that arrives after a later one fails, and changes nothing. Cancelling the future loses no page.
+     * request that arrives after a later one fails, and changes nothing. Cancelling the future withdraws the request,
+     * and loses no page.
      */
     public CompletableFuture<Pages> fetch(PageRequest request) {
         return answer(request, null);
@@ -81,15 +83,21 @@ public final class OutputBuffers implements ExchangeTransport, AutoCloseable {
 
     private CompletableFuture<Pages> answer(PageRequest request, @Nullable Pool memory) {
         CompletableFuture<Pages> answer = new CompletableFuture<>();
-        var unused = buffer(request.producer())
-                .fetch(request.destination(), request.firstPage(), request.maxBytes(), request.urgent(), memory)
-                .whenComplete((fetched, error) -> {
-                    if (error != null) {
-                        answer.completeExceptionally(error);
-                    } else if (!answer.complete(new Pages(fetched.pages(), fetched.nextPageBytes(), fetched.last()))) {
-                        fetched.close();
-                    }
-                });
+        OutputBuffer buffer = buffer(request.producer());
+        CompletableFuture<Fetched> fetch =
+                buffer.fetch(request.destination(), request.firstPage(), request.maxBytes(), request.urgent(), memory);
+        var unused = fetch.whenComplete((fetched, error) -> {
+            if (error != null) {
+                answer.completeExceptionally(error);
+            } else if (!answer.complete(new Pages(fetched.pages(), fetched.nextPageBytes(), fetched.last()))) {
+                fetched.close();
+            }
+        });
+        var unusedToo = answer.whenComplete((pages, error) -> {
+            if (!fetch.isDone()) {
+                buffer.withdraw(request.destination(), fetch);
+            }
+        });
         return answer;
     }
 

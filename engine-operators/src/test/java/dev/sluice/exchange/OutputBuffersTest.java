@@ -1,5 +1,6 @@
 package dev.sluice.exchange;
 
+import static dev.sluice.dsl.Expressions.col;
 import static dev.sluice.error.ErrorCode.EXCHANGE_FAILED;
 import static dev.sluice.internal.exchange.Numbers.endless;
 import static dev.sluice.internal.exchange.Numbers.numbers;
@@ -142,6 +143,17 @@ class OutputBuffersTest {
         assertThat(rowsOf(early)).isEqualTo(rows(0, 10));
         assertThat(read(1, 0)).isEqualTo(rows(0, 10));
         assertRefused(stray, "no destination 2");
+    }
+
+    @Test
+    void aCancelledUrgentFetchNoLongerLiftsTheBudget() {
+        cluster.budget = 1000;
+        cluster.buffers.fetch(new PageRequest("p", 1, 0, 0, true)).cancel(false);
+        Task task =
+                produce(numbers(10_000).project(col("n").times(0).as("zero")).partitionedOutput(10_000, "zero"));
+
+        assertThat(task.stats().blockedDrivers()).isOne();
+        assertThat(cluster.fetch("p", 1, 0, 0)).as("the end of the input").isNotDone();
     }
 
     @Test

@@ -172,6 +172,16 @@ public final class OutputBuffer {
         return answer;
     }
 
+    /** Answers a fetch with nothing if it still waits, so that an urgent one no longer lifts the budget. */
+    public void withdraw(int destination, CompletableFuture<Fetched> fetch) {
+        change(() -> {
+            Destination reader = destinations.get(destination);
+            if (reader != null && reader.waiting != null && reader.waiting.answer() == fetch) {
+                reply(reader, Fetched.NOTHING);
+            }
+        });
+    }
+
     /** Drops a destination's rows, now and later, and fails its waiting fetch. It may be repeated. */
     public void release(int destination) {
         change(() -> {
