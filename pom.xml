@@ -24,6 +24,7 @@
     <module>engine-operators</module>
     <module>integrations/engine-formats</module>
     <module>integrations/engine-sql</module>
+    <module>integrations/engine-flight</module>
     <module>engine-bench</module>
     <module>engine-stress</module>
   </modules>
@@ -62,6 +63,11 @@
       <dependency>
         <groupId>dev.sluice</groupId>
         <artifactId>engine-sql</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.sluice</groupId>
+        <artifactId>engine-flight</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

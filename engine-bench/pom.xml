@@ -67,6 +67,11 @@
       <artifactId>slf4j-simple</artifactId>
       <scope>runtime</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.sluice</groupId>
+      <artifactId>engine-flight</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

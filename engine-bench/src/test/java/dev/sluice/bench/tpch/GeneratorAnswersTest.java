@@ -52,7 +52,7 @@ class GeneratorAnswersTest {
         }
     }
 
-    private static void assertAnswer(int number, List<List<Object>> rows) {
+    static void assertAnswer(int number, List<List<Object>> rows) {
         List<List<String>> answer = TpchQueries.resource("q" + number + ".result")
                 .lines()
                 .filter(line -> !line.startsWith("--"))
