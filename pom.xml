@@ -25,6 +25,7 @@
     <module>integrations/engine-formats</module>
     <module>integrations/engine-sql</module>
     <module>integrations/engine-flight</module>
+    <module>integrations/engine-spark</module>
     <module>engine-bench</module>
     <module>engine-stress</module>
   </modules>
