@@ -47,7 +47,7 @@ final class GroupPlanner {
         this.fields = columns.names().stream().map(file.schema()::field).toList();
         this.leaves = fields.stream().flatMap(field -> field.leaves().stream()).toList();
         this.conditions = conditions;
-        leaves.forEach(this::checkCodec);
+        leaves.forEach(leaf -> group.checkCodec(file.file(), leaf));
         List<Field.Leaf> tested =
                 conditions.stream().map(Condition::leaf).distinct().toList();
         for (Field.Leaf leaf : tested) {
@@ -103,16 +103,6 @@ final class GroupPlanner {
                             located == null ? List.of(new Extent(chunk.bytes(), 0)) : located.extents(rows)));
         }
         return new RowGroupPlan(group.ordinal(), fields, chunks, rows);
-    }
-
-    private void checkCodec(Field.Leaf leaf) {
-        CompressionCodec codec = group.chunk(leaf).codec();
-        if (codec == CompressionCodec.LZO || codec == CompressionCodec.BROTLI) {
-            throw new SluiceException(
-                            UNSUPPORTED_FILE,
-                            codec + " compression is not supported. Write the file with SNAPPY, ZSTD, GZIP or LZ4_RAW")
-                    .in(group.place(file.file(), leaf));
-        }
     }
 
     private void wantOffsets(Field.Leaf leaf) {

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableSet;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
@@ -55,11 +56,11 @@ final class GroupReader {
     }
 
     /** The footer's own count of rows is not used, since some writers leave it at 0. */
-    List<StoredGroup> read() {
+    List<StoredGroup> read(Predicate<RowGroup> wanted) {
         List<StoredGroup> groups = new ArrayList<>();
         int ordinal = 0;
         for (RowGroup group : footer.metadata().row_groups) {
-            if (group.num_rows != 0) {
+            if (group.num_rows != 0 && wanted.test(group)) {
                 groups.add(group(group, ordinal));
             }
             ordinal++;

@@ -13,6 +13,8 @@ import dev.sluice.formats.internal.table.FilePiece;
 import dev.sluice.type.RowType;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
+import org.apache.parquet.format.RowGroup;
 
 /**
  * What is kept of a footer once it is checked. Each row group is a piece. Immutable.
@@ -26,16 +28,22 @@ record ParquetFile(
     private static final int ENTRY_BYTES = 256;
 
     static ParquetFile of(InputFile file, Footer footer) {
-        Schema schema;
+        return of(file, footer, schema(file, footer), group -> true);
+    }
+
+    static Schema schema(InputFile file, Footer footer) {
         try {
-            schema = new Schema(footer.metadata().schema);
+            return new Schema(footer.metadata().schema);
         } catch (SluiceException e) {
             throw e.in(file.name());
         }
+    }
+
+    static ParquetFile of(InputFile file, Footer footer, Schema schema, Predicate<RowGroup> wanted) {
         List<StatisticsReader> statistics = schema.leaves().stream()
                 .map(leaf -> new StatisticsReader(leaf, schema.order(leaf), footer.metadata()))
                 .toList();
-        List<StoredGroup> groups = new GroupReader(file, footer, schema.leaves(), statistics).read();
+        List<StoredGroup> groups = new GroupReader(file, footer, schema.leaves(), statistics).read(wanted);
         long entries = (groups.size() + 1L) * schema.leaves().size();
         return new ParquetFile(file, schema, statistics, groups, entries * ENTRY_BYTES + file.size() - footer.offset());
     }

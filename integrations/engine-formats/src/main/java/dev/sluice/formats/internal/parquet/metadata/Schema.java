@@ -12,6 +12,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.apache.parquet.format.SchemaElement;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +41,26 @@ final class Schema {
 
     Schema(List<SchemaElement> elements) {
         columns = members(SchemaNode.tree(elements), new Place("", 0, 0));
+    }
+
+    private Schema(Schema stored, RowType wanted, UnaryOperator<String> storedName) {
+        leaves.addAll(stored.leaves);
+        orders.addAll(stored.orders);
+        List<Field> fields = new ArrayList<>();
+        for (String name : wanted.names()) {
+            String column = storedName.apply(name);
+            Field field = Widening.of(column, stored.field(column), wanted.type(name));
+            if (field instanceof Field.Leaf leaf) {
+                leaves.set(leaf.index(), leaf);
+            }
+            fields.add(field);
+        }
+        columns = new Members(wanted, List.copyOf(fields));
+    }
+
+    /** Some of these columns, each at most once, under other names and perhaps of wider types. */
+    Schema as(RowType wanted, UnaryOperator<String> storedName) {
+        return new Schema(this, wanted, storedName);
     }
 
     RowType rowType() {

@@ -1,5 +1,8 @@
 package dev.sluice.formats.internal.parquet.metadata;
 
+import static dev.sluice.error.ErrorCode.UNSUPPORTED_FILE;
+
+import dev.sluice.error.SluiceException;
 import dev.sluice.formats.internal.parquet.layout.Field;
 import dev.sluice.formats.internal.storage.InputFile;
 import dev.sluice.formats.internal.storage.Range;
@@ -35,6 +38,16 @@ record StoredGroup(int ordinal, long rows, List<StoredChunk> chunks) {
         return conditions.stream()
                 .allMatch(
                         condition -> condition.mayMatch(chunk(condition.leaf()).summary()));
+    }
+
+    void checkCodec(InputFile file, Field.Leaf leaf) {
+        CompressionCodec codec = chunk(leaf).codec();
+        if (codec == CompressionCodec.LZO || codec == CompressionCodec.BROTLI) {
+            throw new SluiceException(
+                            UNSUPPORTED_FILE,
+                            codec + " compression is not supported. Write the file with SNAPPY, ZSTD, GZIP or LZ4_RAW")
+                    .in(place(file, leaf));
+        }
     }
 
     String place(InputFile file, Field.Leaf leaf) {
