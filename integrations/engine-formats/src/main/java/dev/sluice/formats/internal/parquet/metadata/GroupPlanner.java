@@ -1,7 +1,6 @@
 package dev.sluice.formats.internal.parquet.metadata;
 
 import static dev.sluice.error.ErrorCode.MALFORMED_FILE;
-import static dev.sluice.error.ErrorCode.UNSUPPORTED_FILE;
 
 import dev.sluice.error.SluiceException;
 import dev.sluice.formats.internal.parquet.layout.Chunk;
@@ -22,7 +21,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.parquet.format.ColumnIndex;
-import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.OffsetIndex;
 
 /**

@@ -3,11 +3,14 @@ package dev.sluice.formats.internal.parquet.metadata;
 import dev.sluice.formats.internal.parquet.layout.Conversion;
 import dev.sluice.formats.internal.parquet.layout.Field;
 import java.nio.ByteBuffer;
+import java.util.List;
 import org.apache.parquet.format.ColumnIndex;
 import org.apache.parquet.format.ColumnOrder;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.Statistics;
 import org.jspecify.annotations.Nullable;
+import shaded.parquet.org.apache.thrift.TBase;
+import shaded.parquet.org.apache.thrift.TFieldIdEnum;
 
 /**
  * Decides how much to believe of one leaf's statistics. Whatever is missing, in an unknown order or at odds with the rest
@@ -16,6 +19,11 @@ import org.jspecify.annotations.Nullable;
 final class StatisticsReader {
     /** Until it took the name parquet-cpp-arrow, this writer compared the bytes of decimals wrongly. */
     private static final String MISORDERS_DECIMALS = "parquet-cpp version";
+
+    // Thrift ids of the fields that Parquet 1.18 added.
+    private static final int IEEE_754_TOTAL_ORDER = 2;
+    private static final int NAN_COUNT = 9;
+    private static final int NAN_COUNTS = 8;
 
     private final Field.Leaf leaf;
     private final boolean signed;
@@ -37,7 +45,7 @@ final class StatisticsReader {
         }
         ColumnOrder order = file.column_orders.get(leaf.index());
         return order.isSetTYPE_ORDER()
-                || (order.isSetIEEE_754_TOTAL_ORDER() && leaf.type().isFloatingPoint());
+                || (newer(order, IEEE_754_TOTAL_ORDER) != null && leaf.type().isFloatingPoint());
     }
 
     Summary ofChunk(@Nullable Statistics stored, long rows) {
@@ -50,7 +58,7 @@ final class StatisticsReader {
                 ? bounds(statistics.min_value, statistics.max_value)
                 : bounds(statistics.min, statistics.max);
         long nulls = statistics.isSetNull_count() ? statistics.null_count : Summary.UNKNOWN;
-        return summary(rows, nulls, bounds, statistics.isSetNan_count() && statistics.nan_count == 0);
+        return summary(rows, nulls, bounds, isZero(newer(statistics, NAN_COUNT)));
     }
 
     /** Whether an index has an entry for each page in each of its lists. */
@@ -59,7 +67,7 @@ final class StatisticsReader {
                 && index.min_values.size() == pages
                 && index.max_values.size() == pages
                 && (!index.isSetNull_counts() || index.null_counts.size() == pages)
-                && (!index.isSetNan_counts() || index.nan_counts.size() == pages);
+                && (!(newer(index, NAN_COUNTS) instanceof List<?> counts) || counts.size() == pages);
     }
 
     Summary ofPage(ColumnIndex index, int page, long rows) {
@@ -74,7 +82,17 @@ final class StatisticsReader {
                 rows,
                 nulls == rows ? Summary.UNKNOWN : nulls,
                 bounds,
-                index.isSetNan_counts() && index.nan_counts.get(page) == 0);
+                newer(index, NAN_COUNTS) instanceof List<?> counts && isZero(counts.get(page)));
+    }
+
+    /** A field that is found by its id, as a host such as Spark may bring an older library, which skips it. */
+    private static <F extends TFieldIdEnum> @Nullable Object newer(TBase<?, F> struct, int id) {
+        F field = struct.fieldForId(id);
+        return field != null && struct.isSet(field) ? struct.getFieldValue(field) : null;
+    }
+
+    private static boolean isZero(@Nullable Object count) {
+        return count instanceof Long number && number == 0;
     }
 
     private Summary summary(long rows, long claimedNulls, Summary.@Nullable Bounds bounds, boolean withoutNaN) {
