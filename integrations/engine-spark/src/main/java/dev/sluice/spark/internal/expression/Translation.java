@@ -1,0 +1,113 @@
+package dev.sluice.spark.internal.expression;
+
+import static dev.sluice.dsl.Expressions.and;
+import static dev.sluice.dsl.Expressions.col;
+import static dev.sluice.dsl.Expressions.lit;
+import static dev.sluice.dsl.Expressions.when;
+import static scala.jdk.javaapi.CollectionConverters.asJava;
+
+import dev.sluice.expression.Expression;
+import dev.sluice.type.RowType;
+import dev.sluice.type.Type;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.AttributeReference;
+import org.apache.spark.sql.catalyst.expressions.BinaryArithmetic;
+import org.apache.spark.sql.catalyst.expressions.DivModLike;
+import org.apache.spark.sql.catalyst.expressions.EqualNullSafe;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+
+/** The translation of one tree, which the {@link Rules} ask for the operands of their nodes. For one thread. */
+final class Translation {
+    private static final Rules RULES = Rules.all();
+
+    private final RowType input;
+
+    /** Rules use an operand more than once, which would otherwise take exponential time. */
+    private final IdentityHashMap<Object, Expression> done = new IdentityHashMap<>();
+
+    Translation(RowType input) {
+        this.input = input;
+    }
+
+    Expression of(org.apache.spark.sql.catalyst.expressions.Expression node) {
+        Expression known = done.get(node);
+        if (known == null) {
+            Type type = SparkTypes.of(node.dataType());
+            if (node instanceof AttributeReference attribute) {
+                known = column(attribute);
+            } else if (node instanceof Literal literal) {
+                known = lit(SparkValues.toSluice(literal.value(), type), type);
+            } else {
+                known = RULES.apply(node, this);
+            }
+            done.put(node, known);
+        }
+        return known;
+    }
+
+    /** The children of a node that decides by itself which of them to evaluate. */
+    List<Expression> children(org.apache.spark.sql.catalyst.expressions.Expression node) {
+        return asJava(node.children()).stream().map(this::of).toList();
+    }
+
+    /**
+     * The children of a function. Spark stops at the first null operand, where Sluice evaluates them all, so one that may
+     * fail is kept from the rows that Spark would not give it.
+     */
+    List<Expression> operands(org.apache.spark.sql.catalyst.expressions.Expression node) {
+        var children = asJava(node.children());
+        List<Expression> operands = new ArrayList<>(children(node));
+        for (int i = 0; i < operands.size(); i++) {
+            // A divisor is evaluated before its dividend.
+            var earlier = node instanceof DivModLike ? children.subList(i + 1, 2) : children.subList(0, i);
+            if (earlier.isEmpty() || !Failures.mayFail(children.get(i))) {
+                continue;
+            }
+            if (!node.nullIntolerant() && !(node instanceof EqualNullSafe)) {
+                throw new Unsupported(node.prettyName() + " has an argument that may fail");
+            }
+            if (node.nullIntolerant()) {
+                operands.set(i, wherePresent(earlier, operands.get(i)));
+            }
+        }
+        return operands;
+    }
+
+    /** The node as Spark's own code computes it, from operands that Sluice computes. */
+    Expression borrow(org.apache.spark.sql.catalyst.expressions.Expression node) {
+        return BorrowedFunction.of(node, operands(node));
+    }
+
+    private Expression column(Attribute attribute) {
+        String name = Attributes.name(attribute);
+        if (!input.contains(name) || !input.type(name).equals(SparkTypes.of(attribute.dataType()))) {
+            throw new Unsupported("the input has no column " + attribute + " of that type");
+        }
+        return col(name);
+    }
+
+    private Expression wherePresent(
+            List<org.apache.spark.sql.catalyst.expressions.Expression> nodes, Expression value) {
+        Set<Expression> tested = new LinkedHashSet<>();
+        nodes.forEach(node -> addSourcesOfNull(node, tested));
+        return tested.isEmpty()
+                ? value
+                : when(and(tested.stream().map(Expression::isNotNull).toArray(Expression[]::new)), value)
+                        .end();
+    }
+
+    /** Looks through sums and products, so that a long one is not repeated whole at each of its terms. */
+    private void addSourcesOfNull(org.apache.spark.sql.catalyst.expressions.Expression node, Set<Expression> sources) {
+        if (node instanceof BinaryArithmetic arithmetic && arithmetic.failOnError()) {
+            addSourcesOfNull(arithmetic.left(), sources);
+            addSourcesOfNull(arithmetic.right(), sources);
+        } else if (node.nullable()) {
+            sources.add(of(node));
+        }
+    }
+}

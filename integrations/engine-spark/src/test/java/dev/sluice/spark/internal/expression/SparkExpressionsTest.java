@@ -1,0 +1,310 @@
+package dev.sluice.spark.internal.expression;
+
+import static dev.sluice.dsl.Expressions.col;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static scala.jdk.javaapi.CollectionConverters.asScala;
+
+import dev.sluice.Engine;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.expressions.CheckOverflow;
+import org.apache.spark.sql.catalyst.expressions.CheckOverflowInSum;
+import org.apache.spark.sql.catalyst.expressions.DecimalDivideWithOverflowCheck;
+import org.apache.spark.sql.catalyst.expressions.GreaterThan;
+import org.apache.spark.sql.catalyst.expressions.InSet;
+import org.apache.spark.sql.catalyst.expressions.KnownFloatingPointNormalized;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.MakeDecimal;
+import org.apache.spark.sql.catalyst.expressions.UnscaledValue;
+import org.apache.spark.sql.catalyst.expressions.Upper;
+import org.apache.spark.sql.catalyst.optimizer.NormalizeNaNAndZero;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.unsafe.types.UTF8String;
+import org.assertj.core.api.SoftAssertions;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class SparkExpressionsTest {
+    private static final String ANSI = "spark.sql.ansi.enabled=true";
+    private static final String LEGACY = "spark.sql.ansi.enabled=false";
+    private static final String NO_LOSS = "spark.sql.decimalOperations.allowPrecisionLoss=false";
+    private static final List<String> NUMBERS = List.of(
+            "tinyint",
+            "smallint",
+            "int",
+            "bigint",
+            "float",
+            "double",
+            "decimal(12,2)",
+            "decimal(20,0)",
+            "decimal(38,10)");
+    private static final List<String> OTHERS =
+            List.of("boolean", "string", "binary", "date", "timestamp", "timestamp_ntz");
+
+    private final Engine engine = Engine.create();
+    private final SoftAssertions softly = new SoftAssertions();
+
+    @AfterEach
+    void report() {
+        engine.close();
+        softly.assertAll();
+    }
+
+    private Differential over(String columns, String... settings) {
+        return new Differential(engine, softly, columns, settings);
+    }
+
+    @Test
+    void everyTypeIsComparedAndChosenAsInSpark() {
+        for (String type : Stream.concat(NUMBERS.stream(), OTHERS.stream()).toList()) {
+            Differential pair = over("a " + type + ", b " + type);
+            pair.check(
+                    "a = b",
+                    "a <> b",
+                    "a <=> b",
+                    "a < b",
+                    "a >= b",
+                    "coalesce(a, b)",
+                    "greatest(a, b)",
+                    "if(a <= b, b, a)");
+            List<Object> edges = Samples.edges(pair.column(0).dataType());
+            for (Object edge : edges) {
+                pair.check(new GreaterThan(
+                        pair.column(0), new Literal(edge, pair.column(0).dataType())));
+            }
+            for (List<Object> members : List.of(edges.subList(0, 1), edges.subList(1, edges.size()))) {
+                pair.check(new InSet(pair.column(0), asScala(members).toSet()));
+            }
+        }
+    }
+
+    @Test
+    void logicHasThreeValues() {
+        over("a boolean, b boolean")
+                .check(
+                        "a and b",
+                        "a or b",
+                        "not a",
+                        "a is null",
+                        "b is not null",
+                        "case when a then 1 when b then 2 end");
+        over("a double, b double")
+                .check("a in (0d, double('NaN'))", "a in (b, 1d)", "a not in (1d, null)", "least(a, b, 1d)");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {ANSI, LEGACY})
+    void arithmeticHasSparksValuesAndErrors(String mode) {
+        for (String type : NUMBERS) {
+            over("a " + type + ", b " + type, mode)
+                    .check(
+                            "a + b",
+                            "a - b",
+                            "a * b",
+                            "a / b",
+                            "a % b",
+                            "pmod(a, b)",
+                            "-a",
+                            "abs(a)",
+                            "round(a, 1)",
+                            "floor(a)");
+        }
+        over("a bigint, b bigint", mode).check("a div b", "a % 7", "a & b", "a | b", "a ^ b", "shiftleft(a, 3)");
+        over("a int, b smallint", mode).check("a div b", "a ^ b");
+        over("a double, b double", mode).check("sqrt(a)", "ln(a)", "pow(a, b)", "isnan(a)");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {ANSI, LEGACY, NO_LOSS})
+    void decimalsAreRoundedOnceToSparksType(String mode) {
+        List<String> types = List.of("(1,0)", "(5,5)", "(12,2)", "(19,12)", "(26,4)", "(38,0)", "(38,37)");
+        for (String left : types) {
+            for (String right : types) {
+                Differential pair = over("a decimal" + left + ", b decimal" + right, mode);
+                pair.check("a + b", "a * b", "a / b");
+            }
+        }
+    }
+
+    @Test
+    void theOptimizersDecimalNodesAreExact() {
+        for (boolean nullOnOverflow : List.of(true, false)) {
+            Differential whole = over("a bigint");
+            whole.check(new MakeDecimal(whole.column(0), 17, 2, nullOnOverflow));
+            whole.check(new MakeDecimal(whole.column(0), 18, 18, nullOnOverflow));
+            for (DecimalType sum : List.of(
+                    new DecimalType(11, 0), new DecimalType(22, 2), new DecimalType(25, 9), new DecimalType(38, 4))) {
+                Differential pair = over("a " + sum.sql() + ", b decimal(20,0)");
+                DecimalType mean = new DecimalType(sum.precision() - 6, sum.scale() + 4);
+                pair.check(new CheckOverflow(pair.column(0), new DecimalType(10, 1), nullOnOverflow));
+                pair.check(new CheckOverflowInSum(pair.column(0), sum, nullOnOverflow, null));
+                pair.check(new DecimalDivideWithOverflowCheck(
+                        pair.column(0),
+                        pair.parse("cast(if(b > 0, b, 3) as decimal(20,0))"),
+                        mean,
+                        null,
+                        nullOnOverflow));
+            }
+        }
+        Differential money = over("a decimal(7,2)");
+        money.check(new UnscaledValue(money.column(0)));
+    }
+
+    @Test
+    void keysLoseTheSignOfZero() {
+        for (String type : List.of("float", "double")) {
+            Differential key = over("a " + type);
+            key.check(new KnownFloatingPointNormalized(new NormalizeNaNAndZero(key.column(0))));
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"cast," + ANSI, "cast," + LEGACY, "try_cast," + ANSI})
+    void castsHaveSparksValuesAndErrors(String cast, String mode) {
+        List<String> types = Stream.concat(NUMBERS.stream(), Stream.of("decimal(11,1)", "boolean", "string"))
+                .toList();
+        for (String from : types) {
+            Differential column = over("a " + from, mode);
+            types.forEach(to -> column.check(cast + "(a as " + to + ")"));
+        }
+        for (String from : List.of("string", "date", "timestamp", "timestamp_ntz")) {
+            over("a " + from, mode).check(cast + "(a as date)", cast + "(a as timestamp)", cast + "(a as string)");
+        }
+    }
+
+    @Test
+    void stringsAreCountedAndMatchedAsInSpark() {
+        over("a string, b string")
+                .check(
+                        "startswith(a, b)",
+                        "endswith(a, b)",
+                        "contains(a, b)",
+                        "instr(a, b)",
+                        "length(a)",
+                        "octet_length(a)",
+                        "concat(a, '-', b)",
+                        "trim(a)",
+                        "ltrim(a)",
+                        "rtrim(a)",
+                        "trim(b from a)",
+                        "upper(a)",
+                        "lower(a)",
+                        "replace(a, b, 'é')",
+                        "lpad(a, 4, b)",
+                        "concat_ws(a, b, 'x')",
+                        "a like b",
+                        "a like 'a_b'",
+                        "a like '%é_b'",
+                        "a like '_'",
+                        "a like ''",
+                        "a like '%a%b%'",
+                        "a like 'a\\\\%b'",
+                        "a like 'a!_b' escape '!'",
+                        "a like 'a\\\\b' escape '!'",
+                        "a rlike '^a.'",
+                        "regexp_replace(a, 'a+', 'b')");
+        for (String type : List.of("string", "binary")) {
+            over("a " + type + ", n int")
+                    .check(
+                            "substring(a, 1, 2)",
+                            "substring(a, 0, 2)",
+                            "substring(a, 2)",
+                            "substring(a, 3, 0)",
+                            "substring(a, -2, 1)",
+                            "substring(a, 2, -1)",
+                            "substring(a, n, n)",
+                            "length(a)",
+                            "concat(a, a)");
+        }
+    }
+
+    @Test
+    void datesFollowSparksCalendar() {
+        over("a date, n int")
+                .check(
+                        "year(a)",
+                        "quarter(a)",
+                        "month(a)",
+                        "weekofyear(a)",
+                        "day(a)",
+                        "dayofyear(a)",
+                        "dayofweek(a)",
+                        "last_day(a)",
+                        "date_add(a, n)",
+                        "date_sub(a, n)",
+                        "add_months(a, n)");
+        over("a date, b date").check("datediff(a, b)");
+        over("a timestamp").check("year(a)", "hour(a)", "date_format(a, 'yyyy-MM-dd HH')");
+    }
+
+    @Test
+    void anOperandThatSparkSkipsRaisesNoError() {
+        over("a int, b int, c int")
+                .check(
+                        "a + b * c",
+                        "a + b + c * c",
+                        "(b * c) / a",
+                        "(c * c) % a",
+                        "a < c * c",
+                        "a <> c * c",
+                        "a <=> c * c",
+                        "pow(a, c * c)",
+                        "c <> 0 and a / c > 1",
+                        "case when c = 0 then 0 else a / c end",
+                        "coalesce(a, 1 / c)");
+    }
+
+    @Test
+    void aLongSumOfProductsIsTranslated() {
+        over("a bigint, b bigint")
+                .check(IntStream.range(1, 40)
+                        .mapToObj(i -> (i % 2 == 0 ? "a * " : "b * ") + i)
+                        .collect(Collectors.joining(" + ")));
+    }
+
+    @Test
+    void aNodeOfLiteralsAloneIsEvaluated() {
+        over("a int").check(new Upper(new Literal(UTF8String.fromString("ß"), DataTypes.StringType)));
+    }
+
+    @Test
+    void comparisonsAndMoneyAreBuiltIn() {
+        Differential lines = over("price decimal(12,2), discount decimal(12,2), shipped date, mode string");
+        for (String sql : List.of(
+                "price * (1 - discount) * (1 + discount)",
+                "price / discount",
+                "year(shipped)",
+                "mode like '%a%b'",
+                "substring(mode, 1, 2)")) {
+            assertThat(lines.translate(lines.parse(sql)).toString())
+                    .doesNotContain("spark_")
+                    .doesNotContainIgnoringCase("case");
+        }
+        assertThat(lines.translate(lines.parse("mode <> 'AIR'")))
+                .hasToString(col(Attributes.name(lines.column(3))).ne("AIR").toString());
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            rand()                           | the expression rand is not supported
+            try_add(n, n)                    | try_add is not supported
+            array(n)                         | the type ARRAY<INT> is not supported
+            collate(s, 'UTF8_LCASE') = 'a'   | the type STRING COLLATE UTF8_LCASE is not supported
+            s = cast(x'ff' as string)        | a string is not valid UTF-8
+            cast(cast(s as binary) as string)| a cast of BINARY may give a string that is not valid UTF-8
+            n in (1, n * n)                  | in has an argument that may fail
+            """)
+    void whatIsNotMatchedStaysInSpark(String sql, String reason) {
+        Differential row = over("n int, s string");
+        assertThatThrownBy(() -> row.translate(row.parse(sql)))
+                .isInstanceOf(Unsupported.class)
+                .hasMessage(reason);
+    }
+}
