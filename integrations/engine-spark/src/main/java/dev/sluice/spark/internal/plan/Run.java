@@ -1,0 +1,121 @@
+package dev.sluice.spark.internal.plan;
+
+import static scala.jdk.javaapi.CollectionConverters.asJava;
+import static scala.jdk.javaapi.CollectionConverters.asScala;
+
+import dev.sluice.connector.Table;
+import dev.sluice.dsl.PlanBuilder;
+import dev.sluice.plan.PlanNode;
+import dev.sluice.spark.internal.rows.RowsTable;
+import dev.sluice.spark.internal.rows.SparkBatch;
+import dev.sluice.spark.internal.run.TaskBatches;
+import dev.sluice.spark.internal.run.TaskMetrics;
+import dev.sluice.spark.internal.scan.ParquetScans;
+import dev.sluice.spark.internal.step.JoinStep;
+import dev.sluice.spark.internal.step.Step;
+import dev.sluice.spark.internal.step.Steps;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.execution.FileSourceScanExec;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.joins.BaseJoinExec;
+import org.apache.spark.sql.execution.joins.BroadcastHashJoinExec;
+import org.apache.spark.sql.execution.joins.HashedRelation;
+import org.apache.spark.sql.vectorized.ColumnarBatch;
+import scala.collection.immutable.Seq;
+import scala.reflect.ClassTag;
+
+/**
+ * Turns neighbouring {@link SluiceExec}s into an RDD. On Spark's driver.
+ *
+ * <p>Each input becomes an RDD with one {@link Table} in each partition, which reads nothing until it is scanned. Those are
+ * zipped, so that a Spark task gets one table of each input, and makes its plan from them.
+ */
+final class Run {
+    private static final ClassTag<Table> TABLE = ClassTag.apply(Table.class);
+
+    /** Makes a part of the plan, on an executor. */
+    private interface Recipe extends Serializable {
+        PlanBuilder make(List<Table> inputs);
+    }
+
+    private final List<JavaRDD<Table>> inputs = new ArrayList<>();
+
+    private Run() {}
+
+    static RDD<ColumnarBatch> of(SparkPlan top, TaskMetrics metrics) {
+        Run run = new Run();
+        Recipe recipe = run.recipe(top);
+        Seq<Attribute> output = top.output().toList();
+        return run.inputs.stream()
+                .reduce((first, second) ->
+                        first.zipPartitions(second, (a, b) -> asJava(asScala(a).concat(() -> asScala(b)))))
+                .orElseThrow()
+                .mapPartitions(tables -> {
+                    PlanNode plan =
+                            recipe.make(asJava(asScala(tables).toList())).build();
+                    return asJava(new TaskBatches(plan, new SparkBatch(output), metrics));
+                })
+                .rdd();
+    }
+
+    private Recipe recipe(SparkPlan plan) {
+        if (!(plan instanceof SluiceExec node)) {
+            return input(rowsOf(plan));
+        }
+        node.waitForSubqueries();
+        if (node.operator() instanceof FileSourceScanExec scan) {
+            return input(JavaRDD.fromRDD(ParquetScans.tables(scan), TABLE));
+        }
+        SparkPlan operator = Subqueries.withValues(node.operator());
+        if (operator instanceof BroadcastHashJoinExec join) {
+            return broadcastJoin(join);
+        }
+        if (operator instanceof BaseJoinExec join) {
+            JoinStep step = new JoinStep(join, BuildSides.isLeft(join));
+            Recipe left = recipe(operator.children().head());
+            Recipe right = recipe(operator.children().last());
+            return tables -> step.of(left.make(tables), right.make(tables));
+        }
+        Step step = Steps.of(operator);
+        Recipe child = recipe(operator.children().head());
+        return tables -> step.after(child.make(tables));
+    }
+
+    private Recipe broadcastJoin(BroadcastHashJoinExec join) {
+        boolean buildsLeft = BuildSides.isLeft(join);
+        JoinStep step = new JoinStep(join, buildsLeft);
+        Recipe streamed = recipe(join.streamedPlan());
+        Broadcast<HashedRelation> relation = join.buildPlan().executeBroadcast();
+        Seq<Attribute> columns = join.buildPlan().output().toList();
+        return tables -> {
+            PlanBuilder probe = streamed.make(tables);
+            if (BroadcastRows.sawNull(relation.value())) {
+                return probe.limit(0);
+            }
+            PlanBuilder build = PlanBuilder.scan(new RowsTable(columns, BroadcastRows.of(relation.value())));
+            return buildsLeft ? step.of(build, probe) : step.of(probe, build);
+        };
+    }
+
+    private Recipe input(JavaRDD<Table> tables) {
+        int position = inputs.size();
+        inputs.add(tables);
+        return given -> PlanBuilder.scan(given.get(position));
+    }
+
+    private static JavaRDD<Table> rowsOf(SparkPlan plan) {
+        JavaRDD<InternalRow> rows = plan.supportsColumnar()
+                ? plan.executeColumnar().toJavaRDD().flatMap(ColumnarBatch::rowIterator)
+                : plan.execute().toJavaRDD();
+        Seq<Attribute> columns = plan.output().toList();
+        return rows.mapPartitions(partition ->
+                List.<Table>of(new RowsTable(columns, asScala(partition))).iterator());
+    }
+}

@@ -1,0 +1,98 @@
+package dev.sluice.spark.internal.run;
+
+import dev.sluice.Engine;
+import dev.sluice.batch.Batch;
+import dev.sluice.error.ErrorCode;
+import dev.sluice.error.SluiceException;
+import dev.sluice.plan.PlanNode;
+import dev.sluice.spark.internal.expression.SparkErrors;
+import dev.sluice.spark.internal.rows.SparkBatch;
+import dev.sluice.task.Task;
+import dev.sluice.task.TaskOptions;
+import java.util.NoSuchElementException;
+import org.apache.spark.TaskContext;
+import org.apache.spark.sql.vectorized.ColumnarBatch;
+import org.apache.spark.unsafe.Platform;
+import org.apache.spark.util.TaskCompletionListener;
+import org.apache.spark.util.TaskInterruptListener;
+import org.jspecify.annotations.Nullable;
+import scala.collection.AbstractIterator;
+
+/**
+ * The output of one Sluice task, which runs serially as Spark asks for it. The task ends with its last batch or with the
+ * Spark task, whichever is first, and only then gives its memory back to Spark. On the Spark task's thread, but for a kill.
+ */
+public final class TaskBatches extends AbstractIterator<ColumnarBatch> {
+    private final TaskContext context = TaskContext.get();
+    private final SparkBatch output;
+    private final TaskMetrics metrics;
+    private final Task task;
+    private final MemoryGrant memory;
+    private @Nullable ColumnarBatch ready;
+    private boolean closed;
+
+    public TaskBatches(PlanNode plan, SparkBatch output, TaskMetrics metrics) {
+        this.output = output;
+        this.metrics = metrics;
+        Engine engine = ExecutorEngine.get();
+        this.memory = MemoryGrant.take(context);
+        this.task = engine.newTask(
+                plan,
+                TaskOptions.builder()
+                        .memoryLimit(memory.getUsed())
+                        .label("Spark task " + context.taskAttemptId())
+                        .build());
+        context.addTaskCompletionListener((TaskCompletionListener) completed -> close());
+        context.addTaskInterruptListener((TaskInterruptListener) (killed, reason) -> task.cancel());
+    }
+
+    @Override
+    public boolean hasNext() {
+        if (ready == null && !closed) {
+            ready = run();
+            if (ready == null) {
+                close();
+            }
+        }
+        return ready != null;
+    }
+
+    @Override
+    public ColumnarBatch next() {
+        ColumnarBatch next = hasNext() ? ready : null;
+        if (next == null) {
+            throw new NoSuchElementException();
+        }
+        ready = null;
+        return next;
+    }
+
+    private @Nullable ColumnarBatch run() {
+        try (Batch batch = task.next()) {
+            if (batch == null) {
+                return null;
+            }
+            metrics.addOutput(batch.rowCount());
+            return output.show(batch);
+        } catch (SluiceException e) {
+            context.killTaskIfInterrupted();
+            // What Spark threw from an input goes on as it was: a failed fetch, say, tells Spark which stage to run
+            // again.
+            if (e.getCause() != null && (e.code() == ErrorCode.SOURCE_FAILED || e.getCause() instanceof Error)) {
+                Platform.throwException(e.getCause());
+            }
+            throw SparkErrors.of(e);
+        }
+    }
+
+    private void close() {
+        if (closed) {
+            return;
+        }
+        closed = true;
+        try (memory) {
+            task.close();
+            metrics.add(task.stats(), context);
+        }
+    }
+}
