@@ -8,11 +8,11 @@ import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
 /** Single values, from the form in which Spark's expressions hold them. */
-final class SparkValues {
+public final class SparkValues {
     private SparkValues() {}
 
     /** The value in the class that {@link Type.Kind} lists. */
-    static @Nullable Object toSluice(@Nullable Object value, Type type) {
+    public static @Nullable Object toSluice(@Nullable Object value, Type type) {
         if (value == null) {
             return null;
         }

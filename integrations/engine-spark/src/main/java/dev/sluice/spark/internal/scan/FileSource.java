@@ -10,10 +10,12 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.apache.spark.executor.InputMetrics;
 import org.apache.spark.sql.errors.QueryExecutionErrors;
+import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.jspecify.annotations.Nullable;
 
 /** Sluice's reader of a file, which counts rows and reports a bad file as Spark's does. It owns both source and reader. */
-record FileSource(String path, BatchSource source, HadoopReader reader, InputMetrics metrics) implements BatchSource {
+record FileSource(String path, BatchSource source, HadoopReader reader, InputMetrics metrics, SQLMetric outputRows)
+        implements BatchSource {
     @Override
     public @Nullable CompletableFuture<?> isBlocked() {
         return this.<@Nullable CompletableFuture<?>>reading(source::isBlocked);
@@ -29,6 +31,7 @@ record FileSource(String path, BatchSource source, HadoopReader reader, InputMet
         Batch batch = this.<@Nullable Batch>reading(source::next);
         if (batch != null) {
             metrics.incRecordsRead(batch.rowCount());
+            outputRows.add(batch.rowCount());
         }
         return batch;
     }

@@ -16,14 +16,13 @@ import java.util.Arrays;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletionException;
-import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.TaskContext;
 import org.apache.spark.executor.InputMetrics;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.execution.datasources.FilePartition;
-import org.apache.spark.sql.execution.datasources.FileScanRDD;
 import org.apache.spark.sql.execution.datasources.PartitionedFile;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import scala.collection.Iterator;
@@ -39,22 +38,13 @@ public final class FilesTable implements Table, TableSnapshot {
     private record FileRange(PartitionedFile file) implements Split {}
 
     private final FilePartition partition;
-    private final ScanColumns columns;
-    private final Configuration hadoop;
-    private final FileScanRDD sparkReader;
+    private final ShippedScan shipped;
     private final TaskContext task;
     private int filesReadBySpark;
 
-    FilesTable(
-            FilePartition partition,
-            ScanColumns columns,
-            Configuration hadoop,
-            FileScanRDD sparkReader,
-            TaskContext task) {
+    FilesTable(FilePartition partition, ShippedScan shipped, TaskContext task) {
         this.partition = partition;
-        this.columns = columns;
-        this.hadoop = hadoop;
-        this.sparkReader = sparkReader;
+        this.shipped = shipped;
         this.task = task;
     }
 
@@ -65,7 +55,7 @@ public final class FilesTable implements Table, TableSnapshot {
 
     @Override
     public RowType rowType() {
-        return Attributes.rowType(columns.output());
+        return Attributes.rowType(shipped.columns().output());
     }
 
     @Override
@@ -88,7 +78,8 @@ public final class FilesTable implements Table, TableSnapshot {
     public BatchSource open(Split split, ScanContext scan) {
         PartitionedFile file = ((FileRange) split).file;
         InputMetrics metrics = task.taskMetrics().inputMetrics();
-        HadoopReader reader = new HadoopReader(file.toPath(), hadoop, metrics);
+        HadoopReader reader =
+                new HadoopReader(file.toPath(), shipped.hadoop().value().value(), metrics);
         Optional<BatchSource> own = Optional.empty();
         try {
             own = openInSluice(file, reader, scan);
@@ -100,15 +91,16 @@ public final class FilesTable implements Table, TableSnapshot {
             }
         }
         return own.isPresent()
-                ? new FileSource(file.urlEncodedPath(), own.get(), reader, metrics)
+                ? new FileSource(file.urlEncodedPath(), own.get(), reader, metrics, shipped.outputRows())
                 : openInSpark(file, scan);
     }
 
     private Optional<BatchSource> openInSluice(PartitionedFile file, HadoopReader reader, ScanContext scan) {
         ParquetFooter footer = ParquetFooter.read(new FileSet.Entry(file.urlEncodedPath(), file.fileSize()), reader)
                 .join();
-        Map<String, Object> constants = columns.constants(scan.columns(), file.partitionValues());
-        return columns.find(scan.columns(), footer)
+        Map<String, @Nullable Object> constants = shipped.columns().constants(scan.columns(), file.partitionValues());
+        return shipped.columns()
+                .find(scan.columns(), footer)
                 .map(stored -> footer.open(file.start(), file.length(), scan, stored, constants));
     }
 
@@ -116,14 +108,17 @@ public final class FilesTable implements Table, TableSnapshot {
     private BatchSource openInSpark(PartitionedFile file, ScanContext scan) {
         filesReadBySpark++;
         Iterator<?> read =
-                sparkReader.compute(new FilePartition(partition.index(), new PartitionedFile[] {file}), task);
-        return new RowsSource(columns.output(), read.flatMap(FilesTable::rows), scan);
+                shipped.sparkReader().compute(new FilePartition(partition.index(), new PartitionedFile[] {file}), task);
+        return new RowsSource(shipped.columns().output(), read.flatMap(this::rows), scan);
     }
 
     /** A vectorized scan passes its batches off as rows. */
-    private static Iterator<InternalRow> rows(Object read) {
-        return read instanceof ColumnarBatch batch
-                ? CollectionConverters.asScala(batch.rowIterator())
-                : Iterator.single((InternalRow) read);
+    private Iterator<InternalRow> rows(Object read) {
+        if (read instanceof ColumnarBatch batch) {
+            shipped.outputRows().add(batch.numRows());
+            return CollectionConverters.asScala(batch.rowIterator());
+        }
+        shipped.outputRows().add(1L);
+        return Iterator.single((InternalRow) read);
     }
 }

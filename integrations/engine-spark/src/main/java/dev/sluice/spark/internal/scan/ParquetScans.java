@@ -51,11 +51,12 @@ public final class ParquetScans {
         FileScanRDD files = (FileScanRDD) scan.executeQuery(scan::inputRDD);
         HadoopFsRelation relation = scan.relation();
         SessionState session = relation.sparkSession().sessionState();
-        return new TablesRDD(
-                files,
-                scan.useSingleTaskExecution(),
+        ShippedScan shipped = new ShippedScan(
                 ScanColumns.of(scan, session.conf()),
                 SerializableConfiguration.broadcast(
-                        files.sparkContext(), session.newHadoopConfWithOptions(relation.options())));
+                        files.sparkContext(), session.newHadoopConfWithOptions(relation.options())),
+                files,
+                scan.longMetric("numOutputRows"));
+        return new TablesRDD(shipped, scan.useSingleTaskExecution());
     }
 }

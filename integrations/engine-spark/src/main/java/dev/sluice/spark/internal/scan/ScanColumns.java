@@ -2,10 +2,9 @@ package dev.sluice.spark.internal.scan;
 
 import dev.sluice.formats.ParquetFooter;
 import dev.sluice.spark.internal.expression.Attributes;
+import dev.sluice.spark.internal.expression.SparkValues;
 import dev.sluice.type.RowType;
-import dev.sluice.type.Type;
 import java.io.Serializable;
-import java.time.LocalDate;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -14,13 +13,12 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.util.DateTimeUtils;
 import org.apache.spark.sql.catalyst.util.ResolveDefaultColumns;
 import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.internal.SQLConf;
-import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
 import scala.collection.Seq;
 
 /**
@@ -57,28 +55,17 @@ record ScanColumns(Seq<Attribute> output, StructType stored, boolean caseSensiti
         return Optional.of(found);
     }
 
-    /** Those of a partition's values that are wanted and not null. */
-    Map<String, Object> constants(RowType wanted, InternalRow partition) {
-        Map<String, Object> constants = new HashMap<>();
+    /** Those of a partition's values that are wanted. */
+    Map<String, @Nullable Object> constants(RowType wanted, InternalRow partition) {
+        Map<String, @Nullable Object> constants = new HashMap<>();
         for (int i = 0; i < partition.numFields(); i++) {
             Attribute attribute = output.apply(stored.size() + i);
             String name = Attributes.name(attribute);
-            if (wanted.contains(name) && !partition.isNullAt(i)) {
-                constants.put(name, value(partition.get(i, attribute.dataType()), wanted.type(name)));
+            if (wanted.contains(name)) {
+                constants.put(name, SparkValues.toSluice(partition.get(i, attribute.dataType()), wanted.type(name)));
             }
         }
         return constants;
-    }
-
-    private static Object value(Object internal, Type type) {
-        return switch (type.kind()) {
-            case VARCHAR -> internal.toString();
-            case DECIMAL -> ((Decimal) internal).toJavaBigDecimal();
-            case DATE -> LocalDate.ofEpochDay((Integer) internal);
-            case TIMESTAMP -> DateTimeUtils.microsToLocalDateTime((Long) internal);
-            case TIMESTAMP_TZ -> DateTimeUtils.microsToInstant((Long) internal);
-            default -> internal;
-        };
     }
 
     private static boolean isNullIfMissing(StructField field) {

@@ -4,12 +4,9 @@ import dev.sluice.connector.Table;
 import java.util.Arrays;
 import org.apache.spark.Partition;
 import org.apache.spark.TaskContext;
-import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.execution.datasources.FilePartition;
-import org.apache.spark.sql.execution.datasources.FileScanRDD;
 import org.apache.spark.sql.execution.datasources.PartitionedFile;
-import org.apache.spark.util.SerializableConfiguration;
 import scala.collection.Iterator;
 import scala.collection.immutable.List$;
 import scala.collection.immutable.Seq;
@@ -19,26 +16,22 @@ import scala.reflect.ClassTag;
 final class TablesRDD extends RDD<Table> {
     private static final long serialVersionUID = 1;
 
-    private final FileScanRDD files;
+    private final ShippedScan scan;
     private final boolean singleTask;
-    private final ScanColumns columns;
-    private final Broadcast<SerializableConfiguration> hadoop;
 
     /** With {@code singleTask}, the scan has promised the plan above it exactly one partition. */
-    TablesRDD(FileScanRDD files, boolean singleTask, ScanColumns columns, Broadcast<SerializableConfiguration> hadoop) {
-        super(files.sparkContext(), List$.MODULE$.empty(), ClassTag.apply(Table.class));
-        this.files = files;
+    TablesRDD(ShippedScan scan, boolean singleTask) {
+        super(scan.sparkReader().sparkContext(), List$.MODULE$.empty(), ClassTag.apply(Table.class));
+        this.scan = scan;
         this.singleTask = singleTask;
-        this.columns = columns;
-        this.hadoop = hadoop;
     }
 
     @Override
     public Partition[] getPartitions() {
         if (!singleTask) {
-            return files.partitions();
+            return scan.sparkReader().partitions();
         }
-        PartitionedFile[] all = Arrays.stream(files.partitions())
+        PartitionedFile[] all = Arrays.stream(scan.sparkReader().partitions())
                 .flatMap(partition -> Arrays.stream(((FilePartition) partition).files()))
                 .toArray(PartitionedFile[]::new);
         return new Partition[] {new FilePartition(0, all)};
@@ -46,12 +39,11 @@ final class TablesRDD extends RDD<Table> {
 
     @Override
     public Seq<String> getPreferredLocations(Partition partition) {
-        return files.getPreferredLocations(partition);
+        return scan.sparkReader().getPreferredLocations(partition);
     }
 
     @Override
     public Iterator<Table> compute(Partition partition, TaskContext task) {
-        return Iterator.single(new FilesTable(
-                (FilePartition) partition, columns, hadoop.value().value(), files, task));
+        return Iterator.single(new FilesTable((FilePartition) partition, scan, task));
     }
 }
