@@ -105,7 +105,7 @@ final class SplitReader implements AutoCloseable {
             return call.get();
         } catch (SluiceException e) {
             throw e;
-        } catch (RuntimeException e) {
+        } catch (Exception e) { // Checked ones too, which code in Scala or Kotlin throws undeclared.
             throw new SluiceException(SOURCE_FAILED, "table " + spec.tableName() + " failed", e);
         }
     }
