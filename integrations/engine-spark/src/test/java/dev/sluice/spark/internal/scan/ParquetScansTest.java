@@ -46,11 +46,13 @@ class ParquetScansTest extends ScanFixture {
 
     @Test
     void whatThePlanShowsKeepsAScanInSpark() {
-        view("id long, parts array<int>");
+        write("select 1 id, array(1) parts");
+        view();
+        String files = "parquet.`" + folder + "`";
 
         assertRefused("select parts from t", "ARRAY<INT>");
-        assertRefused("select id, _metadata.file_name from t", "metadata columns");
-        assertRefused("select id, _metadata.row_index from t", "metadata columns");
+        assertRefused("select id, _metadata.file_name from " + files, "metadata columns");
+        assertRefused("select id, _metadata.row_index from " + files, "metadata columns");
         run(() -> assertRefused("select id from t", "corrupt"), "spark.sql.files.ignoreCorruptFiles", "true");
         run(() -> assertRefused("select id from t", "missing"), "spark.sql.files.ignoreMissingFiles", "true");
     }

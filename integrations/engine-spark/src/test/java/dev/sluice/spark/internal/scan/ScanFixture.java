@@ -77,7 +77,9 @@ abstract class ScanFixture {
             assertThat(thrown)
                     .isInstanceOfSatisfying(
                             SparkThrowable.class,
-                            error -> assertThat(error.getCondition()).startsWith(condition));
+                            error -> assertThat(error.getCondition())
+                                    .as("%s", thrown)
+                                    .startsWith(condition));
         }
     }
 

@@ -7,6 +7,7 @@ import static dev.sluice.spark.LocalSpark.nodes;
 import static dev.sluice.spark.LocalSpark.session;
 import static dev.sluice.spark.internal.scan.ParquetScansTest.EVERY_TYPE;
 import static dev.sluice.spark.internal.scan.ParquetScansTest.assertRefused;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -233,13 +234,13 @@ class UnusualScansTest extends ScanFixture {
     void anEncryptedFileIsLeftToSpark() throws IOException {
         MessageType schema =
                 MessageTypeParser.parseMessageType("message m { required int32 n; required int32 secret; }");
-        ColumnEncryptionProperties secret = ColumnEncryptionProperties.builder("secret")
-                .withKey(new byte[16])
-                .build();
+        byte[] key = "sixteen byte key".getBytes(UTF_8);
+        ColumnEncryptionProperties secret =
+                ColumnEncryptionProperties.builder("secret").withKey(key).build();
         try (ParquetWriter<Group> writer = ExampleParquetWriter.builder(
                         new LocalOutputFile(folder.resolve("a.parquet")))
                 .withType(schema)
-                .withEncryption(FileEncryptionProperties.builder(new byte[16])
+                .withEncryption(FileEncryptionProperties.builder(key)
                         .withPlaintextFooter()
                         .withEncryptedColumns(Map.of(secret.getPath(), secret))
                         .build())
