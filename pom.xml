@@ -27,6 +27,7 @@
     <module>integrations/engine-flight</module>
     <module>integrations/engine-spark</module>
     <module>engine-bench</module>
+    <module>engine-spark-bench</module>
     <module>engine-stress</module>
   </modules>
 
@@ -36,6 +37,9 @@
     <arrow.version>19.0.0</arrow.version>
     <jmh.version>1.37</jmh.version>
     <slf4j.version>2.0.20</slf4j.version>
+    <spark.version>4.3.0</spark.version>
+    <spark.janino.version>3.1.9</spark.janino.version>
+    <excludedGroups>spark-full</excludedGroups>
     <errorprone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-sources/.*</errorprone.flags>
   </properties>
 
@@ -188,6 +192,10 @@
           <version>3.4.2</version>
         </plugin>
         <plugin>
+          <artifactId>maven-dependency-plugin</artifactId>
+          <version>3.8.1</version>
+        </plugin>
+        <plugin>
           <artifactId>maven-shade-plugin</artifactId>
           <version>3.6.0</version>
         </plugin>
@@ -281,6 +289,14 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+
+    <!-- mvn -Pspark-full verify: also runs the long tests under Spark, which have this tag. -->
+    <profile>
+      <id>spark-full</id>
+      <properties>
+        <excludedGroups/>
+      </properties>
     </profile>
 
     <!-- mvn -q -Pdemo: builds the engine and runs one query; engine-bench holds the rest of this profile. -->

@@ -17,7 +17,7 @@
     <dependency>
       <groupId>org.apache.spark</groupId>
       <artifactId>spark-sql_2.13</artifactId>
-      <version>4.3.0</version>
+      <version>${spark.version}</version>
       <scope>provided</scope>
       <exclusions>
         <!-- The tests log through slf4j-simple. -->
@@ -31,12 +31,19 @@
     <dependency>
       <groupId>org.codehaus.janino</groupId>
       <artifactId>janino</artifactId>
-      <version>3.1.9</version>
+      <version>${spark.janino.version}</version>
       <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>dev.sluice</groupId>
       <artifactId>engine-formats</artifactId>
+      <exclusions>
+        <!-- Arrow would prefer it to Netty's allocator, which Spark brings, for Spark's own buffers too. -->
+        <exclusion>
+          <groupId>org.apache.arrow</groupId>
+          <artifactId>arrow-memory-unsafe</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>com.tngtech.archunit</groupId>
@@ -61,12 +68,88 @@
             --add-opens=java.base/java.util.concurrent=ALL-UNNAMED
             --add-opens=java.base/sun.nio.ch=ALL-UNNAMED
             --add-opens=java.base/sun.util.calendar=ALL-UNNAMED
+            -Dio.netty.tryReflectionSetAccessible=true
+            -Dsun.misc.unsafe.memory.access=allow
           </argLine>
           <environmentVariables>
             <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
           </environmentVariables>
         </configuration>
       </plugin>
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <outputFile>${project.build.directory}/sluice-spark.jar</outputFile>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
+              <!-- Only what Spark lacks, and under names that cannot meet a user's own copy. -->
+              <artifactSet>
+                <includes>
+                  <include>dev.sluice:*</include>
+                  <include>com.google.re2j:re2j</include>
+                  <include>de.siegmar:fastcsv</include>
+                  <include>org.jctools:jctools-core</include>
+                </includes>
+              </artifactSet>
+              <relocations>
+                <relocation>
+                  <pattern>com.google.re2j</pattern>
+                  <shadedPattern>dev.sluice.spark.shaded.re2j</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>de.siegmar.fastcsv</pattern>
+                  <shadedPattern>dev.sluice.spark.shaded.fastcsv</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.jctools</pattern>
+                  <shadedPattern>dev.sluice.spark.shaded.jctools</shadedPattern>
+                </relocation>
+              </relocations>
+              <filters>
+                <filter>
+                  <artifact>*:*</artifact>
+                  <excludes>
+                    <exclude>**/module-info.class</exclude>
+                    <exclude>META-INF/MANIFEST.MF</exclude>
+                  </excludes>
+                </filter>
+              </filters>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Lays out Spark's libraries as its distribution does, for the test of the plugin's jar in a cluster. -->
+    <profile>
+      <id>spark-full</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>copy-dependencies</goal>
+                </goals>
+                <configuration>
+                  <outputDirectory>${project.build.directory}/spark-jars</outputDirectory>
+                  <includeScope>compile</includeScope>
+                  <excludeGroupIds>dev.sluice,com.google.re2j,de.siegmar,org.jctools,org.jspecify</excludeGroupIds>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -46,7 +46,7 @@ public final class Harness {
         }
         out.println(title);
         printMethod(tables);
-        reports.forEach(report -> report.printTable(out));
+        reports.forEach(report -> report.printTable(out, "DuckDB"));
         ObjectNode json = last.toJson();
         if (queries.stream().anyMatch(SqlQuery.class::isInstance)) {
             SqlReport sql = new SqlReport(last);

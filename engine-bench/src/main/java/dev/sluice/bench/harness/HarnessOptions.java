@@ -95,16 +95,20 @@ public final class HarnessOptions {
             throw new ParameterException(
                     command, "--threads must be one or two counts from 1 to " + MAX_THREADS + ", not " + threads);
         }
+        validateRounds(command, warmups, runs);
+        if (deadlineSeconds < 1) {
+            throw new ParameterException(command, "--deadline must be at least 1, not " + deadlineSeconds);
+        }
+        validateJson(command, json);
+    }
+
+    public static void validateRounds(CommandLine command, int warmups, int runs) {
         if (warmups < 0) {
             throw new ParameterException(command, "--warmups must be at least 0, not " + warmups);
         }
         if (runs < 1) {
             throw new ParameterException(command, "--runs must be at least 1, not " + runs);
         }
-        if (deadlineSeconds < 1) {
-            throw new ParameterException(command, "--deadline must be at least 1, not " + deadlineSeconds);
-        }
-        validateJson(command, json);
     }
 
     public static void validateJson(CommandLine command, @Nullable Path json) {

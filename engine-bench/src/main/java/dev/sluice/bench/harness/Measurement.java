@@ -5,13 +5,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * What the runs of one query showed. A time is null if it was not taken, or would be that of a wrong answer.
  *
- * @param peerMs the better of the peer's medians on in-memory tables and on its database file
+ * @param peerMs the peer's median; for DuckDB, the better of those on in-memory tables and on its database file
  * @param handBuiltMs that of a hand-built plan, where the measured one came from SQL
  * @param peakBytes the most of any run
  * @param spilledBytes the most of any run
  * @param planWithStats the plan as the last run left it
  */
-record Measurement(
+public record Measurement(
         Object id,
         Verdict verdict,
         @Nullable Double engineMs,
@@ -23,7 +23,7 @@ record Measurement(
         long spilledBytes,
         String planWithStats) {
 
-    record Planning(double firstMs, double warmMs) {}
+    public record Planning(double firstMs, double warmMs) {}
 
     boolean correct() {
         return verdict.correct();
@@ -45,8 +45,7 @@ record Measurement(
     }
 
     /** Our time over the peer's. */
-    @Nullable
-    Double ratio() {
+    public @Nullable Double ratio() {
         return engineMs == null || peerMs == null ? null : engineMs / peerMs;
     }
 }

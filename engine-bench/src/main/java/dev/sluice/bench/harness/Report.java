@@ -11,24 +11,25 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A suite's measurements at one thread count, as a table for people and as JSON for programs. */
-record Report(int threads, List<Measurement> measurements) {
+public record Report(int threads, List<Measurement> measurements) {
     private static final String LINE = "%-21s %10s %13s %10s %7s %9s %12s  %s";
 
     /** Whether no query failed or was wrong. A refusal by name is neither. */
-    boolean passed() {
+    public boolean passed() {
         return measurements.stream()
                 .allMatch(each -> each.correct() || each.verdict().outcome() == Verdict.Outcome.REFUSED);
     }
 
-    void printPlans(PrintWriter out) {
+    public void printPlans(PrintWriter out) {
         for (Measurement each : measurements) {
             out.printf("Query %s%n%s%n%n", each.id(), each.planWithStats().stripTrailing());
         }
     }
 
-    void printTable(PrintWriter out) {
+    public void printTable(PrintWriter out, String peer) {
         out.printf("%nThreads: %d%n", threads);
-        printLine(out, "Query", "Sluice ms", "First run ms", "DuckDB ms", "Ratio", "Peak MiB", "Spilled MiB", "Result");
+        printLine(
+                out, "Query", "Sluice ms", "First run ms", peer + " ms", "Ratio", "Peak MiB", "Spilled MiB", "Result");
         for (Measurement each : measurements) {
             printLine(
                     out,
@@ -65,7 +66,7 @@ record Report(int threads, List<Measurement> measurements) {
                 "");
     }
 
-    ObjectNode toJson() {
+    public ObjectNode toJson() {
         ObjectNode document = JsonNodeFactory.instance.objectNode();
         ArrayNode queries = document.putArray("queries");
         for (Measurement each : measurements) {
@@ -85,8 +86,7 @@ record Report(int threads, List<Measurement> measurements) {
                 .put("peakBytes", peakBytes());
     }
 
-    @Nullable
-    Double geometricMean(Function<Measurement, @Nullable Double> figure) {
+    public @Nullable Double geometricMean(Function<Measurement, @Nullable Double> figure) {
         Double logarithms = sum(figure, Math::log);
         return logarithms == null || measurements.isEmpty() ? null : Math.exp(logarithms / measurements.size());
     }

@@ -4,14 +4,14 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** The times of one query's measured runs on one engine. Used by one thread. */
-final class Timings {
+public final class Timings {
     private final List<Long> nanos = new ArrayList<>();
 
-    void add(long runNanos) {
+    public void add(long runNanos) {
         nanos.add(runNanos);
     }
 
-    double medianMillis() {
+    public double medianMillis() {
         List<Long> sorted = nanos.stream().sorted().toList();
         return (sorted.get((sorted.size() - 1) / 2) + sorted.get(sorted.size() / 2)) / 2e6;
     }

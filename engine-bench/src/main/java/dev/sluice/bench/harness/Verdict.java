@@ -5,14 +5,14 @@ import dev.sluice.error.SluiceException;
 import java.util.Locale;
 
 /** How a query fared, and unless it was right, why. */
-record Verdict(Outcome outcome, String reason) {
-    static final Verdict CORRECT = new Verdict(Outcome.CORRECT, "");
+public record Verdict(Outcome outcome, String reason) {
+    public static final Verdict CORRECT = new Verdict(Outcome.CORRECT, "");
 
-    enum Outcome {
+    public enum Outcome {
         CORRECT,
         /** Sluice named a construct that it cannot run. */
         REFUSED,
-        /** There is no answer, or none to check it against. */
+        /** There is no answer, or none to check it against, or the run broke a rule of the benchmark. */
         FAILED,
         WRONG;
 
@@ -30,7 +30,7 @@ record Verdict(Outcome outcome, String reason) {
         return new Verdict(Outcome.FAILED, error.toString());
     }
 
-    boolean correct() {
+    public boolean correct() {
         return outcome == Outcome.CORRECT;
     }
 

@@ -74,6 +74,17 @@ public final class TpchCommand implements Callable<Integer> {
         }
     }
 
+    public static void validateQueries(CommandLine command, List<Integer> numbers) {
+        if (numbers.isEmpty()) {
+            throw new ParameterException(command, "--queries must name a query");
+        }
+        for (int number : numbers) {
+            if (!TpchQueries.numbers().contains(number)) {
+                throw new ParameterException(command, "--queries must be from 1 to 22, not " + number);
+            }
+        }
+    }
+
     private List<? extends Question> questions(List<Integer> chosen, LoadedTables tables) throws IOException {
         if (!plans.contains(Plans.SQL)) {
             return chosen.stream()
@@ -94,14 +105,7 @@ public final class TpchCommand implements Callable<Integer> {
 
     private void validate(CommandLine command) {
         validateScale(command, scale);
-        if (numbers.isEmpty()) {
-            throw new ParameterException(command, "--queries must name a query");
-        }
-        for (int number : numbers) {
-            if (!TpchQueries.numbers().contains(number)) {
-                throw new ParameterException(command, "--queries must be from 1 to 22, not " + number);
-            }
-        }
+        validateQueries(command, numbers);
         options.validate(command);
     }
 }

@@ -63,7 +63,7 @@ public final class TpchQueries {
     }
 
     /** A view becomes a WITH clause, since the peer's database is read-only and it times one statement. */
-    static String sql(int number) {
+    public static String sql(int number) {
         return resource("q" + number + ".sql")
                 .replaceFirst("CREATE OR REPLACE VIEW (\\w+) AS([^;]*);", "WITH $1 AS ($2)");
     }
