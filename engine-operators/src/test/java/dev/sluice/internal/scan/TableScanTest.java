@@ -20,6 +20,7 @@ import dev.sluice.error.ErrorCode;
 import dev.sluice.table.MemoryTable;
 import dev.sluice.task.Task;
 import dev.sluice.type.RowType;
+import java.io.IOException;
 import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
@@ -69,6 +70,13 @@ class TableScanTest {
         Table broken = table(scan -> () -> {
             throw new IllegalStateException("disk on fire");
         });
+
+        assertPlan(scan(broken)).fails(ErrorCode.SOURCE_FAILED, "disk on fire");
+    }
+
+    @Test
+    void aCheckedExceptionThatATableDoesNotDeclareIsOneToo() {
+        Table broken = table(scan -> () -> sneak(new IOException("disk on fire")));
 
         assertPlan(scan(broken)).fails(ErrorCode.SOURCE_FAILED, "disk on fire");
     }
@@ -139,5 +147,10 @@ class TableScanTest {
                 return (split, scan) -> source.apply(scan);
             }
         };
+    }
+
+    @SuppressWarnings("unchecked")
+    private static <E extends Exception> Batch sneak(Exception thrown) throws E {
+        throw (E) thrown;
     }
 }
