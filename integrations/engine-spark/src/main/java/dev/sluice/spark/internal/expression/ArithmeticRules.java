@@ -24,6 +24,7 @@ import org.apache.spark.sql.catalyst.expressions.Floor;
 import org.apache.spark.sql.catalyst.expressions.IntegralDivide;
 import org.apache.spark.sql.catalyst.expressions.IsNaN;
 import org.apache.spark.sql.catalyst.expressions.KnownFloatingPointNormalized;
+import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.Log10;
 import org.apache.spark.sql.catalyst.expressions.Multiply;
 import org.apache.spark.sql.catalyst.expressions.Pmod;
@@ -42,6 +43,7 @@ import org.apache.spark.sql.catalyst.expressions.UnaryPositive;
 import org.apache.spark.sql.catalyst.optimizer.NormalizeNaNAndZero;
 import org.apache.spark.sql.errors.QueryExecutionErrors;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.DecimalType;
 
 /** Arithmetic and mathematics. Sluice's own floating point raises an error where Spark gives infinity, so it is not used. */
 final class ArithmeticRules {
@@ -80,8 +82,8 @@ final class ArithmeticRules {
         rules.add(BitwiseAnd.class, (node, translation) -> WordFunctions.of(node, translation, (a, b) -> a & b));
         rules.add(BitwiseOr.class, (node, translation) -> WordFunctions.of(node, translation, (a, b) -> a | b));
         rules.add(BitwiseXor.class, (node, translation) -> WordFunctions.of(node, translation, (a, b) -> a ^ b));
+        rules.add(Round.class, ArithmeticRules::round);
         rules.borrow(List.of(
-                Round.class,
                 BRound.class,
                 Floor.class,
                 Ceil.class,
@@ -151,7 +153,17 @@ final class ArithmeticRules {
         return when(operands.get(1).eq(0), bySpark).otherwise(operands.get(0).modulo(operands.get(1)));
     }
 
-    /** Only an integer can overflow by losing its sign. */
+    /** To round a decimal after its point is to cast it. */
+    private static Expression round(Round node, Translation translation) {
+        return node.dataType() instanceof DecimalType
+                        && node.scale() instanceof Literal scale
+                        && scale.value() instanceof Integer places
+                        && places >= 0
+                ? CastRules.fit(translation.of(node.child()), node, translation)
+                : translation.borrow(node);
+    }
+
+    /** Spark wraps integers without ANSI, has other errors for narrow ones, and rounds long decimals. */
     private static Expression sign(String function, UnaryExpression node, boolean ansi, Translation translation) {
         Type type = SparkTypes.of(node.dataType());
         return type.isFloatingPoint()

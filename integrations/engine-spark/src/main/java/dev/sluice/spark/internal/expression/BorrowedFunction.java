@@ -16,6 +16,7 @@ import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.StringType;
 import org.jspecify.annotations.Nullable;
 import scala.Function1;
 
@@ -38,8 +39,8 @@ final class BorrowedFunction implements BatchFunction {
         this.result = SparkTypes.of(bound.dataType());
     }
 
-    /** Takes an operand for each child. Literals stay in the node, which prepares a pattern or format only if it is one. */
-    static Expression of(org.apache.spark.sql.catalyst.expressions.Expression node, List<Expression> operands) {
+    /** Literals stay in the node, which prepares a pattern or format only if it is one. */
+    static Expression of(org.apache.spark.sql.catalyst.expressions.Expression node, Translation translation) {
         var children = new ArrayList<>(asJava(node.children()));
         List<DataType> parameters = new ArrayList<>();
         List<Expression> arguments = new ArrayList<>();
@@ -48,7 +49,10 @@ final class BorrowedFunction implements BatchFunction {
                 DataType type = children.get(i).dataType();
                 children.set(i, new BoundReference(parameters.size(), type, true));
                 parameters.add(type);
-                arguments.add(operands.get(i));
+                arguments.add(translation.operand(node, i));
+            } else if (children.get(i).dataType() instanceof StringType) {
+                // Its bytes may reach the result, so it must be a string that Sluice can hold.
+                translation.operand(node, i);
             }
         }
         BorrowedFunction function =

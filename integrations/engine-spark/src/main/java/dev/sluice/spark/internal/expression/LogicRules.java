@@ -40,7 +40,10 @@ final class LogicRules {
         rules.add(KnownNullable.class, (node, translation) -> translation.of(node.child()));
 
         rules.rename(EqualTo.class, "eq");
-        rules.rename(EqualNullSafe.class, "is_not_distinct_from");
+        rules.add(
+                EqualNullSafe.class,
+                (node, translation) ->
+                        call("is_not_distinct_from", translation.children(node).toArray()));
         rules.rename(LessThan.class, "lt");
         rules.rename(LessThanOrEqual.class, "le");
         rules.rename(GreaterThan.class, "gt");

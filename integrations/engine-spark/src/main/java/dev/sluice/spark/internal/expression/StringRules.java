@@ -30,6 +30,8 @@ import org.apache.spark.sql.catalyst.expressions.StringTrimRight;
 import org.apache.spark.sql.catalyst.expressions.Substring;
 import org.apache.spark.sql.catalyst.expressions.SubstringIndex;
 import org.apache.spark.sql.catalyst.expressions.Upper;
+import org.apache.spark.sql.catalyst.expressions.objects.StaticInvoke;
+import org.apache.spark.sql.catalyst.util.CharVarcharCodegenUtils;
 import org.apache.spark.unsafe.types.UTF8String;
 
 /** Functions of strings. {@link SparkTypes} admits only the binary collation. */
@@ -51,6 +53,7 @@ final class StringRules {
         rules.add(StringTrim.class, (node, translation) -> trim("trim", node, translation));
         rules.add(StringTrimLeft.class, (node, translation) -> trim("ltrim", node, translation));
         rules.add(StringTrimRight.class, (node, translation) -> trim("rtrim", node, translation));
+        rules.add(StaticInvoke.class, StringRules::padChar);
         rules.borrow(List.of(
                 Upper.class,
                 Lower.class,
@@ -86,6 +89,14 @@ final class StringRules {
                         && length >= 0
                 ? call("substring", translation.of(node.str()), Math.max(start, 1), length)
                 : translation.borrow(node);
+    }
+
+    /** Spark pads a CHAR column by calling a method. Nothing is known of any other method that it calls. */
+    private static Expression padChar(StaticInvoke node, Translation translation) {
+        if (!node.staticObject().equals(CharVarcharCodegenUtils.class)) {
+            throw new Unsupported("the expression " + node.functionName() + " is not supported");
+        }
+        return translation.borrow(node);
     }
 
     /** Spark evaluates every part, even after a null. */

@@ -9,16 +9,15 @@ import static scala.jdk.javaapi.CollectionConverters.asJava;
 import dev.sluice.expression.Expression;
 import dev.sluice.type.RowType;
 import dev.sluice.type.Type;
-import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeReference;
 import org.apache.spark.sql.catalyst.expressions.BinaryArithmetic;
 import org.apache.spark.sql.catalyst.expressions.DivModLike;
-import org.apache.spark.sql.catalyst.expressions.EqualNullSafe;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 
 /** The translation of one tree, which the {@link Rules} ask for the operands of their nodes. For one thread. */
@@ -55,32 +54,31 @@ final class Translation {
         return asJava(node.children()).stream().map(this::of).toList();
     }
 
-    /**
-     * The children of a function. Spark stops at the first null operand, where Sluice evaluates them all, so one that may
-     * fail is kept from the rows that Spark would not give it.
-     */
+    /** The children of a function. */
     List<Expression> operands(org.apache.spark.sql.catalyst.expressions.Expression node) {
+        return IntStream.range(0, node.children().size())
+                .mapToObj(index -> operand(node, index))
+                .toList();
+    }
+
+    /** Spark stops at the first null operand, where Sluice evaluates all. So one that may fail is kept from such rows. */
+    Expression operand(org.apache.spark.sql.catalyst.expressions.Expression node, int index) {
         var children = asJava(node.children());
-        List<Expression> operands = new ArrayList<>(children(node));
-        for (int i = 0; i < operands.size(); i++) {
-            // A divisor is evaluated before its dividend.
-            var earlier = node instanceof DivModLike ? children.subList(i + 1, 2) : children.subList(0, i);
-            if (earlier.isEmpty() || !Failures.mayFail(children.get(i))) {
-                continue;
-            }
-            if (!node.nullIntolerant() && !(node instanceof EqualNullSafe)) {
-                throw new Unsupported(node.prettyName() + " has an argument that may fail");
-            }
-            if (node.nullIntolerant()) {
-                operands.set(i, wherePresent(earlier, operands.get(i)));
-            }
+        Expression operand = of(children.get(index));
+        // A divisor is evaluated before its dividend.
+        var earlier = node instanceof DivModLike ? children.subList(index + 1, 2) : children.subList(0, index);
+        if (earlier.isEmpty() || !Failures.mayFail(children.get(index))) {
+            return operand;
         }
-        return operands;
+        if (!node.nullIntolerant()) {
+            throw new Unsupported(node.prettyName() + " has an argument that may fail");
+        }
+        return wherePresent(earlier, operand);
     }
 
     /** The node as Spark's own code computes it, from operands that Sluice computes. */
     Expression borrow(org.apache.spark.sql.catalyst.expressions.Expression node) {
-        return BorrowedFunction.of(node, operands(node));
+        return BorrowedFunction.of(node, this);
     }
 
     private Expression column(Attribute attribute) {
@@ -101,11 +99,12 @@ final class Translation {
                         .end();
     }
 
-    /** Looks through sums and products, so that a long one is not repeated whole at each of its terms. */
+    /** Looks through arithmetic, in the order of evaluation, so that a long sum is not repeated whole at each of its terms. */
     private void addSourcesOfNull(org.apache.spark.sql.catalyst.expressions.Expression node, Set<Expression> sources) {
         if (node instanceof BinaryArithmetic arithmetic && arithmetic.failOnError()) {
-            addSourcesOfNull(arithmetic.left(), sources);
-            addSourcesOfNull(arithmetic.right(), sources);
+            boolean divides = node instanceof DivModLike;
+            addSourcesOfNull(divides ? arithmetic.right() : arithmetic.left(), sources);
+            addSourcesOfNull(divides ? arithmetic.left() : arithmetic.right(), sources);
         } else if (node.nullable()) {
             sources.add(of(node));
         }

@@ -47,6 +47,8 @@ public final class AggregateStep implements Step {
         this.calls = operator.aggregateExpressions().toList();
         this.callResults = operator.aggregateAttributes().toList();
         this.results = operator.resultExpressions().toList();
+        // Buffers take their ids when first asked for. An executor counts ids anew, and might give one that a key has.
+        asJava(calls).forEach(call -> call.aggregateFunction().aggBufferAttributes());
     }
 
     /** What is not supported is found by {@link #after}. */

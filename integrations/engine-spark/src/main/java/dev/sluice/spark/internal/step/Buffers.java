@@ -4,6 +4,7 @@ import static dev.sluice.dsl.Expressions.and;
 import static dev.sluice.dsl.Expressions.coalesce;
 import static dev.sluice.dsl.Expressions.col;
 import static dev.sluice.dsl.Expressions.count;
+import static dev.sluice.dsl.Expressions.lit;
 import static dev.sluice.dsl.Expressions.sum;
 import static dev.sluice.dsl.Expressions.when;
 import static scala.jdk.javaapi.CollectionConverters.asJava;
@@ -51,6 +52,8 @@ final class Buffers {
     private static final ScalarFunction WRAP =
             ScalarFunction.of("spark_wrap", Type.decimal(Type.MAX_PRECISION, 0), Type.BIGINT, BigDecimal::longValue);
 
+    private static final ScalarFunction SIGN = ScalarFunction.ofDouble("spark_sign", value -> Math.copySign(1, value));
+
     private final List<Aggregate> aggregates = new ArrayList<>();
 
     List<Aggregate> aggregates() {
@@ -84,7 +87,7 @@ final class Buffers {
                     ? List.of(total(total, type), total.isNull())
                     : List.of(plainTotal(total, sum));
         }
-        return List.of(of.apply(extreme(function, value)));
+        return List.of(extreme(function, value, of));
     }
 
     /** The buffer of a function, from rows of other buffers, whose columns it takes from {@code incoming}. */
@@ -106,7 +109,7 @@ final class Buffers {
                     mergeTotals(first, first.isNull().and(hasRows), type),
                     add(count().filter(hasRows)).eq(0));
         }
-        return List.of(add(extreme(function, first)));
+        return List.of(extreme(function, first, this::add));
     }
 
     private Expression add(Aggregate aggregate) {
@@ -144,8 +147,18 @@ final class Buffers {
         };
     }
 
-    private static Aggregate extreme(AggregateFunction function, Expression value) {
-        return Aggregate.call(function instanceof Min ? "min" : "max", value);
+    /** Sluice's min and max give 0.0 for -0.0, so negative zeros are counted beside them. */
+    private static Expression extreme(
+            AggregateFunction function, Expression value, Function<Aggregate, Expression> of) {
+        Type type = bufferType(function);
+        Expression extreme = of.apply(Aggregate.call(function instanceof Min ? "min" : "max", value));
+        if (!type.isFloatingPoint()) {
+            return extreme;
+        }
+        Expression negativeZeros =
+                of.apply(count().filter(value.eq(0).and(SIGN.call(value).lt(0))));
+        return when(extreme.eq(0).and(negativeZeros.gt(0)), lit(-0.0).cast(type))
+                .otherwise(extreme);
     }
 
     private static Type bufferType(AggregateFunction function) {
@@ -165,7 +178,7 @@ final class Buffers {
 
     private static void checkMode(AggregateFunction function, Enumeration.Value mode) {
         if (mode.equals(EvalMode.TRY())) {
-            throw new Unsupported("the aggregate " + function.prettyName() + " is not supported");
+            throw new Unsupported("the aggregate try_" + function.prettyName() + " is not supported");
         }
         if (mode.equals(EvalMode.LEGACY())
                 && function.children().head().dataType() instanceof DecimalType decimal

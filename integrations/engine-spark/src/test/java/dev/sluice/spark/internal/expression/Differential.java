@@ -59,6 +59,7 @@ final class Differential {
     private final SQLConf settings = new SQLConf();
     private final List<Attribute> columns;
     private final RowType type;
+    private final List<Object[]> rows;
 
     /** The columns are as in CREATE TABLE, and each setting is a key, an equals sign and a value. */
     Differential(Engine engine, SoftAssertions softly, String columns, String... settings) {
@@ -67,6 +68,7 @@ final class Differential {
         this.label = columns + " " + List.of(settings);
         this.columns = List.copyOf(asJava(DataTypeUtils.toAttributes(StructType.fromDDL(columns))));
         this.type = Attributes.rowType(asScala(this.columns));
+        this.rows = rows();
         this.settings.setConfString("spark.sql.session.timeZone", "America/Los_Angeles");
         for (String setting : settings) {
             this.settings.setConfString(
@@ -125,7 +127,7 @@ final class Differential {
         List<List<Object>> good = new ArrayList<>();
         List<Object> expected = new ArrayList<>();
         int failing = 0;
-        for (Object[] row : rows()) {
+        for (Object[] row : rows) {
             List<Object> values = new ArrayList<>();
             for (int i = 0; i < row.length; i++) {
                 values.add(SparkValues.toSluice(row[i], type.type(i)));

@@ -21,11 +21,14 @@ import org.apache.spark.sql.catalyst.expressions.MakeDecimal;
 import org.apache.spark.sql.catalyst.expressions.UnscaledValue;
 import org.apache.spark.sql.catalyst.expressions.Upper;
 import org.apache.spark.sql.catalyst.optimizer.NormalizeNaNAndZero;
+import org.apache.spark.sql.catalyst.util.CharVarcharUtils;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.MetadataBuilder;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -99,38 +102,33 @@ class SparkExpressionsTest {
                 .check("a in (0d, double('NaN'))", "a in (b, 1d)", "a not in (1d, null)", "least(a, b, 1d)");
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {ANSI, LEGACY})
-    void arithmeticHasSparksValuesAndErrors(String mode) {
-        for (String type : NUMBERS) {
-            over("a " + type + ", b " + type, mode)
-                    .check(
-                            "a + b",
-                            "a - b",
-                            "a * b",
-                            "a / b",
-                            "a % b",
-                            "pmod(a, b)",
-                            "-a",
-                            "abs(a)",
-                            "round(a, 1)",
-                            "floor(a)");
-        }
-        over("a bigint, b bigint", mode).check("a div b", "a % 7", "a & b", "a | b", "a ^ b", "shiftleft(a, 3)");
-        over("a int, b smallint", mode).check("a div b", "a ^ b");
-        over("a double, b double", mode).check("sqrt(a)", "ln(a)", "pow(a, b)", "isnan(a)");
+    @Test
+    void arithmeticHasSparksValuesAndErrors() {
+        checkArithmetic(ANSI);
     }
 
+    @Test
+    void decimalsAreRoundedOnceToSparksType() {
+        checkDecimals(ANSI, List.of("(1,0)", "(12,2)", "(26,4)", "(38,37)"));
+    }
+
+    @Test
+    void castsHaveSparksValuesAndErrors() {
+        checkCasts("cast", ANSI, List.of("int", "bigint", "double", "decimal(12,2)", "decimal(11,1)", "string"));
+    }
+
+    @Tag("spark-full")
     @ParameterizedTest
     @ValueSource(strings = {ANSI, LEGACY, NO_LOSS})
-    void decimalsAreRoundedOnceToSparksType(String mode) {
-        List<String> types = List.of("(1,0)", "(5,5)", "(12,2)", "(19,12)", "(26,4)", "(38,0)", "(38,37)");
-        for (String left : types) {
-            for (String right : types) {
-                Differential pair = over("a decimal" + left + ", b decimal" + right, mode);
-                pair.check("a + b", "a * b", "a / b");
-            }
-        }
+    void numbersFollowTheSessionsMode(String mode) {
+        checkArithmetic(mode);
+        checkDecimals(
+                mode,
+                List.of("(1,0)", "(5,5)", "(10,0)", "(12,2)", "(19,12)", "(26,4)", "(38,0)", "(38,18)", "(38,37)"));
+        List<String> types = Stream.concat(NUMBERS.stream(), Stream.of("decimal(11,1)", "boolean", "string"))
+                .toList();
+        checkCasts("cast", mode, types);
+        checkCasts("try_cast", mode, types);
     }
 
     @Test
@@ -165,20 +163,6 @@ class SparkExpressionsTest {
         }
     }
 
-    @ParameterizedTest
-    @CsvSource({"cast," + ANSI, "cast," + LEGACY, "try_cast," + ANSI})
-    void castsHaveSparksValuesAndErrors(String cast, String mode) {
-        List<String> types = Stream.concat(NUMBERS.stream(), Stream.of("decimal(11,1)", "boolean", "string"))
-                .toList();
-        for (String from : types) {
-            Differential column = over("a " + from, mode);
-            types.forEach(to -> column.check(cast + "(a as " + to + ")"));
-        }
-        for (String from : List.of("string", "date", "timestamp", "timestamp_ntz")) {
-            over("a " + from, mode).check(cast + "(a as date)", cast + "(a as timestamp)", cast + "(a as string)");
-        }
-    }
-
     @Test
     void stringsAreCountedAndMatchedAsInSpark() {
         over("a string, b string")
@@ -195,6 +179,11 @@ class SparkExpressionsTest {
                         "rtrim(a)",
                         "trim(b from a)",
                         "upper(a)",
+                        "initcap(a)",
+                        "rpad(a, 2, b)",
+                        "locate(b, a, 2)",
+                        "substring_index(a, b, 1)",
+                        "regexp_extract(a, '(a)b', 1)",
                         "lower(a)",
                         "replace(a, b, 'é')",
                         "lpad(a, 4, b)",
@@ -226,6 +215,15 @@ class SparkExpressionsTest {
     }
 
     @Test
+    void aCharColumnIsPadded() {
+        Differential text = over("a string");
+        text.check(CharVarcharUtils.addPaddingForScan(text.column(0)
+                .withMetadata(new MetadataBuilder()
+                        .putString("__CHAR_VARCHAR_TYPE_STRING", "char(3)")
+                        .build())));
+    }
+
+    @Test
     void datesFollowSparksCalendar() {
         over("a date, n int")
                 .check(
@@ -239,9 +237,23 @@ class SparkExpressionsTest {
                         "last_day(a)",
                         "date_add(a, n)",
                         "date_sub(a, n)",
-                        "add_months(a, n)");
-        over("a date, b date").check("datediff(a, b)");
-        over("a timestamp").check("year(a)", "hour(a)", "date_format(a, 'yyyy-MM-dd HH')");
+                        "add_months(a, n)",
+                        "a + interval 1 year",
+                        "trunc(a, 'month')",
+                        "weekday(a)",
+                        "make_date(n, 2, 29)");
+        over("a date, b date").check("datediff(a, b)", "months_between(a, b)");
+        over("a timestamp")
+                .check(
+                        "year(a)",
+                        "hour(a)",
+                        "minute(a)",
+                        "second(a)",
+                        "date_trunc('day', a)",
+                        "a + interval 1 day",
+                        "a - interval 1 month",
+                        "from_unixtime(unix_timestamp(a))",
+                        "date_format(a, 'yyyy-MM-dd HH')");
     }
 
     @Test
@@ -251,6 +263,8 @@ class SparkExpressionsTest {
                         "a + b * c",
                         "a + b + c * c",
                         "(b * c) / a",
+                        "cast(a as tinyint) / c + b * b",
+                        "c + cast(a as tinyint) + b * b",
                         "(c * c) % a",
                         "a < c * c",
                         "a <> c * c",
@@ -306,5 +320,64 @@ class SparkExpressionsTest {
         assertThatThrownBy(() -> row.translate(row.parse(sql)))
                 .isInstanceOf(Unsupported.class)
                 .hasMessage(reason);
+    }
+
+    private void checkArithmetic(String mode) {
+        for (String type : NUMBERS) {
+            over("a " + type + ", b " + type, mode)
+                    .check(
+                            "a + b",
+                            "a - b",
+                            "a * b",
+                            "a / b",
+                            "a % b",
+                            "pmod(a, b)",
+                            "-a",
+                            "abs(a)",
+                            "round(a, 1)",
+                            "round(a, -1)",
+                            "floor(a)");
+        }
+        over("a bigint, b bigint", mode)
+                .check(
+                        "a div b",
+                        "a % 7",
+                        "shiftright(a, 3)",
+                        "shiftrightunsigned(a, 3)",
+                        "a & b",
+                        "a | b",
+                        "a ^ b",
+                        "shiftleft(a, 3)");
+        over("a int, b smallint", mode).check("a div b", "a ^ b");
+        over("a double, b double", mode)
+                .check(
+                        "sqrt(a)",
+                        "exp(a)",
+                        "log10(a)",
+                        "signum(a)",
+                        "ceil(a)",
+                        "bround(a, 1)",
+                        "ln(a)",
+                        "pow(a, b)",
+                        "isnan(a)");
+    }
+
+    private void checkDecimals(String mode, List<String> types) {
+        for (String left : types) {
+            for (String right : types) {
+                Differential pair = over("a decimal" + left + ", b decimal" + right, mode);
+                pair.check("a + b", "a - b", "a * b", "a / b");
+            }
+        }
+    }
+
+    private void checkCasts(String cast, String mode, List<String> types) {
+        for (String from : types) {
+            Differential column = over("a " + from, mode);
+            types.forEach(to -> column.check(cast + "(a as " + to + ")"));
+        }
+        for (String from : List.of("string", "date", "timestamp", "timestamp_ntz")) {
+            over("a " + from, mode).check(cast + "(a as date)", cast + "(a as timestamp)", cast + "(a as string)");
+        }
     }
 }
