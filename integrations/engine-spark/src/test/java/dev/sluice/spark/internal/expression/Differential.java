@@ -114,12 +114,21 @@ final class Differential {
     }
 
     void check(org.apache.spark.sql.catalyst.expressions.Expression expression) {
-        softly.assertThatCode(() -> SQLConf.withExistingConf(settings, () -> compare(expression)))
+        check(expression, FAILING_ROWS);
+    }
+
+    /** Leaves out the rows on which Spark fails, since a tree may have several errors for one row. */
+    void checkValues(String sql) {
+        check(parse(sql), 0);
+    }
+
+    private void check(org.apache.spark.sql.catalyst.expressions.Expression expression, int failingRows) {
+        softly.assertThatCode(() -> SQLConf.withExistingConf(settings, () -> compare(expression, failingRows)))
                 .as("%s over %s", expression, label)
                 .doesNotThrowAnyException();
     }
 
-    private BoxedUnit compare(org.apache.spark.sql.catalyst.expressions.Expression expression) {
+    private BoxedUnit compare(org.apache.spark.sql.catalyst.expressions.Expression expression, int failingRows) {
         Expression ours = translate(expression).as("result");
         Type result = SparkTypes.of(expression.dataType());
         var bound = BindReferences.bindReference(
@@ -137,7 +146,7 @@ final class Differential {
             if (sparks == null) {
                 good.add(values);
                 expected.add(SparkValues.toSluice(value[0], result));
-            } else if (failing++ < FAILING_ROWS) {
+            } else if (failing++ < failingRows) {
                 Throwable error = catchThrowable(() -> run(ours, List.of(values), result));
                 assertThat(error).as("for %s", values).isInstanceOf(SluiceException.class);
                 Throwable thrown = catchThrowable(() -> {

@@ -7,6 +7,7 @@ import static scala.jdk.javaapi.CollectionConverters.asScala;
 
 import dev.sluice.Engine;
 import java.util.List;
+import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -104,7 +105,7 @@ class SparkExpressionsTest {
 
     @Test
     void arithmeticHasSparksValuesAndErrors() {
-        checkArithmetic(ANSI);
+        checkArithmetic(ANSI, List.of("int", "double", "decimal(12,2)"));
     }
 
     @Test
@@ -121,7 +122,7 @@ class SparkExpressionsTest {
     @ParameterizedTest
     @ValueSource(strings = {ANSI, LEGACY, NO_LOSS})
     void numbersFollowTheSessionsMode(String mode) {
-        checkArithmetic(mode);
+        checkArithmetic(mode, NUMBERS);
         checkDecimals(
                 mode,
                 List.of("(1,0)", "(5,5)", "(10,0)", "(12,2)", "(19,12)", "(26,4)", "(38,0)", "(38,18)", "(38,37)"));
@@ -322,8 +323,46 @@ class SparkExpressionsTest {
                 .hasMessage(reason);
     }
 
-    private void checkArithmetic(String mode) {
-        for (String type : NUMBERS) {
+    @Tag("spark-full")
+    @ParameterizedTest
+    @ValueSource(strings = {ANSI, LEGACY})
+    void randomTreesGiveSparksValueWhereverSparkHasOne(String mode) {
+        Random random = new Random(mode.hashCode());
+        Differential row = over("a int, b bigint, c decimal(12,2), d decimal(30,8), e double, f smallint", mode);
+        for (int i = 0; i < 100; i++) {
+            row.checkValues(randomTree(random, 3));
+        }
+    }
+
+    private static String randomTree(Random random, int depth) {
+        if (depth == 0 || random.nextInt(8) == 0) {
+            return String.valueOf("abcdef".charAt(random.nextInt(6)));
+        }
+        List<String> forms = List.of(
+                "(%s + %s)",
+                "(%s - %s)",
+                "(%s * %s)",
+                "(%s / %s)",
+                "(%s %% %s)",
+                "(3 - %s)",
+                "(%s * 0.25)",
+                "abs(%s)",
+                "round(%s, 1)",
+                "coalesce(%s, %s)",
+                "cast(%s as int)",
+                "cast(%s as decimal(9,3))",
+                "try_cast(%s as smallint)",
+                "if(%s < %s, %s, %s)",
+                "if(%s = 0 or %s <=> %s, null, %s)",
+                "case when %s in (0, 1) then %s when %s is null then 7 end");
+        return forms.get(random.nextInt(forms.size()))
+                .formatted(Stream.generate(() -> randomTree(random, depth - 1))
+                        .limit(4)
+                        .toArray());
+    }
+
+    private void checkArithmetic(String mode, List<String> types) {
+        for (String type : types) {
             over("a " + type + ", b " + type, mode)
                     .check(
                             "a + b",
