@@ -60,6 +60,7 @@
           <!-- What Spark's own launcher opens, as far as the tests need it. -->
           <argLine>
             -Xmx1g
+            --add-opens=java.base/java.io=ALL-UNNAMED
             --add-opens=java.base/java.lang=ALL-UNNAMED
             --add-opens=java.base/java.lang.invoke=ALL-UNNAMED
             --add-opens=java.base/java.net=ALL-UNNAMED

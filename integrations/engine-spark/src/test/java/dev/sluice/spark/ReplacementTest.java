@@ -8,17 +8,22 @@ import static dev.sluice.spark.LocalSpark.session;
 import static dev.sluice.spark.LocalSpark.with;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static scala.jdk.javaapi.CollectionConverters.asJava;
 
+import java.io.File;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.spark.SparkEnv;
 import org.apache.spark.SparkThrowable;
+import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -66,6 +71,7 @@ class ReplacementTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"MERGE(little)", "SHUFFLE_HASH(little)", "SHUFFLE_HASH(big)", "BROADCAST(little)"})
+    @Tag("spark-full")
     void everyTypeOfJoinIsAHashJoin(String hint) {
         String joins = Stream.of(
                         "id, n FROM big JOIN little ON k = j AND id > n * 3",
@@ -83,6 +89,7 @@ class ReplacementTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"big %s JOIN little", "little %s JOIN big"})
+    @Tag("spark-full")
     void aMergeJoinBuildsWhicheverSideIsSmaller(String sides) {
         String first = sides.startsWith("big") ? "id" : "n";
         String joins = Stream.of("LEFT", "RIGHT", "FULL", "SEMI", "ANTI")
@@ -110,6 +117,45 @@ class ReplacementTest {
     }
 
     @Test
+    void everyTypeCrossesAShuffleInPages() {
+        SparkPlan toSpark = assertSame(
+                "SELECT *, spark_partition_id() FROM (SELECT /*+ REPARTITION(5, s, d, d38, f, k) */ * FROM big)");
+        SparkPlan toSluice = assertSame(
+                "SELECT * FROM (SELECT *, id * 30000000000000000, (id - 150) * 60000000000000000 FROM big) DISTRIBUTE BY flag SORT BY id");
+
+        assertThat(nodeNames(toSpark)).contains("PagedExchange");
+        assertThat(nodeNames(toSluice)).contains("PagedExchange", "SluiceSort");
+    }
+
+    @Test
+    @Tag("spark-full")
+    void adaptiveExecutionDoesNotTakeOnePageForOneRow() {
+        SparkPlan plan = assertSameInOrder(
+                "SELECT DISTINCT j FROM (SELECT /*+ REPARTITION(3, zero) */ j, n div 100 AS zero FROM little) ORDER BY j DESC");
+
+        assertThat(nodeNames(plan)).contains("PagedExchange");
+    }
+
+    @Test
+    void sparkRunsAStageAgainWhoseOutputIsLost() {
+        JavaRDD<Long> counts = session()
+                .sql("SELECT count(*) FROM big GROUP BY flag")
+                .queryExecution()
+                .toRdd()
+                .toJavaRDD()
+                .map(row -> row.getLong(0));
+        List<File> written = asJava(
+                        SparkEnv.get().blockManager().diskBlockManager().getAllFiles())
+                .stream()
+                .filter(file -> file.getName().matches("shuffle_.*\\.data"))
+                .toList();
+
+        assertThat(written).isNotEmpty().allMatch(File::delete);
+        assertThat(counts.collect()).containsExactlyInAnyOrder(100L, 200L);
+    }
+
+    @Test
+    @Tag("spark-full")
     void onlyEqualStagesAreShared() {
         SparkPlan plan = assertSame("""
                 SELECT k, count(*) FROM big WHERE id > 10 GROUP BY k UNION ALL
@@ -128,6 +174,7 @@ class ReplacementTest {
     }
 
     @Test
+    @Tag("spark-full")
     void aQueryThatAsksForFileNamesStaysInSpark() {
         SparkPlan plan = assertSame("SELECT id, input_file_name() FROM big WHERE k > 3");
 
@@ -164,6 +211,7 @@ class ReplacementTest {
     }
 
     @Test
+    @Tag("spark-full")
     void aSortThatOutgrowsItsGrantSpills() {
         Dataset<Row> query = session()
                 .sql("SELECT id, concat(repeat('x', 600), id) AS text FROM range(0, 150000, 1, 1) SORT BY id DESC");

@@ -10,7 +10,7 @@ import dev.sluice.connector.BatchSource;
 import dev.sluice.connector.Table;
 import dev.sluice.connector.TableSnapshot;
 import dev.sluice.dsl.PlanBuilder;
-import dev.sluice.spark.internal.rows.SparkBatch;
+import dev.sluice.spark.internal.rows.HeapBatch;
 import dev.sluice.spark.internal.run.TaskBatches;
 import dev.sluice.spark.internal.run.TaskMetrics;
 import dev.sluice.type.RowType;
@@ -67,7 +67,7 @@ class TaskBatchesTest {
         spark.cancelAllJobs();
 
         assertThat(HELD_AFTER_KILL.get()).isZero();
-        assertThatThrownBy(job::get).hasMessageContaining("cancelled");
+        assertThatThrownBy(job::get).cause().hasMessageContaining("cancelled");
     }
 
     private static long held() {
@@ -86,7 +86,7 @@ class TaskBatchesTest {
                 return (split, scan) -> source;
             }
         };
-        return new TaskBatches(PlanBuilder.scan(table).build(), new SparkBatch(asScala(List.<Attribute>of())), metrics);
+        return new TaskBatches(PlanBuilder.scan(table).build(), new HeapBatch(asScala(List.<Attribute>of())), metrics);
     }
 
     private static final class Silent implements BatchSource {

@@ -4,16 +4,9 @@ import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
 import dev.sluice.expression.Expression;
 import dev.sluice.type.RowType;
-import org.apache.spark.sql.catalyst.trees.TreeNodeTag;
 
 /** Turns Spark's expressions into Sluice's. It reads no session, so it gives the same on the driver and on executors. */
 public final class SparkExpressions {
-    /**
-     * Marks a literal that stands for a scalar subquery. Its value is not known when the plan is checked, so no rule
-     * refuses an expression for that value.
-     */
-    public static final TreeNodeTag<Boolean> SUBQUERY = new TreeNodeTag<>("sluice.subquery");
-
     private SparkExpressions() {}
 
     /**

@@ -6,16 +6,18 @@ import static scala.jdk.javaapi.CollectionConverters.asScala;
 import dev.sluice.connector.Table;
 import dev.sluice.dsl.PlanBuilder;
 import dev.sluice.plan.PlanNode;
-import dev.sluice.spark.internal.rows.RowsTable;
-import dev.sluice.spark.internal.rows.SparkBatch;
+import dev.sluice.spark.internal.rows.HeapBatch;
+import dev.sluice.spark.internal.rows.InputTable;
 import dev.sluice.spark.internal.run.TaskBatches;
 import dev.sluice.spark.internal.run.TaskMetrics;
 import dev.sluice.spark.internal.scan.ParquetScans;
+import dev.sluice.spark.internal.shuffle.ShuffledPages;
 import dev.sluice.spark.internal.step.JoinStep;
 import dev.sluice.spark.internal.step.Step;
 import dev.sluice.spark.internal.step.Steps;
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.broadcast.Broadcast;
@@ -60,7 +62,7 @@ final class Run {
                 .mapPartitions(tables -> {
                     PlanNode plan =
                             recipe.make(asJava(asScala(tables).toList())).build();
-                    return asJava(new TaskBatches(plan, new SparkBatch(output), metrics));
+                    return asJava(new TaskBatches(plan, new HeapBatch(output), metrics));
                 })
                 .rdd();
     }
@@ -99,7 +101,7 @@ final class Run {
             if (BroadcastRows.sawNull(relation.value())) {
                 return probe.limit(0);
             }
-            PlanBuilder build = PlanBuilder.scan(new RowsTable(columns, BroadcastRows.of(relation.value())));
+            PlanBuilder build = PlanBuilder.scan(InputTable.ofRows(columns, BroadcastRows.of(relation.value())));
             return buildsLeft ? step.of(build, probe) : step.of(probe, build);
         };
     }
@@ -111,11 +113,20 @@ final class Run {
     }
 
     private static JavaRDD<Table> rowsOf(SparkPlan plan) {
-        JavaRDD<InternalRow> rows = plan.supportsColumnar()
-                ? plan.executeColumnar().toJavaRDD().flatMap(ColumnarBatch::rowIterator)
-                : plan.execute().toJavaRDD();
         Seq<Attribute> columns = plan.output().toList();
-        return rows.mapPartitions(partition ->
-                List.<Table>of(new RowsTable(columns, asScala(partition))).iterator());
+        RDD<InternalRow> rows = plan.supportsColumnar()
+                ? plan.executeColumnar()
+                        .toJavaRDD()
+                        .flatMap(ColumnarBatch::rowIterator)
+                        .rdd()
+                : plan.execute();
+        if (rows instanceof ShuffledPages pages) {
+            return pages.batches(columns).mapPartitions(batches -> only(new InputTable(columns, asScala(batches))));
+        }
+        return rows.toJavaRDD().mapPartitions(partition -> only(InputTable.ofRows(columns, asScala(partition))));
+    }
+
+    private static Iterator<Table> only(Table table) {
+        return List.of(table).iterator();
     }
 }

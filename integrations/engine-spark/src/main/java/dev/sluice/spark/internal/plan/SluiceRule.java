@@ -1,10 +1,13 @@
 package dev.sluice.spark.internal.plan;
 
+import dev.sluice.spark.internal.shuffle.PagedExchange;
 import java.util.Locale;
 import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.execution.ColumnarRule;
+import org.apache.spark.sql.execution.ColumnarToRowExec;
 import org.apache.spark.sql.execution.RowToColumnarExec;
 import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
 import org.apache.spark.sql.internal.SQLConf;
 
 /** Puts Sluice into a physical plan or, under adaptive execution, into each stage just before it runs. */
@@ -36,15 +39,21 @@ public final class SluiceRule extends ColumnarRule {
         return new Rule<>() {
             @Override
             public SparkPlan apply(SparkPlan plan) {
-                return takingRows(plan);
+                return isEnabled() ? withoutConversions(plan) : plan;
             }
         };
     }
 
-    /** Spark converts the inputs of a columnar operator to its own vectors, which would be a copy for nothing. */
-    private static SparkPlan takingRows(SparkPlan plan) {
-        return plan.mapChildren(child -> takingRows(
-                plan instanceof SluiceExec && child instanceof RowToColumnarExec conversion
+    /** Takes out the conversions that Spark puts around columnar operators, where Sluice has a cheaper way. */
+    private static SparkPlan withoutConversions(SparkPlan plan) {
+        if (plan instanceof ShuffleExchangeExec exchange
+                && exchange.child() instanceof ColumnarToRowExec conversion
+                && conversion.child() instanceof SluiceTaskExec task
+                && PagedExchange.canReplace(exchange)) {
+            return PagedExchange.of(exchange, withoutConversions(task));
+        }
+        return plan.mapChildren(child -> withoutConversions(
+                (plan instanceof SluiceExec && child instanceof RowToColumnarExec conversion)
                         ? conversion.child()
                         : child));
     }

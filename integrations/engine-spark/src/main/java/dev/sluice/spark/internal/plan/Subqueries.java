@@ -1,6 +1,5 @@
 package dev.sluice.spark.internal.plan;
 
-import dev.sluice.spark.internal.expression.SparkExpressions;
 import java.util.function.Function;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
@@ -24,9 +23,7 @@ final class Subqueries {
 
     private static Expression replace(Expression expression, Function<ScalarSubquery, Literal> value) {
         if (expression instanceof ScalarSubquery subquery) {
-            Literal literal = value.apply(subquery);
-            literal.setTagValue(SparkExpressions.SUBQUERY, true);
-            return literal;
+            return value.apply(subquery);
         }
         return expression.mapChildren(child -> replace(child, value));
     }

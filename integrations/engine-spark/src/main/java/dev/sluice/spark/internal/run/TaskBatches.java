@@ -6,7 +6,7 @@ import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
 import dev.sluice.plan.PlanNode;
 import dev.sluice.spark.internal.expression.SparkErrors;
-import dev.sluice.spark.internal.rows.SparkBatch;
+import dev.sluice.spark.internal.rows.HeapBatch;
 import dev.sluice.task.Task;
 import dev.sluice.task.TaskOptions;
 import java.util.NoSuchElementException;
@@ -24,14 +24,14 @@ import scala.collection.AbstractIterator;
  */
 public final class TaskBatches extends AbstractIterator<ColumnarBatch> {
     private final TaskContext context = TaskContext.get();
-    private final SparkBatch output;
+    private final HeapBatch output;
     private final TaskMetrics metrics;
     private final Task task;
     private final MemoryGrant memory;
     private @Nullable ColumnarBatch ready;
     private boolean closed;
 
-    public TaskBatches(PlanNode plan, SparkBatch output, TaskMetrics metrics) {
+    public TaskBatches(PlanNode plan, HeapBatch output, TaskMetrics metrics) {
         this.output = output;
         this.metrics = metrics;
         Engine engine = ExecutorEngine.get();
@@ -73,7 +73,8 @@ public final class TaskBatches extends AbstractIterator<ColumnarBatch> {
                 return null;
             }
             metrics.addOutput(batch.rowCount());
-            return output.show(batch);
+            output.set(batch);
+            return output;
         } catch (SluiceException e) {
             context.killTaskIfInterrupted();
             // What Spark threw from an input goes on as it was: a failed fetch, say, tells Spark which stage to run

@@ -10,7 +10,7 @@ import dev.sluice.error.SluiceException;
 import dev.sluice.formats.FileSet;
 import dev.sluice.formats.ParquetFooter;
 import dev.sluice.spark.internal.expression.Attributes;
-import dev.sluice.spark.internal.rows.RowsSource;
+import dev.sluice.spark.internal.rows.InputTable;
 import dev.sluice.type.RowType;
 import java.util.Arrays;
 import java.util.Map;
@@ -109,7 +109,8 @@ public final class FilesTable implements Table, TableSnapshot {
         filesReadBySpark++;
         Iterator<?> read =
                 shipped.sparkReader().compute(new FilePartition(partition.index(), new PartitionedFile[] {file}), task);
-        return new RowsSource(shipped.columns().output(), read.flatMap(this::rows), scan);
+        return InputTable.ofRows(shipped.columns().output(), read.flatMap(this::rows))
+                .open(scan);
     }
 
     /** A vectorized scan passes its batches off as rows. */

@@ -12,7 +12,7 @@ import dev.sluice.spark.LocalSpark;
 import dev.sluice.spark.internal.expression.Attributes;
 import dev.sluice.spark.internal.expression.SparkErrors;
 import dev.sluice.spark.internal.expression.Unsupported;
-import dev.sluice.spark.internal.rows.RowsTable;
+import dev.sluice.spark.internal.rows.InputTable;
 import dev.sluice.task.Task;
 import dev.sluice.type.RowType;
 import java.util.ArrayList;
@@ -234,7 +234,7 @@ class AggregateStepTest {
     private List<InternalRow> inSluice(HashAggregateExec stage, List<InternalRow> rows) {
         Step step = SerializationUtils.roundtrip(AggregateStep.of(stage));
         PlanBuilder plan =
-                step.after(PlanBuilder.scan(new RowsTable(stage.child().output(), asScala(rows.iterator()))));
+                step.after(PlanBuilder.scan(InputTable.ofRows(stage.child().output(), asScala(rows.iterator()))));
         RowType type = plan.outputType();
         assertThat(type).isEqualTo(Attributes.rowType(stage.output()));
         try (Task task = engine.newTask(plan.build())) {
