@@ -27,7 +27,7 @@
     <module>integrations/engine-flight</module>
     <module>integrations/engine-spark</module>
     <module>engine-bench</module>
-    <module>engine-spark-bench</module>
+    <module>engine-bench/spark</module>
     <module>engine-stress</module>
   </modules>
 

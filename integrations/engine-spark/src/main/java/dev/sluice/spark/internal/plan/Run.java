@@ -10,6 +10,7 @@ import dev.sluice.spark.internal.rows.HeapBatch;
 import dev.sluice.spark.internal.rows.InputTable;
 import dev.sluice.spark.internal.run.TaskBatches;
 import dev.sluice.spark.internal.run.TaskMetrics;
+import dev.sluice.spark.internal.scan.FilesTable;
 import dev.sluice.spark.internal.scan.ParquetScans;
 import dev.sluice.spark.internal.shuffle.ShuffledPages;
 import dev.sluice.spark.internal.step.JoinStep;
@@ -19,6 +20,7 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.rdd.RDD;
@@ -30,6 +32,7 @@ import org.apache.spark.sql.execution.joins.BaseJoinExec;
 import org.apache.spark.sql.execution.joins.BroadcastHashJoinExec;
 import org.apache.spark.sql.execution.joins.HashedRelation;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
+import org.apache.spark.util.TaskCompletionListener;
 import scala.collection.immutable.Seq;
 import scala.reflect.ClassTag;
 
@@ -60,11 +63,21 @@ final class Run {
                         first.zipPartitions(second, (a, b) -> asJava(asScala(a).concat(() -> asScala(b)))))
                 .orElseThrow()
                 .mapPartitions(tables -> {
-                    PlanNode plan =
-                            recipe.make(asJava(asScala(tables).toList())).build();
+                    List<Table> inputs = asJava(asScala(tables).toList());
+                    countFilesLeftToSpark(inputs, metrics);
+                    PlanNode plan = recipe.make(inputs).build();
                     return asJava(new TaskBatches(plan, new HeapBatch(output), metrics));
                 })
                 .rdd();
+    }
+
+    private static void countFilesLeftToSpark(List<Table> inputs, TaskMetrics metrics) {
+        for (Table input : inputs) {
+            if (input instanceof FilesTable files) {
+                TaskContext.get().addTaskCompletionListener((TaskCompletionListener)
+                        ended -> metrics.addFilesLeftToSpark(files.filesReadBySpark()));
+            }
+        }
     }
 
     private Recipe recipe(SparkPlan plan) {

@@ -20,6 +20,7 @@ public final class TaskMetrics implements Serializable {
         OUTPUT_ROWS("numOutputRows", "number of output rows"),
         INPUT_ROWS("numInputRows", "number of input rows"),
         JOINED_ROWS("numJoinedRows", "number of joined rows"),
+        FILES_LEFT("numFilesLeft", "number of files left to Spark's reader"),
         INPUT_TIME("inputTime", "time in scans and inputs"),
         JOIN_TIME("joinTime", "time in joins"),
         AGGREGATION_TIME("aggTime", "time in aggregation"),
@@ -38,7 +39,7 @@ public final class TaskMetrics implements Serializable {
 
         SQLMetric newMetric(SparkContext spark) {
             return switch (this) {
-                case OUTPUT_ROWS, INPUT_ROWS, JOINED_ROWS -> SQLMetrics.createMetric(spark, title);
+                case OUTPUT_ROWS, INPUT_ROWS, JOINED_ROWS, FILES_LEFT -> SQLMetrics.createMetric(spark, title);
                 case PEAK_MEMORY, SPILL_SIZE -> SQLMetrics.createSizeMetric(spark, title, -1);
                 default -> SQLMetrics.createNanoTimingMetric(spark, title, -1);
             };
@@ -55,6 +56,10 @@ public final class TaskMetrics implements Serializable {
 
     public Map<String, SQLMetric> byKey() {
         return Collections.unmodifiableMap(metrics);
+    }
+
+    public void addFilesLeftToSpark(int files) {
+        add(Figure.FILES_LEFT, files);
     }
 
     void addOutput(int rows) {

@@ -26,7 +26,7 @@ import org.junit.jupiter.api.io.TempDir;
 @Tag("spark-full")
 class PluginJarTest {
     private static final Path BUILT =
-            Path.of("../integrations/engine-spark/target").toAbsolutePath();
+            Path.of("../../integrations/engine-spark/target").toAbsolutePath();
     private static final Path JAR = BUILT.resolve("sluice-spark.jar");
 
     @Test

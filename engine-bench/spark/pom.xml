@@ -7,6 +7,7 @@
     <groupId>dev.sluice</groupId>
     <artifactId>sluice-parent</artifactId>
     <version>0.1.0-SNAPSHOT</version>
+    <relativePath>../../pom.xml</relativePath>
   </parent>
 
   <artifactId>engine-spark-bench</artifactId>
