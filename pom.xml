@@ -18,6 +18,12 @@
     </license>
   </licenses>
 
+  <developers>
+    <developer>
+      <name>The Sluice maintainers</name>
+    </developer>
+  </developers>
+
   <modules>
     <module>engine-memory</module>
     <module>engine-core</module>
@@ -33,6 +39,8 @@
 
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <!-- The date of every entry in every jar, so that two builds give the same bytes. -->
+    <project.build.outputTimestamp>2026-12-30T00:00:00Z</project.build.outputTimestamp>
     <maven.compiler.release>17</maven.compiler.release>
     <arrow.version>19.0.0</arrow.version>
     <jmh.version>1.37</jmh.version>
@@ -41,6 +49,17 @@
     <spark.janino.version>3.1.9</spark.janino.version>
     <excludedGroups>spark-full</excludedGroups>
     <errorprone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-sources/.*</errorprone.flags>
+    <!-- The tests load much code and run it briefly, so the optimizing compiler costs them more than it saves. -->
+    <test.jit>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseSerialGC</test.jit>
+    <shade.skip>false</shade.skip>
+    <demo.phase>none</demo.phase>
+
+    <!-- A library sets module.name. Any other module sets unpublished to true. -->
+    <unpublished>false</unpublished>
+    <maven.install.skip>${unpublished}</maven.install.skip>
+    <maven.deploy.skip>${unpublished}</maven.deploy.skip>
+    <maven.source.skip>${unpublished}</maven.source.skip>
+    <maven.javadoc.skip>${unpublished}</maven.javadoc.skip>
   </properties>
 
   <dependencyManagement>
@@ -171,6 +190,19 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <directory>${maven.multiModuleProjectDirectory}</directory>
+        <includes>
+          <include>LICENSE</include>
+        </includes>
+        <targetPath>META-INF</targetPath>
+      </resource>
+    </resources>
+
     <pluginManagement>
       <plugins>
         <plugin>
@@ -190,6 +222,24 @@
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.4.2</version>
+          <configuration>
+            <archive>
+              <manifest>
+                <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
+              </manifest>
+              <manifestEntries>
+                <Automatic-Module-Name>${module.name}</Automatic-Module-Name>
+              </manifestEntries>
+            </archive>
+          </configuration>
+        </plugin>
+        <plugin>
+          <artifactId>maven-install-plugin</artifactId>
+          <version>3.1.4</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-deploy-plugin</artifactId>
+          <version>3.1.4</version>
         </plugin>
         <plugin>
           <artifactId>maven-dependency-plugin</artifactId>
@@ -198,12 +248,45 @@
         <plugin>
           <artifactId>maven-shade-plugin</artifactId>
           <version>3.6.0</version>
+          <configuration>
+            <skip>${shade.skip}</skip>
+            <createDependencyReducedPom>false</createDependencyReducedPom>
+            <filters>
+              <filter>
+                <artifact>*:*</artifact>
+                <excludes>
+                  <exclude>**/module-info.class</exclude>
+                  <exclude>META-INF/MANIFEST.MF</exclude>
+                  <exclude>META-INF/DEPENDENCIES</exclude>
+                  <exclude>META-INF/*.SF</exclude>
+                  <exclude>META-INF/*.DSA</exclude>
+                  <exclude>META-INF/*.RSA</exclude>
+                </excludes>
+              </filter>
+            </filters>
+            <!-- Licences and notices of the same name are joined: Shade's own transformers drop or reword them. -->
+            <transformers>
+              <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
+              <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                <resource>META-INF/LICENSE</resource>
+              </transformer>
+              <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                <resource>META-INF/LICENSE.txt</resource>
+              </transformer>
+              <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                <resource>META-INF/NOTICE</resource>
+              </transformer>
+              <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                <resource>META-INF/NOTICE.txt</resource>
+              </transformer>
+            </transformers>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.3</version>
           <configuration>
-            <argLine>-Xmx1g</argLine>
+            <argLine>-Xmx1g ${test.jit}</argLine>
             <systemPropertyVariables>
               <sluice.checkMemory>true</sluice.checkMemory>
               <org.slf4j.simpleLogger.defaultLogLevel>warn</org.slf4j.simpleLogger.defaultLogLevel>
@@ -214,6 +297,51 @@
         </plugin>
       </plugins>
     </pluginManagement>
+
+    <plugins>
+      <plugin>
+        <artifactId>maven-enforcer-plugin</artifactId>
+        <version>3.6.2</version>
+        <executions>
+          <execution>
+            <id>no-test-library-reaches-a-user</id>
+            <phase>verify</phase>
+            <goals>
+              <goal>enforce</goal>
+            </goals>
+            <configuration>
+              <skip>${unpublished}</skip>
+              <rules>
+                <bannedDependencies>
+                  <message>A library may use these in its tests alone.</message>
+                  <excludes>
+                    <exclude>junit</exclude>
+                    <exclude>org.junit*</exclude>
+                    <exclude>org.testng</exclude>
+                    <exclude>org.assertj</exclude>
+                    <exclude>org.hamcrest</exclude>
+                    <exclude>com.tngtech.archunit</exclude>
+                    <exclude>org.reactivestreams:*-tck*</exclude>
+                    <exclude>org.slf4j:slf4j-simple</exclude>
+                    <exclude>org.duckdb</exclude>
+                    <exclude>org.openjdk.jmh</exclude>
+                    <exclude>org.openjdk.jcstress</exclude>
+                    <exclude>io.trino.tpc*</exclude>
+                    <exclude>net.hydromatic:sql-logic-test</exclude>
+                    <exclude>dev.sluice:*-bench</exclude>
+                    <exclude>dev.sluice:engine-stress</exclude>
+                    <exclude>dev.sluice:example-*</exclude>
+                  </excludes>
+                  <includes>
+                    <include>*:*:*:*:test</include>
+                  </includes>
+                </bannedDependencies>
+              </rules>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
   </build>
 
   <profiles>
@@ -299,11 +427,146 @@
       </properties>
     </profile>
 
-    <!-- mvn -q -Pdemo: builds the engine and runs one query; engine-bench holds the rest of this profile. -->
+    <!-- mvn -Prelease install: adds jars of each library's sources and Javadoc. -->
+    <profile>
+      <id>release</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.3.1</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <configuration>
+              <excludePackageNames>*.internal:*.internal.*</excludePackageNames>
+              <doclint>reference</doclint>
+              <legacyMode>true</legacyMode>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <quiet>true</quiet>
+              <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- For .ci/check-api, which supplies the earlier jars and the interfaces that only the engine implements. -->
+    <profile>
+      <id>check-api</id>
+      <build>
+        <directory>${project.basedir}/target/check-api</directory>
+        <plugins>
+          <plugin>
+            <groupId>com.github.siom79.japicmp</groupId>
+            <artifactId>japicmp-maven-plugin</artifactId>
+            <version>0.27.0</version>
+            <configuration>
+              <oldVersion>
+                <file>
+                  <path>${api.jars}/${project.artifactId}.jar</path>
+                </file>
+              </oldVersion>
+              <parameter>
+                <ignoreMissingOldVersion>true</ignoreMissingOldVersion>
+                <onlyModified>true</onlyModified>
+                <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
+                <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
+              </parameter>
+            </configuration>
+            <executions>
+              <execution>
+                <id>callers</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>cmp</goal>
+                </goals>
+                <configuration>
+                  <parameter>
+                    <excludes>
+                      <exclude>*.internal</exclude>
+                    </excludes>
+                    <overrideCompatibilityChangeParameters>
+                      <overrideCompatibilityChangeParameter>
+                        <compatibilityChange>METHOD_ADDED_TO_INTERFACE</compatibilityChange>
+                        <binaryCompatible>true</binaryCompatible>
+                        <sourceCompatible>true</sourceCompatible>
+                      </overrideCompatibilityChangeParameter>
+                      <overrideCompatibilityChangeParameter>
+                        <compatibilityChange>METHOD_ABSTRACT_ADDED_IN_IMPLEMENTED_INTERFACE</compatibilityChange>
+                        <binaryCompatible>true</binaryCompatible>
+                        <sourceCompatible>true</sourceCompatible>
+                      </overrideCompatibilityChangeParameter>
+                    </overrideCompatibilityChangeParameters>
+                  </parameter>
+                </configuration>
+              </execution>
+              <execution>
+                <id>implementers</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>cmp</goal>
+                </goals>
+                <configuration>
+                  <parameter>
+                    <excludes>
+                      <exclude>*.internal${api.engineOnly}</exclude>
+                    </excludes>
+                  </parameter>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!--
+      mvn -q -Pdemo: runs one query; engine-operators holds the rest of this profile. Only the modules that set
+      demo.phase are compiled, so the others' dependencies are not downloaded. The classes are not linted, and are
+      kept where a later build will not take them for its own.
+    -->
     <profile>
       <id>demo</id>
       <build>
         <defaultGoal>process-classes</defaultGoal>
+        <directory>${project.basedir}/target/demo</directory>
+        <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <configuration>
+              <annotationProcessorPaths combine.self="override"/>
+            </configuration>
+            <executions>
+              <execution>
+                <id>default-compile</id>
+                <phase>none</phase>
+              </execution>
+              <execution>
+                <id>demo</id>
+                <phase>${demo.phase}</phase>
+                <goals>
+                  <goal>compile</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
       </build>
     </profile>
   </profiles>

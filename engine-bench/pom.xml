@@ -10,7 +10,12 @@
   </parent>
 
   <artifactId>engine-bench</artifactId>
+  <name>Sluice Benchmarks</name>
   <description>Benchmarks, TPC-H beside DuckDB, and the demo.</description>
+
+  <properties>
+    <unpublished>true</unpublished>
+  </properties>
 
   <dependencies>
     <dependency>
@@ -43,7 +48,7 @@
     <dependency>
       <groupId>org.apache.spark</groupId>
       <artifactId>spark-sql_2.13</artifactId>
-      <version>4.3.0</version>
+      <version>${spark.version}</version>
       <classifier>tests</classifier>
       <scope>runtime</scope>
       <exclusions>
@@ -92,8 +97,26 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <!-- The data cache is Arrow IPC, which needs java.nio opened. -->
-          <argLine>-Xmx1g --add-opens=java.base/java.nio=ALL-UNNAMED</argLine>
+          <argLine>-Xmx1g ${test.jit} --add-opens=java.base/java.nio=ALL-UNNAMED</argLine>
         </configuration>
+      </plugin>
+      <!-- Packing DuckDB's native libraries anew would take longer than all the rest, so its jar lies beside ours. -->
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>copy-dependencies</goal>
+            </goals>
+            <configuration>
+              <skip>${shade.skip}</skip>
+              <includeGroupIds>org.duckdb</includeGroupIds>
+              <stripVersion>true</stripVersion>
+              <outputDirectory>${project.build.directory}</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
@@ -105,33 +128,26 @@
             </goals>
             <configuration>
               <outputFile>${project.build.directory}/engine-bench.jar</outputFile>
-              <createDependencyReducedPom>false</createDependencyReducedPom>
-              <filters>
-                <filter>
-                  <artifact>*:*</artifact>
-                  <excludes>
-                    <exclude>**/module-info.class</exclude>
-                    <exclude>META-INF/MANIFEST.MF</exclude>
-                    <exclude>META-INF/DEPENDENCIES</exclude>
-                    <exclude>META-INF/*.SF</exclude>
-                    <exclude>META-INF/*.DSA</exclude>
-                    <exclude>META-INF/*.RSA</exclude>
-                  </excludes>
-                </filter>
+              <artifactSet>
+                <excludes>
+                  <exclude>org.duckdb:*</exclude>
+                </excludes>
+              </artifactSet>
+              <filters combine.children="append">
                 <filter>
                   <artifact>org.apache.spark:*</artifact>
                   <includes>
                     <include>tpcds/*.sql</include>
+                    <include>META-INF/LICENSE</include>
+                    <include>META-INF/NOTICE</include>
                   </includes>
                 </filter>
               </filters>
-              <transformers>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.ApacheLicenseResourceTransformer"/>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.ApacheNoticeResourceTransformer"/>
+              <transformers combine.children="append">
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
                   <mainClass>dev.sluice.bench.Main</mainClass>
                   <manifestEntries>
+                    <Class-Path>duckdb_jdbc.jar</Class-Path>
                     <Add-Opens>java.base/java.nio</Add-Opens>
                     <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
                   </manifestEntries>
@@ -143,45 +159,4 @@
       </plugin>
     </plugins>
   </build>
-
-  <profiles>
-    <profile>
-      <id>demo</id>
-      <properties>
-        <demo.jvmFlags/>
-      </properties>
-      <build>
-        <plugins>
-          <plugin>
-            <groupId>org.codehaus.mojo</groupId>
-            <artifactId>exec-maven-plugin</artifactId>
-            <version>3.6.4</version>
-            <executions>
-              <execution>
-                <phase>process-classes</phase>
-                <goals>
-                  <goal>exec</goal>
-                </goals>
-                <configuration>
-                  <executable>${java.home}/bin/java</executable>
-                  <commandlineArgs>${demo.jvmFlags} -classpath %classpath dev.sluice.bench.demo.Demo</commandlineArgs>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
-        </plugins>
-      </build>
-    </profile>
-
-    <!-- Newer JDKs print a warning when Arrow first touches off-heap memory. -->
-    <profile>
-      <id>quiet-unsafe</id>
-      <activation>
-        <jdk>[24,)</jdk>
-      </activation>
-      <properties>
-        <demo.jvmFlags>--sun-misc-unsafe-memory-access=allow</demo.jvmFlags>
-      </properties>
-    </profile>
-  </profiles>
 </project>

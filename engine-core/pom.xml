@@ -10,7 +10,13 @@
   </parent>
 
   <artifactId>engine-core</artifactId>
+  <name>Sluice Core</name>
   <description>Engine, Task, Driver and the scheduler; the operator, plan and connector interfaces.</description>
+
+  <properties>
+    <module.name>dev.sluice.core</module.name>
+    <demo.phase>compile</demo.phase>
+  </properties>
 
   <dependencies>
     <dependency>

@@ -10,7 +10,13 @@
   </parent>
 
   <artifactId>engine-memory</artifactId>
+  <name>Sluice Memory</name>
   <description>Types, batches, Arrow import and export, and the pool tree.</description>
+
+  <properties>
+    <module.name>dev.sluice.memory</module.name>
+    <demo.phase>compile</demo.phase>
+  </properties>
 
   <dependencies>
     <dependency>

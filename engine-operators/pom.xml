@@ -10,7 +10,16 @@
   </parent>
 
   <artifactId>engine-operators</artifactId>
+  <name>Sluice Operators</name>
   <description>Operators, expressions and PlanBuilder: the one dependency that a user needs.</description>
+
+  <properties>
+    <module.name>dev.sluice.operators</module.name>
+    <demo.phase>compile</demo.phase>
+    <demo.jvmFlags/>
+    <!-- Most modules wait for this one, so its tests take both cores. -->
+    <forkCount>2</forkCount>
+  </properties>
 
   <dependencies>
     <dependency>
@@ -31,4 +40,44 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <profiles>
+    <profile>
+      <id>demo</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <version>3.6.4</version>
+            <executions>
+              <execution>
+                <phase>process-classes</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>${java.home}/bin/java</executable>
+                  <!-- For a logger. -->
+                  <classpathScope>test</classpathScope>
+                  <commandlineArgs>${demo.jvmFlags} -classpath %classpath ../engine-bench/src/main/java/dev/sluice/bench/demo/Demo.java</commandlineArgs>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- Newer JDKs print a warning when Arrow first touches off-heap memory. -->
+    <profile>
+      <id>quiet-unsafe</id>
+      <activation>
+        <jdk>[24,)</jdk>
+      </activation>
+      <properties>
+        <demo.jvmFlags>--sun-misc-unsafe-memory-access=allow</demo.jvmFlags>
+      </properties>
+    </profile>
+  </profiles>
 </project>

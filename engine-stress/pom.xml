@@ -10,9 +10,11 @@
   </parent>
 
   <artifactId>engine-stress</artifactId>
+  <name>Sluice Stress Tests</name>
   <description>Races, fault sweeps, the soak and the fuzzer.</description>
 
   <properties>
+    <unpublished>true</unpublished>
     <jcstress.version>0.16</jcstress.version>
   </properties>
 
@@ -33,7 +35,6 @@
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
-      <version>4.7.7</version>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
@@ -56,6 +57,24 @@
           </annotationProcessorPaths>
         </configuration>
       </plugin>
+      <!-- Packing DuckDB's native libraries anew would take longer than all the rest, so its jar lies beside ours. -->
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>copy-dependencies</goal>
+            </goals>
+            <configuration>
+              <skip>${shade.skip}</skip>
+              <includeGroupIds>org.duckdb</includeGroupIds>
+              <stripVersion>true</stripVersion>
+              <outputDirectory>${project.build.directory}</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
         <executions>
@@ -66,27 +85,16 @@
             </goals>
             <configuration>
               <outputFile>${project.build.directory}/engine-stress.jar</outputFile>
-              <createDependencyReducedPom>false</createDependencyReducedPom>
-              <filters>
-                <filter>
-                  <artifact>*:*</artifact>
-                  <excludes>
-                    <exclude>**/module-info.class</exclude>
-                    <exclude>META-INF/MANIFEST.MF</exclude>
-                    <exclude>META-INF/DEPENDENCIES</exclude>
-                    <exclude>META-INF/*.SF</exclude>
-                    <exclude>META-INF/*.DSA</exclude>
-                    <exclude>META-INF/*.RSA</exclude>
-                  </excludes>
-                </filter>
-              </filters>
-              <transformers>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.ApacheLicenseResourceTransformer"/>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.ApacheNoticeResourceTransformer"/>
+              <artifactSet>
+                <excludes>
+                  <exclude>org.duckdb:*</exclude>
+                </excludes>
+              </artifactSet>
+              <transformers combine.children="append">
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
                   <mainClass>dev.sluice.stress.Main</mainClass>
                   <manifestEntries>
+                    <Class-Path>duckdb_jdbc.jar</Class-Path>
                     <Add-Opens>java.base/java.nio</Add-Opens>
                     <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
                   </manifestEntries>

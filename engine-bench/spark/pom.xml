@@ -11,7 +11,12 @@
   </parent>
 
   <artifactId>engine-spark-bench</artifactId>
+  <name>Sluice Spark Benchmarks</name>
   <description>TPC-H under Spark, with the plugin and without. Apart from engine-bench, since here Spark's libraries prevail.</description>
+
+  <properties>
+    <unpublished>true</unpublished>
+  </properties>
 
   <dependencies>
     <dependency>
@@ -71,7 +76,7 @@
         <configuration>
           <!-- The part of tpch.args that the tests need. -->
           <argLine>
-            -Xmx1g
+            -Xmx1g ${test.jit}
             --add-opens=java.base/java.lang.invoke=ALL-UNNAMED
             --add-opens=java.base/java.nio=ALL-UNNAMED
             --add-opens=java.base/java.util=ALL-UNNAMED

@@ -11,7 +11,12 @@
   </parent>
 
   <artifactId>engine-flight</artifactId>
+  <name>Sluice Flight</name>
   <description>Carries exchanges between processes over Arrow Flight, with no native code.</description>
+
+  <properties>
+    <module.name>dev.sluice.flight</module.name>
+  </properties>
 
   <dependencies>
     <dependency>
@@ -53,7 +58,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <!-- For Arrow's own client, which one test uses. The workers in engine-bench's tests run with no flag. -->
-          <argLine>-Xmx1g --add-opens=java.base/java.nio=ALL-UNNAMED</argLine>
+          <argLine>-Xmx1g ${test.jit} --add-opens=java.base/java.nio=ALL-UNNAMED</argLine>
         </configuration>
       </plugin>
     </plugins>

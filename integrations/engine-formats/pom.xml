@@ -11,7 +11,12 @@
   </parent>
 
   <artifactId>engine-formats</artifactId>
+  <name>Sluice Formats</name>
   <description>Reads and writes Parquet, Arrow IPC and CSV files, with no Hadoop and no native code.</description>
+
+  <properties>
+    <module.name>dev.sluice.formats</module.name>
+  </properties>
 
   <dependencies>
     <dependency>
@@ -61,7 +66,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <!-- For Arrow IPC. A test in a child JVM shows that Parquet and CSV need no flag. -->
-          <argLine>-Xmx1g --add-opens=java.base/java.nio=ALL-UNNAMED</argLine>
+          <argLine>-Xmx1g ${test.jit} --add-opens=java.base/java.nio=ALL-UNNAMED</argLine>
         </configuration>
       </plugin>
     </plugins>

@@ -11,7 +11,12 @@
   </parent>
 
   <artifactId>engine-spark</artifactId>
+  <name>Sluice for Spark</name>
   <description>A plugin that runs parts of Apache Spark's plans in Sluice.</description>
+
+  <properties>
+    <module.name>dev.sluice.spark</module.name>
+  </properties>
 
   <dependencies>
     <dependency>
@@ -59,7 +64,7 @@
         <configuration>
           <!-- What Spark's own launcher opens, as far as the tests need it. -->
           <argLine>
-            -Xmx1g
+            -Xmx1g ${test.jit}
             --add-opens=java.base/java.io=ALL-UNNAMED
             --add-opens=java.base/java.lang=ALL-UNNAMED
             --add-opens=java.base/java.lang.invoke=ALL-UNNAMED
@@ -87,7 +92,6 @@
             </goals>
             <configuration>
               <outputFile>${project.build.directory}/sluice-spark.jar</outputFile>
-              <createDependencyReducedPom>false</createDependencyReducedPom>
               <!-- Only what Spark lacks, and under names that cannot meet a user's own copy. -->
               <artifactSet>
                 <includes>
@@ -111,15 +115,12 @@
                   <shadedPattern>dev.sluice.spark.shaded.jctools</shadedPattern>
                 </relocation>
               </relocations>
-              <filters>
-                <filter>
-                  <artifact>*:*</artifact>
-                  <excludes>
-                    <exclude>**/module-info.class</exclude>
-                    <exclude>META-INF/MANIFEST.MF</exclude>
-                  </excludes>
-                </filter>
-              </filters>
+              <transformers combine.children="append">
+                <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
+                  <resource>META-INF/THIRD-PARTY.txt</resource>
+                  <file>${project.basedir}/src/main/shade/THIRD-PARTY.txt</file>
+                </transformer>
+              </transformers>
             </configuration>
           </execution>
         </executions>

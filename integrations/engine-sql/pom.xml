@@ -11,7 +11,12 @@
   </parent>
 
   <artifactId>engine-sql</artifactId>
+  <name>Sluice SQL</name>
   <description>SQL through Apache Calcite, and a shell.</description>
+
+  <properties>
+    <module.name>dev.sluice.sql</module.name>
+  </properties>
 
   <dependencies>
     <dependency>
@@ -82,7 +87,6 @@
             </goals>
             <configuration>
               <outputFile>${project.build.directory}/sluice.jar</outputFile>
-              <createDependencyReducedPom>false</createDependencyReducedPom>
               <artifactSet>
                 <!-- Calcite's remote JDBC client, connection pools, lattices and profiler; and annotations. -->
                 <excludes>
@@ -93,25 +97,14 @@
                   <exclude>net.hydromatic:aggdesigner-algorithm</exclude>
                   <exclude>com.yahoo.datasketches:*</exclude>
                   <exclude>org.checkerframework:*</exclude>
+                  <exclude>javax.annotation:*</exclude>
                 </excludes>
               </artifactSet>
-              <filters>
-                <filter>
-                  <artifact>*:*</artifact>
-                  <excludes>
-                    <exclude>**/module-info.class</exclude>
-                    <exclude>META-INF/MANIFEST.MF</exclude>
-                    <exclude>META-INF/DEPENDENCIES</exclude>
-                    <exclude>META-INF/*.SF</exclude>
-                    <exclude>META-INF/*.DSA</exclude>
-                    <exclude>META-INF/*.RSA</exclude>
-                  </excludes>
-                </filter>
-              </filters>
-              <transformers>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.ApacheLicenseResourceTransformer"/>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.ApacheNoticeResourceTransformer"/>
+              <transformers combine.children="append">
+                <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
+                  <resource>META-INF/THIRD-PARTY.txt</resource>
+                  <file>${project.basedir}/src/main/shade/THIRD-PARTY.txt</file>
+                </transformer>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
                   <mainClass>dev.sluice.sql.internal.shell.Main</mainClass>
                   <manifestEntries>
