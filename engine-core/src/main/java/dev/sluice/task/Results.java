@@ -1,6 +1,8 @@
 package dev.sluice.task;
 
 import dev.sluice.batch.Batch;
+import dev.sluice.type.RowType;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -14,11 +16,21 @@ import org.jspecify.annotations.Nullable;
 /**
  * The rows of a task that runs in parallel. A slow reader parks the task's drivers. Thread-safe; implemented by the engine.
  *
- * <p>There is one reader: the blocking calls ({@link #next}, {@link #forEach} and {@link #toRows}, in any mix), a consumer,
+ * <p>There is one reader: the blocking calls ({@link #await}, {@link #next}, {@link #forEach} and {@link #toRows}, in any mix), a consumer,
  * a publisher or an Arrow reader. Asking for a second throws {@code INVALID_STATE}. Each learns of the end only once the
  * task's memory is free, and sees a clean end only if it was given every row.
  */
 public interface Results extends AutoCloseable {
+    /** The columns of every batch, which are known even if there is none. */
+    RowType rowType();
+
+    /**
+     * Waits until {@link #next} has a batch, the end or an error to give, and returns false if {@code timeout} passes first.
+     * It takes nothing and harms nothing, so a reader can attend to its client while a query is quiet. An interrupt cancels
+     * the task.
+     */
+    boolean await(Duration timeout);
+
     /**
      * Waits for the next batch, which the caller closes. Returns null only if the task finished; any other end is thrown.
      * An interrupt cancels the task.

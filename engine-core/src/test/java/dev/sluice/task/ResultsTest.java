@@ -1,5 +1,6 @@
 package dev.sluice.task;
 
+import static dev.sluice.error.ErrorCode.CANCELED;
 import static dev.sluice.error.ErrorCode.INVALID_ARGUMENT;
 import static dev.sluice.error.ErrorCode.INVALID_STATE;
 import static dev.sluice.error.ErrorCode.PROTOCOL_VIOLATION;
@@ -23,7 +24,9 @@ import dev.sluice.operator.TaskContext;
 import dev.sluice.plan.PlanNode;
 import dev.sluice.type.RowType;
 import dev.sluice.type.Type;
+import java.time.Duration;
 import java.time.ZoneId;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -49,6 +52,31 @@ class ResultsTest {
                 }
             }
         });
+    }
+
+    @Test
+    void awaitSaysWhetherNextWouldWaitAndTakesNothing() {
+        Results results = engine.stepped(numbers(1)).start(1);
+        assertThat(results.rowType()).isEqualTo(Nodes.TYPE);
+        assertThat(results.await(Duration.ofMillis(1))).isFalse();
+        assertThat(results.await(ChronoUnit.FOREVER.getDuration().negated())).isFalse();
+
+        engine.runUntilIdle();
+
+        assertThat(results.await(Duration.ZERO)).isTrue();
+        assertThat(results.toRows()).hasSize(1);
+        assertThat(results.await(Duration.ZERO)).isTrue();
+    }
+
+    @Test
+    void awaitEndsWithItsTaskAndLeavesTheErrorToNext() {
+        Task task = engine.stepped(numbers(1));
+        Results results = task.start(1);
+
+        new Thread(task::cancel).start();
+
+        assertThat(results.await(ChronoUnit.FOREVER.getDuration())).isTrue();
+        assertFails(CANCELED, results::next);
     }
 
     @Test

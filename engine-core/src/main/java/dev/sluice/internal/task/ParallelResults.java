@@ -7,6 +7,8 @@ import dev.sluice.batch.Batch;
 import dev.sluice.error.SluiceException;
 import dev.sluice.plan.PlanNode;
 import dev.sluice.task.Results;
+import dev.sluice.type.RowType;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -29,6 +31,17 @@ final class ParallelResults implements Results {
     ParallelResults(ResultReader reader, PlanNode plan) {
         this.reader = reader;
         this.plan = plan;
+    }
+
+    @Override
+    public RowType rowType() {
+        return plan.outputType();
+    }
+
+    @Override
+    public boolean await(Duration timeout) {
+        requireNonNull(timeout, "timeout");
+        return claim(BLOCKING_CALLS).awaitAnswer(timeout);
     }
 
     @Override

@@ -16,6 +16,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +27,8 @@ import org.jspecify.annotations.Nullable;
  * <p>It reports the end, good or bad, only once the task is complete: by then every error is known and the memory is free.
  */
 final class ResultReader {
+    private static final long FOR_EVER = Long.MAX_VALUE;
+
     private final FragmentTask task;
     private final Lifecycle lifecycle;
     private final ResultBuffer buffer;
@@ -49,6 +53,20 @@ final class ResultReader {
     Batch next() {
         task.checkOpen();
         return await();
+    }
+
+    /** Whether a batch or the outcome came in time. This runs no driver. */
+    boolean awaitAnswer(Duration timeout) {
+        long start = System.nanoTime();
+        long nanos = Math.max(0, TimeUnit.NANOSECONDS.convert(timeout));
+        while (!isComplete() && !(lifecycle.isRunning() && buffer.firstBlockNumber() != ResultBuffer.EMPTY)) {
+            long left = nanos - (System.nanoTime() - start);
+            if (left <= 0) {
+                return false;
+            }
+            waitFor(lifecycle.isRunning() ? buffer.whenReadable() : lifecycle.completion(), left);
+        }
+        return true;
     }
 
     void forEach(Consumer<Batch> action) {
@@ -111,7 +129,7 @@ final class ResultReader {
     private @Nullable Batch await() {
         Poll answer = advance();
         while (answer instanceof Poll.Blocked blocked) {
-            waitFor(blocked.future());
+            waitFor(blocked.future(), FOR_EVER);
             answer = advance();
         }
         return answer instanceof Poll.Ready ready ? ready.batch() : null;
@@ -154,14 +172,18 @@ final class ResultReader {
         return new Poll.Done();
     }
 
-    private void waitFor(CompletableFuture<?> future) {
+    private void waitFor(CompletableFuture<?> future, long nanos) {
         try {
-            future.get();
+            if (nanos == FOR_EVER) {
+                future.get();
+            } else {
+                future.get(nanos, TimeUnit.NANOSECONDS);
+            }
         } catch (InterruptedException e) {
             task.cancel();
             Thread.currentThread().interrupt();
             throw new SluiceException(CANCELED, "the reader of " + task + " was interrupted");
-        } catch (ExecutionException | CancellationException spoiled) {
+        } catch (TimeoutException | ExecutionException | CancellationException askAgain) {
             // Only a poller that was handed the same future can fail it, and that is just an early wake-up.
         }
     }
