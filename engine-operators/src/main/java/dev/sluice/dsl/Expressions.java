@@ -1,7 +1,6 @@
 package dev.sluice.dsl;
 
 import dev.sluice.expression.Aggregate;
-import dev.sluice.expression.Case;
 import dev.sluice.expression.Expression;
 import dev.sluice.expression.SortKey;
 import dev.sluice.expression.WindowFrame;
@@ -51,7 +50,7 @@ public final class Expressions {
 
     /** Starts a CASE. */
     public static Case when(Expression condition, @Nullable Object value) {
-        return Case.of(condition, value);
+        return new Case(condition, value);
     }
 
     /** The first of the values that is not null. Those after it are not evaluated. */

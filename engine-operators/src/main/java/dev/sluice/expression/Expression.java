@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sluice.internal.expression.Literals;
 import dev.sluice.internal.expression.Syntax;
-import dev.sluice.internal.expression.SyntaxHolder;
 import dev.sluice.internal.expression.SyntaxText;
 import dev.sluice.type.Type;
 import java.util.ArrayList;
@@ -18,9 +17,15 @@ import org.jspecify.annotations.Nullable;
  * or a Java value, which stands for its {@link #literal(Object) literal}. Names and types are checked by the plan
  * builder call that is given the expression. Immutable.
  */
-public final class Expression extends SyntaxHolder {
+public final class Expression {
+    /** The engine reads it by name, through {@code Trees}. */
+    private final Syntax syntax;
+
+    private final @Nullable String alias;
+
     private Expression(Syntax syntax, @Nullable String alias) {
-        super(syntax, alias);
+        this.syntax = syntax;
+        this.alias = alias;
     }
 
     public static Expression column(String name) {
@@ -56,7 +61,7 @@ public final class Expression extends SyntaxHolder {
     private static List<Syntax> trees(@Nullable Object... arguments) {
         List<Syntax> trees = new ArrayList<>(arguments.length);
         for (Object argument : arguments) {
-            trees.add(Syntax.of(argument instanceof Expression expression ? expression : literal(argument)));
+            trees.add((argument instanceof Expression expression ? expression : literal(argument)).syntax);
         }
         return trees;
     }
@@ -186,28 +191,27 @@ public final class Expression extends SyntaxHolder {
     }
 
     public Expression cast(Type type) {
-        return new Expression(new Syntax.Call("cast", List.of(Syntax.of(this)), requireNonNull(type, "type")), null);
+        return new Expression(new Syntax.Call("cast", List.of(syntax), requireNonNull(type, "type")), null);
     }
 
     /** As {@link #cast}, but null for a value that the cast refuses. */
     public Expression tryCast(Type type) {
-        return new Expression(
-                new Syntax.Call("try_cast", List.of(Syntax.of(this)), requireNonNull(type, "type")), null);
+        return new Expression(new Syntax.Call("try_cast", List.of(syntax), requireNonNull(type, "type")), null);
     }
 
     /** The same value, as a column of the given name. */
     public Expression as(String name) {
-        return new Expression(Syntax.of(this), requireNonNull(name, "name"));
+        return new Expression(syntax, requireNonNull(name, "name"));
     }
 
     /** The name of the column that this makes: its alias, or else the name of the column that it is, or its text. */
     public String name() {
-        return SyntaxText.name(this);
+        return alias == null ? SyntaxText.full(syntax) : alias;
     }
 
     /** The text for labels and logs, with a question mark for each literal. */
     @Override
     public String toString() {
-        return SyntaxText.label(this);
+        return SyntaxText.redacted(syntax) + (alias == null ? "" : " AS " + alias);
     }
 }

@@ -8,6 +8,7 @@ import dev.sluice.expression.Aggregate;
 import dev.sluice.expression.UserAggregate;
 import dev.sluice.internal.expression.Syntax;
 import dev.sluice.internal.text.Names;
+import dev.sluice.internal.tree.Trees;
 import dev.sluice.type.Type;
 import java.util.ArrayList;
 import java.util.List;
@@ -126,7 +127,7 @@ public final class AggregateFunctions {
         if (!aggregate.isDistinct()) {
             return;
         }
-        List<Syntax> arguments = aggregate.arguments().stream().map(Syntax::of).toList();
+        List<Syntax> arguments = aggregate.arguments().stream().map(Trees::of).toList();
         if (arguments.isEmpty()) {
             throw new SluiceException(INVALID_ARGUMENT, "DISTINCT needs an argument, and " + aggregate + " has none");
         }

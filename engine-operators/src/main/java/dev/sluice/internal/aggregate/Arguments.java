@@ -1,13 +1,13 @@
 package dev.sluice.internal.aggregate;
 
 import dev.sluice.expression.Aggregate;
-import dev.sluice.expression.Case;
 import dev.sluice.expression.Expression;
 import dev.sluice.internal.accumulate.AggregateFunctions;
 import dev.sluice.internal.accumulate.BoundFunction;
 import dev.sluice.internal.expression.Syntax;
 import dev.sluice.internal.function.Binder;
 import dev.sluice.internal.project.ProjectNode;
+import dev.sluice.internal.tree.Trees;
 import dev.sluice.plan.PlanNode;
 import dev.sluice.type.Type;
 import java.util.HashMap;
@@ -41,7 +41,7 @@ public final class Arguments {
         for (Aggregate aggregate : aggregates) {
             Expression condition = aggregate.condition();
             if (condition != null) {
-                Binder.bindCondition(Syntax.of(condition), source.outputType());
+                Binder.bindCondition(Trees.of(condition), source.outputType());
             }
             inputsOf(aggregate);
             maskOf(aggregate);
@@ -88,21 +88,21 @@ public final class Arguments {
         if (condition == null) {
             return null;
         }
-        boolean isNull = Syntax.of(condition) instanceof Syntax.Literal literal && literal.value() == null;
+        boolean isNull = Trees.of(condition) instanceof Syntax.Literal literal && literal.value() == null;
         return columnOf(isNull ? Expression.literal(false) : condition, null, aggregate.function() + "_filter");
     }
 
     private String columnOf(Expression value, @Nullable Expression condition, String stem) {
-        Syntax syntax = Syntax.of(value);
+        Syntax syntax = Trees.of(value);
         if (syntax instanceof Syntax.Column column) {
             columns.put(column.name(), Expression.column(column.name()));
             return column.name();
         }
         // Only a call can fail, and so only a call must be kept from the rows that the filter excludes.
         Expression guard = syntax instanceof Syntax.Call ? condition : null;
-        return computedNames.computeIfAbsent(new Computed(syntax, guard == null ? null : Syntax.of(guard)), key -> {
+        return computedNames.computeIfAbsent(new Computed(syntax, guard == null ? null : Trees.of(guard)), key -> {
             String name = names.like(stem);
-            columns.put(name, (guard == null ? value : Case.of(guard, value).end()).as(name));
+            columns.put(name, (guard == null ? value : Expression.call("case", guard, value)).as(name));
             return name;
         });
     }

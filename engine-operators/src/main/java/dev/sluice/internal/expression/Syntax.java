@@ -20,10 +20,6 @@ public sealed interface Syntax {
     /** A part that is used twice counts twice, so that no walk is exponential. */
     int MAX_SIZE = 1_000_000;
 
-    static Syntax of(SyntaxHolder expression) {
-        return expression.syntax;
-    }
-
     default int depth() {
         return 0;
     }

@@ -53,16 +53,6 @@ public final class SyntaxText {
         return shortened(writer.text.toString());
     }
 
-    /** The redacted text, and the alias if there is one. */
-    public static String label(SyntaxHolder expression) {
-        return redacted(expression.syntax) + (expression.alias == null ? "" : " AS " + expression.alias);
-    }
-
-    /** The alias, or else the whole text. */
-    public static String name(SyntaxHolder expression) {
-        return expression.alias == null ? full(expression.syntax) : expression.alias;
-    }
-
     public static String shortened(String text) {
         return text.length() > MAX_REDACTED_LENGTH ? text.substring(0, MAX_REDACTED_LENGTH) + "..." : text;
     }

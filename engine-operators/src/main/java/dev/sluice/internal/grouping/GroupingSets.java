@@ -12,6 +12,7 @@ import dev.sluice.internal.aggregate.Call;
 import dev.sluice.internal.aggregate.FreshNames;
 import dev.sluice.internal.expression.Syntax;
 import dev.sluice.internal.project.ProjectNode;
+import dev.sluice.internal.tree.Trees;
 import dev.sluice.plan.PlanNode;
 import dev.sluice.type.Type;
 import java.util.ArrayList;
@@ -131,7 +132,7 @@ public final class GroupingSets {
 
     private String addGrouping(Aggregate call, CopiedColumns columns, List<ExpandNode.Copy> copies) {
         List<String> asked = call.arguments().stream()
-                .map(argument -> Syntax.of(argument) instanceof Syntax.Column column ? column.name() : null)
+                .map(argument -> Trees.of(argument) instanceof Syntax.Column column ? column.name() : null)
                 .filter(name -> name != null && keys.contains(name))
                 .toList();
         boolean bare =

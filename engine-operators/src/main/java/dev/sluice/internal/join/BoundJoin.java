@@ -9,6 +9,7 @@ import dev.sluice.internal.join.match.JoinKey;
 import dev.sluice.internal.join.match.JoinType;
 import dev.sluice.internal.operator.BuiltInNode;
 import dev.sluice.internal.operator.RuntimeFilter;
+import dev.sluice.internal.tree.Trees;
 import dev.sluice.operator.TaskContext;
 import dev.sluice.plan.PlanNode;
 import dev.sluice.type.RowType;
@@ -46,7 +47,7 @@ public record BoundJoin(
         keys.forEach(key -> parts.add(key.toString()));
         Term residual = null;
         if (spec.residual() != null) {
-            Syntax syntax = Syntax.of(spec.residual());
+            Syntax syntax = Trees.of(spec.residual());
             residual = names.bind(syntax);
             parts.add(SyntaxText.redacted(syntax));
         }

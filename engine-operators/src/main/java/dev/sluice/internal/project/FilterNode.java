@@ -13,6 +13,7 @@ import dev.sluice.internal.operator.BuiltInNode;
 import dev.sluice.internal.operator.RuntimeFilter;
 import dev.sluice.internal.operator.UnaryNode;
 import dev.sluice.internal.scan.ScanNode;
+import dev.sluice.internal.tree.Trees;
 import dev.sluice.plan.Pipeline;
 import dev.sluice.plan.PipelineBuilder;
 import dev.sluice.plan.PlanNode;
@@ -34,7 +35,7 @@ public final class FilterNode extends UnaryNode {
     }
 
     public static PlanNode of(PlanNode source, Expression predicate) {
-        Syntax syntax = Syntax.of(predicate);
+        Syntax syntax = Trees.of(predicate);
         Term condition = Binder.bindCondition(syntax, source.outputType());
         String text = SyntaxText.redacted(syntax);
         if (!(source instanceof FilterNode earlier)) {

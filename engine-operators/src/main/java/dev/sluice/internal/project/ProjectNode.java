@@ -3,12 +3,12 @@ package dev.sluice.internal.project;
 import dev.sluice.expression.Expression;
 import dev.sluice.internal.evaluate.ConstantFolder;
 import dev.sluice.internal.evaluate.Term;
-import dev.sluice.internal.expression.Syntax;
 import dev.sluice.internal.expression.SyntaxText;
 import dev.sluice.internal.function.Binder;
 import dev.sluice.internal.operator.BuiltInNode;
 import dev.sluice.internal.operator.RuntimeFilter;
 import dev.sluice.internal.operator.UnaryNode;
+import dev.sluice.internal.tree.Trees;
 import dev.sluice.plan.Pipeline;
 import dev.sluice.plan.PipelineBuilder;
 import dev.sluice.plan.PlanNode;
@@ -33,7 +33,7 @@ public final class ProjectNode extends UnaryNode {
 
     public static PlanNode of(PlanNode source, List<Expression> columns) {
         List<Term> terms = columns.stream()
-                .map(column -> Binder.bind(Syntax.of(column), source.outputType()))
+                .map(column -> Binder.bind(Trees.of(column), source.outputType()))
                 .toList();
         RowType outputType = RowType.of(
                 columns.stream().map(Expression::name).toList(),

@@ -14,6 +14,7 @@ import dev.sluice.internal.expression.Literals;
 import dev.sluice.internal.expression.Syntax;
 import dev.sluice.internal.function.Binder;
 import dev.sluice.internal.project.ProjectNode;
+import dev.sluice.internal.tree.Trees;
 import dev.sluice.internal.tuning.FastPath;
 import dev.sluice.internal.vector.Vector;
 import dev.sluice.plan.PlanNode;
@@ -105,7 +106,7 @@ final class WindowBinder {
         Expression given =
                 aggregate.arguments().size() > 1 ? aggregate.arguments().get(1) : Expression.literal(0.5);
         Set<String> varying = new HashSet<>();
-        Binder.bind(Syntax.of(given), sourceType).addColumnsTo(varying);
+        Binder.bind(Trees.of(given), sourceType).addColumnsTo(varying);
         if (!varying.isEmpty()) {
             throw new SluiceException(
                     INVALID_ARGUMENT, "over a window, the fraction of " + aggregate + " may read no column");
@@ -133,7 +134,7 @@ final class WindowBinder {
         int distance = direction * (given.size() > 1 ? integer(function, 1) : 1);
         Expression value = given.get(0);
         boolean hasFallback = given.size() > 2
-                && !(Syntax.of(given.get(2)) instanceof Syntax.Literal literal && literal.value() == null);
+                && !(Trees.of(given.get(2)) instanceof Syntax.Literal literal && literal.value() == null);
         Type result = typeOf(hasFallback ? Expression.call("coalesce", value, given.get(2)) : value);
         String column = columnOf(value, result);
         String fallback = hasFallback ? columnOf(given.get(2), result) : null;
@@ -158,12 +159,12 @@ final class WindowBinder {
     }
 
     private Type typeOf(Expression value) {
-        return Binder.bind(Syntax.of(value), sourceType).type();
+        return Binder.bind(Trees.of(value), sourceType).type();
     }
 
     private String columnOf(Expression value, Type wanted) {
         Expression converted = typeOf(value).equals(wanted) ? value : value.cast(wanted);
-        if (Syntax.of(converted) instanceof Syntax.Column column) {
+        if (Trees.of(converted) instanceof Syntax.Column column) {
             return column.name();
         }
         String name = names.like("window_argument");
@@ -181,7 +182,7 @@ final class WindowBinder {
 
     /** A partition has fewer rows than the largest int, so any larger number means the same. */
     private static int integer(WindowFunction function, int argument) {
-        if (Syntax.of(function.arguments().get(argument)) instanceof Syntax.Literal literal
+        if (Trees.of(function.arguments().get(argument)) instanceof Syntax.Literal literal
                 && literal.value() instanceof Number number
                 && Literals.typeOf(number).isInteger()) {
             return (int) Math.max(-Integer.MAX_VALUE, Math.min(Integer.MAX_VALUE, number.longValue()));

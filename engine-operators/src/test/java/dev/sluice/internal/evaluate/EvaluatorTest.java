@@ -5,9 +5,9 @@ import static dev.sluice.dsl.Expressions.lit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.sluice.internal.expression.Syntax;
 import dev.sluice.internal.function.Binder;
 import dev.sluice.internal.memory.Pool;
+import dev.sluice.internal.tree.Trees;
 import dev.sluice.internal.vector.Block;
 import dev.sluice.internal.vector.DictionaryVector;
 import dev.sluice.internal.vector.FixedVector;
@@ -29,7 +29,7 @@ class EvaluatorTest {
 
     @Test
     void anUnusedDictionaryEntryRaisesNothingUntilARowUsesIt() {
-        Term share = Binder.bind(Syntax.of(lit(10).dividedBy(col("x"))), INPUT);
+        Term share = Binder.bind(Trees.of(lit(10).dividedBy(col("x"))), INPUT);
         try (Pool pool = Pool.standalone("test");
                 Evaluator evaluator = new Evaluator(pool, INPUT, List.of(share));
                 FlatVector first = Vectors.of(pool, Type.INTEGER, Arrays.asList(5, 0, null, 2));
@@ -61,7 +61,7 @@ class EvaluatorTest {
 
     @Test
     void aLongDecimalThatFitsStaysEightBytesWide() {
-        Term product = Binder.bind(Syntax.of(col("x").cast(Type.decimal(36, 2)).times(new BigDecimal("1.05"))), INPUT);
+        Term product = Binder.bind(Trees.of(col("x").cast(Type.decimal(36, 2)).times(new BigDecimal("1.05"))), INPUT);
         try (Pool pool = Pool.standalone("test");
                 Evaluator evaluator = new Evaluator(pool, INPUT, List.of(product));
                 Block block = new Block(INPUT, new Vector[] {Vectors.of(pool, Type.INTEGER, List.of(3))}, 1)) {

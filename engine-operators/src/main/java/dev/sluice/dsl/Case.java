@@ -1,21 +1,18 @@
-package dev.sluice.expression;
+package dev.sluice.dsl;
 
+import dev.sluice.expression.Expression;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A CASE that is not yet ended. A row takes the value of the first condition that is true for it, and nothing after
- * that is evaluated for the row. Immutable.
+ * A CASE that {@link Expressions#when} started. A row takes the value of the first condition that is true for it, and
+ * nothing after that is evaluated for the row. Immutable.
  */
 public final class Case {
     private final @Nullable Object[] branches;
 
-    private Case(@Nullable Object... branches) {
+    Case(@Nullable Object... branches) {
         this.branches = branches;
-    }
-
-    public static Case of(Expression condition, @Nullable Object value) {
-        return new Case(condition, value);
     }
 
     public Case when(Expression condition, @Nullable Object value) {
