@@ -1,12 +1,36 @@
 package dev.sluice.operator;
 
-import java.util.Objects;
+import static java.util.Objects.requireNonNull;
+
 import java.util.concurrent.CompletableFuture;
 
-/** A wait: a label for the stats, and a future that completes when it is worth asking again. */
-public record Blocked(BlockingReason reason, CompletableFuture<?> future) {
-    public Blocked {
-        Objects.requireNonNull(reason, "reason");
-        Objects.requireNonNull(future, "future");
+/** What an operator waits for. Immutable. */
+public final class Blocked {
+    private final BlockingReason reason;
+    private final CompletableFuture<?> future;
+
+    private Blocked(BlockingReason reason, CompletableFuture<?> future) {
+        this.reason = requireNonNull(reason, "reason");
+        this.future = requireNonNull(future, "future");
+    }
+
+    /** A wait until {@code future} completes, which any thread may make it do. */
+    public static Blocked of(BlockingReason reason, CompletableFuture<?> future) {
+        return new Blocked(reason, future);
+    }
+
+    /** The label under which stats count the wait. */
+    public BlockingReason reason() {
+        return reason;
+    }
+
+    /** Completes when the operator is worth asking again. */
+    public CompletableFuture<?> future() {
+        return future;
+    }
+
+    @Override
+    public String toString() {
+        return "blocked on " + reason;
     }
 }

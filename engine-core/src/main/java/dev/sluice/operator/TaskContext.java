@@ -23,9 +23,6 @@ public interface TaskContext {
     /** About the most bytes that an operator should put in one batch of more than one row. */
     long batchBytes();
 
-    /** About the most bytes that one queue between pipelines should hold. It is final once the plan is compiled. */
-    long queueBytes();
-
     /** The least of the limits of the task's query, group and engine. Other tasks may be using much of it. */
     long memoryLimit();
 

@@ -8,9 +8,9 @@ import dev.sluice.operator.OperatorFactory;
  */
 public interface Pipeline {
     /** How many drivers will run it. Row order survives only in a pipeline of one. */
-    int drivers();
+    int driverCount();
 
-    /** Whether it runs once for each split group, with {@link #drivers} drivers each time, or once for the task. */
+    /** Whether it runs once for each split group, with {@link #driverCount} drivers each time, or once for the task. */
     boolean isGrouped();
 
     /** Appends an operator, named for stats and errors; returns this pipeline. */

@@ -32,7 +32,7 @@ public interface PipelineBuilder {
     Pipeline compile(PlanNode source);
 
     /** Starts a pipeline with the operator that produces its rows. */
-    Pipeline start(int drivers, String name, OperatorFactory source);
+    Pipeline start(int driverCount, String name, OperatorFactory source);
 
     /**
      * Starts an ungrouped pipeline of one driver, which has no rows and whose input ends when all groups are complete. It

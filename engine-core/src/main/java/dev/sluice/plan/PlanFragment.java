@@ -52,7 +52,7 @@ public final class PlanFragment {
     }
 
     /** How many groups there are; 0 if the fragment is not grouped. */
-    public int groups() {
+    public int groupCount() {
         return groups;
     }
 

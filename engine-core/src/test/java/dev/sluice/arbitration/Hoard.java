@@ -120,7 +120,7 @@ final class Hoard {
         @Override
         public Blocked isBlocked() {
             return steps.peek() instanceof CompletableFuture<?> future && !future.isDone()
-                    ? new Blocked(BlockingReason.OTHER, future)
+                    ? Blocked.of(BlockingReason.OTHER, future)
                     : null;
         }
 

@@ -71,7 +71,7 @@ class ReclaimTest {
 
             @Override
             public Blocked isBlocked() {
-                return new Blocked(OTHER, go);
+                return Blocked.of(OTHER, go);
             }
         }));
         keeper.start(1);

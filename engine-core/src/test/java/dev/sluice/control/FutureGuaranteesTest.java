@@ -98,7 +98,7 @@ class FutureGuaranteesTest {
 
     @Test
     void interruptReachesTheProducerOfARequestThatIsTheTasksOwn() {
-        Task task = engine.stepped(waiting(context -> new Blocked(SOURCE, context.cancelOnEnd(answer))));
+        Task task = engine.stepped(waiting(context -> Blocked.of(SOURCE, context.cancelOnEnd(answer))));
         task.start(1);
         engine.runUntilIdle();
         assertThat(answer).isNotDone();
@@ -160,7 +160,7 @@ class FutureGuaranteesTest {
         Task task = engine.engine().newTask(waiting(context -> {
             waits.incrementAndGet();
             brief.set(context.cancelOnEnd(new CompletableFuture<>()));
-            return new Blocked(SOURCE, CompletableFuture.anyOf(answer, brief.get()));
+            return Blocked.of(SOURCE, CompletableFuture.anyOf(answer, brief.get()));
         }));
         CompletableFuture<?> poll = ((Poll.Blocked) task.poll()).future();
         List<WeakReference<?>> early = List.of(
@@ -225,7 +225,7 @@ class FutureGuaranteesTest {
         Task task = engine.threaded(
                 waiting(context -> {
                     context.blockingExecutor().execute(() -> inBlockingCall.complete(MDC.get("request")));
-                    return new Blocked(SOURCE, answer);
+                    return Blocked.of(SOURCE, answer);
                 }),
                 (operator, method) -> seen.add(method + " " + MDC.get("request")));
         MDC.put("request", "canceller");

@@ -116,7 +116,7 @@ class InterleavingTest {
                         });
                     }
                     inCall = false;
-                    return wakeUp.isDone() ? null : new Blocked(BlockingReason.OTHER, wakeUp);
+                    return wakeUp.isDone() ? null : Blocked.of(BlockingReason.OTHER, wakeUp);
                 }
 
                 @Override
@@ -179,7 +179,7 @@ class InterleavingTest {
 
         @Override
         public Blocked isBlocked() {
-            return wait.isDone() ? null : new Blocked(BlockingReason.OTHER, wait);
+            return wait.isDone() ? null : Blocked.of(BlockingReason.OTHER, wait);
         }
 
         @Override

@@ -76,7 +76,7 @@ class SchedulingGuaranteesTest {
         List<Integer> depths = new ArrayList<>();
         Task task = engine.stepped(waiting(context -> {
             depths.add(new Throwable().getStackTrace().length);
-            return depths.size() < 200 ? new Blocked(OTHER, CompletableFuture.completedFuture(null)) : null;
+            return depths.size() < 200 ? Blocked.of(OTHER, CompletableFuture.completedFuture(null)) : null;
         }));
 
         assertThat(task.start(1).toRows()).hasSize(1);

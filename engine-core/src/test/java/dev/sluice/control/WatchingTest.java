@@ -115,8 +115,8 @@ class WatchingTest {
         Task task = engine.stepped(waiting(context -> {
             context.suspend(System::nanoTime);
             return !release.isDone()
-                    ? new Blocked(BlockingReason.SPLIT, release)
-                    : second.isDone() ? null : new Blocked(BlockingReason.MEMORY, second);
+                    ? Blocked.of(BlockingReason.SPLIT, release)
+                    : second.isDone() ? null : Blocked.of(BlockingReason.MEMORY, second);
         }));
         task.pause().join();
         Results results = task.start(1);

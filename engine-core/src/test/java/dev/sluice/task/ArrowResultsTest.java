@@ -77,9 +77,9 @@ class ArrowResultsTest {
         try (ArrowReader reader =
                 engine.threaded(new Literal(type, batches)).start(1).toArrowReader(allocator)) {
             VectorSchemaRoot root = reader.getVectorSchemaRoot();
-            assertThat(root.getSchema()).isEqualTo(ArrowSchemas.of(type));
+            assertThat(root.getSchema()).isEqualTo(ArrowSchemas.schema(type));
             while (reader.loadNextBatch()) {
-                try (Batch batch = Batch.fromArrow(root, engine.engine().memory())) {
+                try (Batch batch = Batch.fromArrow(engine.engine().memory(), root)) {
                     read.add(batch.toRows());
                 }
             }

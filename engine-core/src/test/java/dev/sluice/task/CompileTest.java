@@ -96,7 +96,7 @@ class CompileTest {
 
             @Override
             public void noMoreInput() {
-                forever = new Blocked(BlockingReason.OTHER, new CompletableFuture<>());
+                forever = Blocked.of(BlockingReason.OTHER, new CompletableFuture<>());
             }
 
             @Override

@@ -84,7 +84,7 @@ class DriverTest {
 
             @Override
             public Blocked isBlocked() {
-                Blocked blocked = asked ? null : new Blocked(BlockingReason.OTHER, racing);
+                Blocked blocked = asked ? null : Blocked.of(BlockingReason.OTHER, racing);
                 asked = true;
                 return blocked;
             }
@@ -123,7 +123,7 @@ class DriverTest {
 
             @Override
             public Blocked isBlocked() {
-                return read.isDone() ? null : new Blocked(BlockingReason.SOURCE, read);
+                return read.isDone() ? null : Blocked.of(BlockingReason.SOURCE, read);
             }
 
             @Override
@@ -144,7 +144,7 @@ class DriverTest {
             public Blocked isBlocked() {
                 return waits.incrementAndGet() > 1_000_000
                         ? null
-                        : new Blocked(BlockingReason.OTHER, CompletableFuture.completedFuture(null));
+                        : Blocked.of(BlockingReason.OTHER, CompletableFuture.completedFuture(null));
             }
         }));
 

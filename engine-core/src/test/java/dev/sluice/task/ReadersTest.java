@@ -107,7 +107,7 @@ class ReadersTest {
         Task task = engine.threaded(source(context -> new Numbers(context, 10) {
             @Override
             public Blocked isBlocked() {
-                return given < 3 || threeRead.isDone() ? null : new Blocked(BlockingReason.SOURCE, threeRead);
+                return given < 3 || threeRead.isDone() ? null : Blocked.of(BlockingReason.SOURCE, threeRead);
             }
 
             @Override

@@ -11,7 +11,7 @@ public final class ArrowSchemas {
     private ArrowSchemas() {}
 
     /** The schema that {@link Batch#toArrow()} gives rows of this type. */
-    public static Schema of(RowType type) {
+    public static Schema schema(RowType type) {
         return ArrowTypes.schema(type);
     }
 

@@ -68,12 +68,12 @@ public final class Batch implements AutoCloseable {
      * Checks the root and shares its values, which are charged to the pool. The caller still owns the root, and may
      * close it or give it new buffers at once. Writing to the shared ones changes what the batch reads.
      */
-    public static Batch fromArrow(VectorSchemaRoot root, MemoryPool pool) {
+    public static Batch fromArrow(MemoryPool pool, VectorSchemaRoot root) {
         return new Batch(ArrowImport.block(Pool.of(pool), root, null), null);
     }
 
     /** The same for a root with dictionary-encoded columns. The dictionaries are copied. */
-    public static Batch fromArrow(VectorSchemaRoot root, DictionaryProvider dictionaries, MemoryPool pool) {
+    public static Batch fromArrow(MemoryPool pool, VectorSchemaRoot root, DictionaryProvider dictionaries) {
         return new Batch(ArrowImport.block(Pool.of(pool), root, dictionaries), null);
     }
 
@@ -205,7 +205,7 @@ public final class Batch implements AutoCloseable {
     }
 
     /**
-     * A root in the schema that {@link ArrowSchemas#of} gives, which the caller closes. It outlives this batch, its task
+     * A root in the schema that {@link ArrowSchemas#schema} gives, which the caller closes. It outlives this batch, its task
      * and its engine. Its values may be shared with this batch and the table that they came from, so only read them.
      */
     public synchronized VectorSchemaRoot toArrow(BufferAllocator allocator) {

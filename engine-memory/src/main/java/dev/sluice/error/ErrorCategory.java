@@ -7,7 +7,7 @@ public enum ErrorCategory {
     /** Memory, disk or threads ran out; a retry may succeed. */
     RESOURCE,
     /** The host ended the task. */
-    CANCELLED,
+    CANCELED,
     /** A table or another task failed to deliver. */
     SOURCE,
     /** The engine or an extension broke its contract. */

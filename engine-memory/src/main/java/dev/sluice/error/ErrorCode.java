@@ -1,6 +1,5 @@
 package dev.sluice.error;
 
-import static dev.sluice.error.ErrorCategory.CANCELLED;
 import static dev.sluice.error.ErrorCategory.INTERNAL;
 import static dev.sluice.error.ErrorCategory.RESOURCE;
 import static dev.sluice.error.ErrorCategory.SOURCE;
@@ -65,13 +64,13 @@ public enum ErrorCode {
     /** The thread pool or an executor refused work. */
     REJECTED(RESOURCE),
     /** The task was cancelled or closed before it finished. */
-    CANCELED(CANCELLED),
+    CANCELED(ErrorCategory.CANCELED),
     /** The host aborted the task; the cause says why. */
-    ABORTED(CANCELLED),
+    ABORTED(ErrorCategory.CANCELED),
     /** The task ran past its deadline. */
-    DEADLINE_EXCEEDED(CANCELLED),
+    DEADLINE_EXCEEDED(ErrorCategory.CANCELED),
     /** Results were left unread for longer than the task's options allow. */
-    READER_TIMEOUT(CANCELLED),
+    READER_TIMEOUT(ErrorCategory.CANCELED),
     /** A table failed; the cause says how. */
     SOURCE_FAILED(SOURCE),
     /** A file is cut short, corrupt or of another format. */

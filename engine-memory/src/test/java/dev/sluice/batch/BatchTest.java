@@ -108,14 +108,14 @@ class BatchTest extends PoolFixture {
     @Test
     void rowsGoToArrowAndBack() {
         VectorSchemaRoot root = keep(sales.toArrow());
-        assertThat(ArrowSchemas.rowType(ArrowSchemas.of(SALES))).isEqualTo(SALES);
-        assertThat(keep(Batch.fromArrow(root, pool)).toRows()).isEqualTo(sales.toRows());
+        assertThat(ArrowSchemas.rowType(ArrowSchemas.schema(SALES))).isEqualTo(SALES);
+        assertThat(keep(Batch.fromArrow(pool, root)).toRows()).isEqualTo(sales.toRows());
     }
 
     @Test
     void rowsWithoutColumnsKeepTheirCount() {
         VectorSchemaRoot root = keep(keep(Batch.of(RowType.EMPTY, 5, List.of())).toArrow());
-        assertThat(keep(Batch.fromArrow(root, pool))).hasToString("(5 rows)");
+        assertThat(keep(Batch.fromArrow(pool, root))).hasToString("(5 rows)");
     }
 
     @Test

@@ -40,6 +40,13 @@ public final class OutputBuffers implements ExchangeTransport, AutoCloseable {
     private final Set<String> claimed = new HashSet<>();
     private boolean closed;
 
+    private OutputBuffers() {}
+
+    /** A set with no names yet, for the caller to close. */
+    public static OutputBuffers create() {
+        return new OutputBuffers();
+    }
+
     public Task newTask(Engine engine, String name, PlanNode plan) {
         return newTask(engine, name, PlanFragment.of(plan), TaskOptions.defaults());
     }
@@ -84,12 +91,12 @@ public final class OutputBuffers implements ExchangeTransport, AutoCloseable {
     private CompletableFuture<Pages> answer(PageRequest request, @Nullable Pool memory) {
         CompletableFuture<Pages> answer = new CompletableFuture<>();
         OutputBuffer buffer = buffer(request.producer());
-        CompletableFuture<Fetched> fetch =
-                buffer.fetch(request.destination(), request.firstPage(), request.maxBytes(), request.urgent(), memory);
+        CompletableFuture<Fetched> fetch = buffer.fetch(
+                request.destination(), request.firstPage(), request.maxBytes(), request.isUrgent(), memory);
         var unused = fetch.whenComplete((fetched, error) -> {
             if (error != null) {
                 answer.completeExceptionally(error);
-            } else if (!answer.complete(new Pages(fetched.pages(), fetched.nextPageBytes(), fetched.last()))) {
+            } else if (!answer.complete(Pages.of(fetched.pages(), fetched.nextPageBytes(), fetched.last()))) {
                 fetched.close();
             }
         });

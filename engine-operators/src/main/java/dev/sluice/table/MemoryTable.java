@@ -87,7 +87,7 @@ public final class MemoryTable implements Table, AutoCloseable {
     }
 
     /** The off-heap bytes that the table's rows take. */
-    public long bytes() {
+    public long usedBytes() {
         return contents.total(Segment::bytes);
     }
 

@@ -29,7 +29,7 @@ import org.junit.jupiter.api.extension.ExtensionContext;
  */
 final class Cluster implements AfterEachCallback {
     final Engine engine = Engine.create();
-    final OutputBuffers buffers = new OutputBuffers();
+    final OutputBuffers buffers = OutputBuffers.create();
     long budget = 4 << 20;
     int batchRows = 10;
     long memoryLimit = 1 << 30;
@@ -68,11 +68,11 @@ final class Cluster implements AfterEachCallback {
     }
 
     RemoteSplit split(String producer, int destination) {
-        return new RemoteSplit(buffers, producer, destination);
+        return RemoteSplit.of(buffers, producer, destination);
     }
 
     CompletableFuture<Pages> fetch(String producer, int destination, long firstPage, long maxBytes) {
-        return buffers.fetch(new PageRequest(producer, destination, firstPage, maxBytes, false));
+        return buffers.fetch(PageRequest.of(producer, destination, firstPage, maxBytes));
     }
 
     void runUntilIdle() {

@@ -126,7 +126,7 @@ class ExchangeFailureTest {
         assertThat(released).containsExactly("p");
 
         Batch late = Batch.ofRows(cluster.engine.memory(), Numbers.TYPE, rows(0, 5));
-        answer.complete(new Pages(List.of(late), 0, true));
+        answer.complete(Pages.of(List.of(late), 0, true));
         assertThat(cluster.usedBytes()).isZero();
         assertThat(released).containsExactly("p");
     }
@@ -209,10 +209,10 @@ class ExchangeFailureTest {
                 List<Batch> copies = new ArrayList<>();
                 for (Batch page : pages.batches()) {
                     try (VectorSchemaRoot root = page.toArrow()) {
-                        copies.add(Batch.fromArrow(root, memory));
+                        copies.add(Batch.fromArrow(memory, root));
                     }
                 }
-                return new Pages(copies, pages.nextPageBytes(), pages.last());
+                return Pages.of(copies, pages.nextPageBytes(), pages.isLast());
             }
         });
     }
@@ -241,6 +241,6 @@ class ExchangeFailureTest {
                 cluster.buffers.release(name, destination);
             }
         };
-        return new RemoteSplit(transport, producer, 0);
+        return RemoteSplit.of(transport, producer, 0);
     }
 }

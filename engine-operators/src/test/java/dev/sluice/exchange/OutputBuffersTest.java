@@ -58,13 +58,15 @@ class OutputBuffersTest {
         produce(numbers(20).partitionedOutput(1));
         long size = cluster.fetch("p", 0, 0, 0).getNow(null).nextPageBytes();
 
-        assertThat(cluster.fetch("p", 0, 0, size - 1).getNow(null)).isEqualTo(new Pages(List.of(), size, false));
+        assertThat(cluster.fetch("p", 0, 0, size - 1).getNow(null))
+                .usingRecursiveComparison()
+                .isEqualTo(Pages.of(List.of(), size, false));
         try (Pages first = cluster.fetch("p", 0, 0, size).getNow(null);
                 Pages second = cluster.fetch("p", 0, 1, size).getNow(null)) {
             assertThat(first.batches()).hasSize(1);
-            assertThat(first.last()).isFalse();
+            assertThat(first.isLast()).isFalse();
             assertThat(second.batches()).hasSize(1);
-            assertThat(second.last()).isTrue();
+            assertThat(second.isLast()).isTrue();
         }
     }
 
@@ -148,7 +150,7 @@ class OutputBuffersTest {
     @Test
     void aCancelledUrgentFetchNoLongerLiftsTheBudget() {
         cluster.budget = 1000;
-        cluster.buffers.fetch(new PageRequest("p", 1, 0, 0, true)).cancel(false);
+        cluster.buffers.fetch(PageRequest.of("p", 1, 0, 0).urgent(true)).cancel(false);
         Task task =
                 produce(numbers(10_000).project(col("n").times(0).as("zero")).partitionedOutput(10_000, "zero"));
 

@@ -25,7 +25,7 @@ import org.junit.jupiter.api.Test;
 /** Fetches from a producer that spills every page as soon as it has made it. */
 class SpilledPagesTest {
     private final Engine engine = Engine.create();
-    private final OutputBuffers buffers = new OutputBuffers();
+    private final OutputBuffers buffers = OutputBuffers.create();
     private final CallerScheduler scheduler = new CallerScheduler();
     private final List<Task> producers = new ArrayList<>();
 
@@ -82,7 +82,7 @@ class SpilledPagesTest {
 
         try (Pages first = buffers.fetch(request(0, 0, Long.MAX_VALUE)).join()) {
             assertThat(first.batches()).hasSizeBetween(1, 200);
-            assertThat(first.last()).isFalse();
+            assertThat(first.isLast()).isFalse();
         }
         assertThat(readAll(0)).isEqualTo(rows(0, 1_000));
     }
@@ -114,7 +114,7 @@ class SpilledPagesTest {
                     buffers.fetch(request(destination, page, Long.MAX_VALUE)).join()) {
                 pages.batches().forEach(batch -> rows.addAll(batch.toRows()));
                 page += pages.batches().size();
-                last = pages.last();
+                last = pages.isLast();
             }
         }
         return rows;
@@ -128,6 +128,6 @@ class SpilledPagesTest {
     }
 
     private static PageRequest request(int destination, long firstPage, long maxBytes) {
-        return new PageRequest("producer", destination, firstPage, maxBytes, false);
+        return PageRequest.of("producer", destination, firstPage, maxBytes);
     }
 }

@@ -179,7 +179,7 @@ class GroupedExecutionTest {
     @Test
     void anOutputToAnotherTaskCarriesEveryGroupAndEndsAfterTheLast() {
         try (Engine threads = Engine.create();
-                OutputBuffers outputs = new OutputBuffers();
+                OutputBuffers outputs = OutputBuffers.create();
                 Task producer = groupedProducer(threads, outputs);
                 Task consumer = consumer(threads, outputs)) {
             Results sent = producer.start(2);
@@ -200,7 +200,7 @@ class GroupedExecutionTest {
     @Test
     void aGroupedProducerThatIsCancelledFailsItsReader() {
         try (Engine threads = Engine.create();
-                OutputBuffers outputs = new OutputBuffers();
+                OutputBuffers outputs = OutputBuffers.create();
                 Task producer = groupedProducer(threads, outputs);
                 Task consumer = consumer(threads, outputs)) {
             producer.start(2);
@@ -432,7 +432,7 @@ class GroupedExecutionTest {
     private Task consumer(Engine threads, OutputBuffers outputs) {
         Task task =
                 threads.newTask(PlanBuilder.exchange(counted.outputType(), "in").build());
-        task.addSplit("in", new RemoteSplit(outputs, "counts", 0));
+        task.addSplit("in", RemoteSplit.of(outputs, "counts", 0));
         task.noMoreSplits("in");
         return task;
     }

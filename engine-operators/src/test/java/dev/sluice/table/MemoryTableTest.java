@@ -59,7 +59,7 @@ class MemoryTableTest {
     void encodingShrinksSmallIntegersAndRepeatedStrings() {
         RowType type = RowType.of("n", BIGINT, "s", VARCHAR);
         try (MemoryTable table = MemoryTable.ofRows(type, rows(8192, i -> row(i % 100, "a long label " + i % 5)))) {
-            assertThat(table.bytes()).isBetween(2L * 8192, 3L * 8192);
+            assertThat(table.usedBytes()).isBetween(2L * 8192, 3L * 8192);
         }
     }
 

@@ -87,7 +87,7 @@ public final class LoadedTables implements AutoCloseable {
     }
 
     public long bytes() {
-        return tables.values().stream().mapToLong(MemoryTable::bytes).sum();
+        return tables.values().stream().mapToLong(MemoryTable::usedBytes).sum();
     }
 
     @Override

@@ -92,7 +92,7 @@ final class WakeUps {
                 blocks++;
                 turn = new CompletableFuture<>();
                 waiting = turn;
-                return new Blocked(BlockingReason.OTHER, turn);
+                return Blocked.of(BlockingReason.OTHER, turn);
             }
 
             @Override

@@ -108,12 +108,12 @@ class FlightClusterTest {
                 .token(TOKEN)
                 .timeout(Duration.ofSeconds(2))
                 .build());
-        PageRequest request = new PageRequest(run, 0, 0, 0, false);
+        PageRequest request = PageRequest.of(run, 0, 0, 0);
         client.fetch(request, engine.memory()).join().close();
 
         proxy.silence();
 
-        assertThat(client.fetch(request, engine.memory()).join().last()).isFalse();
+        assertThat(client.fetch(request, engine.memory()).join().isLast()).isFalse();
     }
 
     @Test
@@ -188,7 +188,7 @@ class FlightClusterTest {
             FlightExchangeClient client = keep(FlightExchangeClient.builder(route.address(), route.id())
                     .token(token)
                     .build());
-            task.addSplit(Stages.TOP, new RemoteSplit(client, run + Stages.TOP, 0));
+            task.addSplit(Stages.TOP, RemoteSplit.of(client, run + Stages.TOP, 0));
         }
         task.noMoreSplits(Stages.TOP);
         return keep(task);

@@ -39,7 +39,7 @@ class TaskGraphTest {
     private static final SortKey[] ORDER = {desc("revenue"), asc("o_orderdate")};
 
     private final Engine engine = Engine.builder().threads(3).build();
-    private final OutputBuffers buffers = new OutputBuffers();
+    private final OutputBuffers buffers = OutputBuffers.create();
     private final List<Task> tasks = new ArrayList<>();
 
     @Test
@@ -88,7 +88,7 @@ class TaskGraphTest {
         for (int worker = 0; worker < WORKERS; worker++) {
             Task join = producer("join" + worker, partial.partitionedOutput(WORKERS, "o_orderdate"));
             for (String input : List.of("customers", "orders", "items")) {
-                join.addSplit(input, new RemoteSplit(buffers, input, worker));
+                join.addSplit(input, RemoteSplit.of(buffers, input, worker));
                 join.noMoreSplits(input);
             }
             feedFromEveryWorker(producer("total" + worker, sorted.partitionedOutput(1)), "join", worker);
@@ -115,7 +115,7 @@ class TaskGraphTest {
 
     private void feedFromEveryWorker(Task task, String stage, int destination) {
         for (int worker = 0; worker < WORKERS; worker++) {
-            task.addSplit(stage, new RemoteSplit(buffers, stage + worker, destination));
+            task.addSplit(stage, RemoteSplit.of(buffers, stage + worker, destination));
         }
         task.noMoreSplits(stage);
     }

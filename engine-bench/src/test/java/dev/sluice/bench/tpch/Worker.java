@@ -24,7 +24,7 @@ import java.util.UUID;
 /** A worker process. It takes orders from its standard input, answers each with a line, and ends when the input does. */
 final class Worker {
     private final Engine engine = Engine.builder().threads(2).build();
-    private final OutputBuffers buffers = new OutputBuffers();
+    private final OutputBuffers buffers = OutputBuffers.create();
     private final List<Task> tasks = new ArrayList<>();
     private final List<FlightExchangeClient> peers = new ArrayList<>();
     private final Scanner orders = new Scanner(System.in, UTF_8);
@@ -79,7 +79,7 @@ final class Worker {
                     engine, run + stage.name(), PlanFragment.of(stage.plan().build()), smallPages);
             tasks.add(task);
             for (String input : stage.inputs()) {
-                peers.forEach(peer -> task.addSplit(input, new RemoteSplit(peer, run + input, index)));
+                peers.forEach(peer -> task.addSplit(input, RemoteSplit.of(peer, run + input, index)));
                 task.noMoreSplits(input);
             }
         }

@@ -17,7 +17,7 @@ public final class AwaitGroups implements Operator {
 
     @Override
     public @Nullable Blocked isBlocked() {
-        return groupsEnded.isDone() ? null : new Blocked(BlockingReason.SPLIT, groupsEnded);
+        return groupsEnded.isDone() ? null : Blocked.of(BlockingReason.SPLIT, groupsEnded);
     }
 
     @Override

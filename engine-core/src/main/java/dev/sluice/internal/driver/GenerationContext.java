@@ -51,11 +51,6 @@ final class GenerationContext implements TaskContext {
     }
 
     @Override
-    public long queueBytes() {
-        return task.queueBytes();
-    }
-
-    @Override
     public long memoryLimit() {
         return task.memoryLimit();
     }

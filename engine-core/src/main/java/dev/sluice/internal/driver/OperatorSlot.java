@@ -163,7 +163,7 @@ final class OperatorSlot implements OperatorContext {
     }
 
     void blockOnMemory(CompletableFuture<?> future) {
-        blocked = new Blocked(BlockingReason.MEMORY, future);
+        blocked = Blocked.of(BlockingReason.MEMORY, future);
     }
 
     /** Keeps what the arbitrator reserves through the calls that lead up to the next {@code getOutput}. */

@@ -3,8 +3,6 @@ package dev.sluice.internal.split;
 import dev.sluice.connector.Split;
 import dev.sluice.internal.wait.Signals;
 import dev.sluice.internal.wait.TaskLock;
-import dev.sluice.operator.Blocked;
-import dev.sluice.operator.BlockingReason;
 import dev.sluice.operator.OperatorContext;
 import dev.sluice.operator.Signal;
 import dev.sluice.plan.SplitQueue;
@@ -40,10 +38,10 @@ final class HostSplits implements SplitQueue, AutoCloseable {
     public synchronized Next take(OperatorContext asker) {
         Split split = splits.poll();
         if (split != null) {
-            return new Ready(split);
+            return NextSplit.ready(split);
         }
         // Once splits may have been discarded, this must not look like the end of the input.
-        return ended && !closed ? new Ended() : new Waiting(new Blocked(BlockingReason.SPLIT, changed.next()));
+        return ended && !closed ? NextSplit.ENDED : NextSplit.after(changed.next());
     }
 
     /** Discards the splits that are queued, and those that come later. */

@@ -5,8 +5,6 @@ import static dev.sluice.error.ErrorCode.SOURCE_FAILED;
 import dev.sluice.connector.Split;
 import dev.sluice.connector.SplitSource;
 import dev.sluice.internal.check.Failures;
-import dev.sluice.operator.Blocked;
-import dev.sluice.operator.BlockingReason;
 import dev.sluice.operator.OperatorContext;
 import dev.sluice.operator.Signal;
 import dev.sluice.operator.TaskContext;
@@ -82,13 +80,13 @@ public final class ListedSplits implements SplitQueue, AutoCloseable {
         }
         Split split = splits.poll();
         if (split != null) {
-            return new Ready(split);
+            return NextSplit.ready(split);
         }
         if (ended) {
-            return new Ended();
+            return NextSplit.ENDED;
         }
         if (request != null || requesting) {
-            return new Waiting(new Blocked(BlockingReason.SPLIT, request != null ? request : requested.next()));
+            return NextSplit.after(request != null ? request : requested.next());
         }
         requesting = true;
         return null;

@@ -35,7 +35,7 @@ public final class SplitFeed {
         this.fragment = fragment;
         this.lock = lock;
         this.stretches = new Stretches(lock);
-        this.groups = fragment.groups() == 0 ? null : new SplitGroups(lock, fragment, inputs());
+        this.groups = fragment.groupCount() == 0 ? null : new SplitGroups(lock, fragment, inputs());
     }
 
     /** Takes over the plan, and closes it after its last generation. */
@@ -80,7 +80,7 @@ public final class SplitFeed {
         try (TaskLock.Held held = lock.acquire()) {
             input.end();
             if (input.isGrouped()) {
-                groups().inputEnded(held, 0, fragment.groups());
+                groups().inputEnded(held, 0, fragment.groupCount());
             } else {
                 stretches.inputEnded(held, input);
             }

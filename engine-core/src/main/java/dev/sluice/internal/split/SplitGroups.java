@@ -40,7 +40,7 @@ final class SplitGroups {
 
     SplitGroups(TaskLock lock, PlanFragment fragment, SplitInputs inputs) {
         this.lock = lock;
-        this.groups = fragment.groups();
+        this.groups = fragment.groupCount();
         this.maxRunning = fragment.concurrentGroups();
         this.inputs = inputs.all().stream().filter(SplitInput::isGrouped).toList();
     }

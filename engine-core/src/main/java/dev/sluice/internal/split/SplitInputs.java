@@ -35,7 +35,7 @@ final class SplitInputs {
             PlanNode node = pending.pop();
             if (seen.add(node)) {
                 node.splitInput().ifPresent(name -> {
-                    int groups = fragment.groupedInputs().contains(name) ? fragment.groups() : 0;
+                    int groups = fragment.groupedInputs().contains(name) ? fragment.groupCount() : 0;
                     inputs.put(name, new SplitInput(name, groups));
                 });
                 pending.addAll(node.sources());

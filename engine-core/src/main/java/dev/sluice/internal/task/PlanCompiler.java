@@ -302,7 +302,7 @@ final class PlanCompiler {
         }
 
         @Override
-        public int drivers() {
+        public int driverCount() {
             return factory.driverCount();
         }
 

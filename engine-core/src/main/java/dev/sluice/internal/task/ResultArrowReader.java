@@ -78,7 +78,7 @@ final class ResultArrowReader extends ArrowReader {
 
     @Override
     protected Schema readSchema() {
-        return ArrowSchemas.of(type);
+        return ArrowSchemas.schema(type);
     }
 
     private synchronized void clearRoot() throws IOException {

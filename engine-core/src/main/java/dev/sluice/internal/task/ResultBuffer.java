@@ -64,7 +64,7 @@ public final class ResultBuffer {
     }
 
     public synchronized @Nullable Blocked awaitRoom() {
-        return bytes < capacity && !squeezed ? null : new Blocked(BlockingReason.CONSUMER, room.next());
+        return bytes < capacity && !squeezed ? null : Blocked.of(BlockingReason.CONSUMER, room.next());
     }
 
     /** Memory is short: producers wait until the reader has taken what is here. Returns what to wait for, if anything. */

@@ -77,6 +77,9 @@ final class TaskEnvironment implements TaskContext {
         if (key == EngineState.class) {
             return key.cast(engineState);
         }
+        if (key == QueueShare.class) {
+            return key.cast(new QueueShare(queueBytes()));
+        }
         return key == SpillSpace.class ? key.cast(spillSpace) : options.attribute(key);
     }
 
@@ -97,8 +100,7 @@ final class TaskEnvironment implements TaskContext {
     }
 
     /** A plan has about one queue for each pipeline, and all together may take an eighth of the limit. */
-    @Override
-    public long queueBytes() {
+    private long queueBytes() {
         return Math.min(MAX_QUEUE_BYTES, memoryLimit / 8 / Math.max(2, pipelines));
     }
 

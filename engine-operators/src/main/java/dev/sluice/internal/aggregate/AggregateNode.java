@@ -146,7 +146,7 @@ public final class AggregateNode extends UnaryNode {
 
     private static Pipeline addOperators(
             PipelineBuilder builder, Pipeline input, String title, StateLayout layout, Thresholds thresholds) {
-        int drivers = input.drivers();
+        int drivers = input.driverCount();
         Shared<MergeBridge> bridge = builder.share(input, node -> new MergeBridge(node.task(), drivers));
         OperatorFactory reducer = context -> new AggregateOperator(context, layout, thresholds, bridge);
         if (drivers == 1) {

@@ -82,7 +82,7 @@ final class MergeBridge implements AutoCloseable {
     }
 
     synchronized @Nullable Blocked awaitTurn() {
-        return turnTaken ? new Blocked(BlockingReason.PEERS, turnEnded.next()) : null;
+        return turnTaken ? Blocked.of(BlockingReason.PEERS, turnEnded.next()) : null;
     }
 
     void endTurn() {

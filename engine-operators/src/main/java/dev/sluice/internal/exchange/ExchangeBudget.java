@@ -1,5 +1,8 @@
 package dev.sluice.internal.exchange;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.sluice.internal.task.QueueShare;
 import dev.sluice.internal.vector.Block;
 import dev.sluice.internal.vector.Footprint;
 import dev.sluice.operator.TaskContext;
@@ -10,7 +13,10 @@ public record ExchangeBudget(long bytes) {
 
     public static ExchangeBudget of(TaskContext task) {
         ExchangeBudget chosen = task.attribute(ExchangeBudget.class);
-        return chosen != null ? chosen : new ExchangeBudget(task.queueBytes());
+        return chosen != null
+                ? chosen
+                : new ExchangeBudget(
+                        requireNonNull(task.attribute(QueueShare.class)).bytes());
     }
 
     /** What a queued block counts for: more than its values, so that tiny blocks and those without columns count too. */

@@ -52,7 +52,7 @@ final class ExchangeQueues implements AutoCloseable {
     }
 
     synchronized @Nullable Blocked awaitRoom() {
-        return queuedBytes <= allowedBytes ? null : new Blocked(BlockingReason.CONSUMER, room.next());
+        return queuedBytes <= allowedBytes ? null : Blocked.of(BlockingReason.CONSUMER, room.next());
     }
 
     /** Memory is short: producers wait until the consumers have taken nearly everything. */
@@ -87,7 +87,7 @@ final class ExchangeQueues implements AutoCloseable {
     synchronized @Nullable Blocked awaitBlock(int consumer) {
         Inbox inbox = inboxes[consumer];
         boolean mustWait = inbox.blocks.isEmpty() && producersLeft > 0;
-        return mustWait ? new Blocked(BlockingReason.PRODUCER, inbox.changed.next()) : null;
+        return mustWait ? Blocked.of(BlockingReason.PRODUCER, inbox.changed.next()) : null;
     }
 
     synchronized boolean isDrained(int consumer) {

@@ -12,7 +12,7 @@ public final class LocalExchange {
 
     /** A pipeline of one driver with all the rows of {@code input}, which is {@code input} itself if it has only one. */
     public static Pipeline gather(PipelineBuilder builder, Pipeline input) {
-        return input.drivers() == 1 ? input : connect(builder, List.of(input), 1, RoundRobinPartitioner::new);
+        return input.driverCount() == 1 ? input : connect(builder, List.of(input), 1, RoundRobinPartitioner::new);
     }
 
     /** Ends all the inputs, whose columns are the same, and deals their batches to as many drivers as the task allows. */
@@ -22,7 +22,7 @@ public final class LocalExchange {
 
     /** Ends {@code input}, and keeps the rows of each of its drivers apart and in order, for one reader. */
     public static Shared<? extends BlockStreams> separate(PipelineBuilder builder, Pipeline input) {
-        int drivers = input.drivers();
+        int drivers = input.driverCount();
         Shared<DriverStreams> streams = builder.share(input, node -> new DriverStreams(node.task(), drivers));
         input.end(
                 "ExchangeSink",
@@ -34,7 +34,7 @@ public final class LocalExchange {
     /** Ends the inputs, each of whose drivers makes a partitioner from its index, and starts the consumers. */
     static Pipeline connect(
             PipelineBuilder builder, List<Pipeline> inputs, int consumers, IntFunction<Partitioner> partitioner) {
-        int producers = inputs.stream().mapToInt(Pipeline::drivers).sum();
+        int producers = inputs.stream().mapToInt(Pipeline::driverCount).sum();
         Shared<ExchangeQueues> queues = builder.share(
                 inputs.get(0),
                 node -> new ExchangeQueues(

@@ -67,7 +67,7 @@ public final class HashJoinNode implements BuiltInNode {
     public Pipeline addTo(PipelineBuilder builder) {
         JoinColumns columns = join.columns(builder.task());
         Pipeline buildSide = builder.compile(join.build());
-        int builders = buildSide.drivers();
+        int builders = buildSide.driverCount();
         BitSet scannedKeys = new BitSet();
         Shared<JoinBridge> bridge =
                 builder.share(buildSide, node -> new JoinBridge(node.task(), columns, builders, scannedKeys));
@@ -113,7 +113,7 @@ public final class HashJoinNode implements BuiltInNode {
                     "a " + join.type() + " join gives build rows once all probing is done, so split groups cannot share"
                             + " its build side. Group both sides, or neither.");
         }
-        int probes = probeSide.drivers();
+        int probes = probeSide.driverCount();
         return builder.share(probeSide, node -> new ProbeGroup(node.task(), columns, probes));
     }
 

@@ -70,6 +70,6 @@ final class JobBoard {
 
     /** The wait of a driver without a job; null if there is one to take, or never will be. */
     synchronized @Nullable Blocked await() {
-        return ended || !waiting.isEmpty() ? null : new Blocked(BlockingReason.PEERS, changed.next());
+        return ended || !waiting.isEmpty() ? null : Blocked.of(BlockingReason.PEERS, changed.next());
     }
 }

@@ -70,7 +70,7 @@ final class JoinBridge implements AutoCloseable {
             return null;
         }
         synchronized (this) {
-            return published ? null : new Blocked(BlockingReason.JOIN_BUILD, ready.next());
+            return published ? null : Blocked.of(BlockingReason.JOIN_BUILD, ready.next());
         }
     }
 

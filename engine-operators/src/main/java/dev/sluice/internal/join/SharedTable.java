@@ -125,7 +125,7 @@ final class SharedTable implements AutoCloseable {
             return null;
         }
         synchronized (this) {
-            return probesInside == 0 ? null : new Blocked(BlockingReason.PEERS, vacated.next());
+            return probesInside == 0 ? null : Blocked.of(BlockingReason.PEERS, vacated.next());
         }
     }
 

@@ -58,7 +58,7 @@ public final class LimitNode extends UnaryNode {
     @Override
     public Pipeline addTo(PipelineBuilder builder) {
         Pipeline input = builder.compile(source);
-        if (input.drivers() > 1) {
+        if (input.driverCount() > 1) {
             input.add("PartialLimit", context -> new Limit(context, 0, rowsRead(offset, count)));
         }
         return LocalExchange.gather(builder, input).add("Limit", context -> new Limit(context, offset, count));

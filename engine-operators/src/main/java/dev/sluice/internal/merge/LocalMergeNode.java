@@ -55,7 +55,7 @@ public final class LocalMergeNode extends UnaryNode implements ReadsInOrder {
     @Override
     public Pipeline addTo(PipelineBuilder builder) {
         Pipeline input = builder.compile(source);
-        if (input.drivers() == 1) {
+        if (input.driverCount() == 1) {
             return input;
         }
         Shared<? extends BlockStreams> streams = LocalExchange.separate(builder, input);

@@ -32,6 +32,6 @@ public final class PeerBarrier {
 
     /** The wait for the peers that are missing; null once all have arrived. */
     public synchronized @Nullable Blocked await(BlockingReason reason) {
-        return missing == 0 ? null : new Blocked(reason, opened.next());
+        return missing == 0 ? null : Blocked.of(reason, opened.next());
     }
 }

@@ -111,7 +111,7 @@ public final class OutputBuffer {
         if (producersWait == null) {
             producersWait = new CompletableFuture<>();
         }
-        return new Blocked(BlockingReason.CONSUMER, producersWait);
+        return Blocked.of(BlockingReason.CONSUMER, producersWait);
     }
 
     /** Needs no lock. */

@@ -79,7 +79,7 @@ public final class PartitionedOutputNode extends UnaryNode {
             input.end("GroupOutput", writer(buffer, true));
             input = builder.startAfterGroups();
         }
-        int producers = input.drivers();
+        int producers = input.driverCount();
         builder.<AutoCloseable>share(input, node -> {
             TaskContext task = node.task();
             long budget = ExchangeBudget.of(task).bytes();

@@ -83,7 +83,7 @@ final class ExchangeClient implements BlockStreams, AutoCloseable {
         if (page == null) {
             return null;
         }
-        return new Blocked(BlockingReason.PRODUCER, split == null ? page : CompletableFuture.anyOf(page, split));
+        return Blocked.of(BlockingReason.PRODUCER, split == null ? page : CompletableFuture.anyOf(page, split));
     }
 
     @Override
@@ -95,10 +95,10 @@ final class ExchangeClient implements BlockStreams, AutoCloseable {
     private synchronized boolean takeSplits(OperatorContext reader) {
         while (moreSplits != null && moreSplits.isDone()) {
             SplitQueue.Next next = reader.shared(splits).take(reader);
-            if (next instanceof SplitQueue.Ready ready) {
-                queue.addSource(remote(ready.split()));
-            } else if (next instanceof SplitQueue.Waiting waiting) {
-                moreSplits = waiting.blocked().future();
+            if (next.split() != null) {
+                queue.addSource(remote(next.split()));
+            } else if (next.blocked() != null) {
+                moreSplits = next.blocked().future();
                 return false;
             } else {
                 moreSplits = null;

@@ -184,7 +184,9 @@ public final class ExchangeQueue {
         source.inbox.bytes += maxBytes;
         RemoteSplit split = source.split;
         return new Fetch(
-                split, new PageRequest(split.producer(), split.destination(), source.received, maxBytes, merging));
+                split,
+                PageRequest.of(split.producer(), split.destination(), source.received, maxBytes)
+                        .urgent(merging));
     }
 
     private long share() {
@@ -208,7 +210,7 @@ public final class ExchangeQueue {
         }
         source.inbox.bytes -= fetch.request().maxBytes();
         source.nextPageBytes = Math.max(0, pages.nextPageBytes());
-        source.ended = pages.last();
+        source.ended = pages.isLast();
         if (source.ended) {
             source.inbox.openSources--;
         } else {

@@ -42,14 +42,12 @@ final class ScanSplits implements AutoCloseable {
             return early;
         }
         SplitQueue.Next next = asker.shared(queue).take(asker);
-        if (next instanceof SplitQueue.Ready ready) {
-            return new Next(opener.apply(ready.split()), null);
+        if (next.split() != null) {
+            return new Next(opener.apply(next.split()), null);
         }
         // A peer may have taken the last split to preload it since the first look.
         early = takePreloaded();
-        return early != null
-                ? early
-                : new Next(null, next instanceof SplitQueue.Waiting waiting ? waiting.blocked() : null);
+        return early != null ? early : new Next(null, next.blocked());
     }
 
     /** Opens one more split, if one is queued and there is room for it. */
@@ -62,8 +60,9 @@ final class ScanSplits implements AutoCloseable {
         }
         SplitReader reader = null;
         try {
-            if (asker.shared(queue).take(asker) instanceof SplitQueue.Ready ready) {
-                reader = opener.apply(ready.split());
+            Split split = asker.shared(queue).take(asker).split();
+            if (split != null) {
+                reader = opener.apply(split);
                 asker.count("preloadedSplits", 1);
                 reader.warmUp();
             }
@@ -98,6 +97,6 @@ final class ScanSplits implements AutoCloseable {
         if (!preloaded.isEmpty()) {
             return new Next(preloaded.remove(), null);
         }
-        return preloading > 0 ? new Next(null, new Blocked(BlockingReason.SPLIT, opened.next())) : null;
+        return preloading > 0 ? new Next(null, Blocked.of(BlockingReason.SPLIT, opened.next())) : null;
     }
 }

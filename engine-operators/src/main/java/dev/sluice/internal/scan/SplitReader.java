@@ -47,7 +47,7 @@ final class SplitReader implements AutoCloseable {
             return wait;
         }
         CompletableFuture<?> ready = this.<@Nullable CompletableFuture<?>>call(source::isBlocked);
-        return ready == null ? null : new Blocked(BlockingReason.SOURCE, ready);
+        return ready == null ? null : Blocked.of(BlockingReason.SOURCE, ready);
     }
 
     /** Where the source allocates: in the pool of the driver that opened it, which may not be the one that reads it. */

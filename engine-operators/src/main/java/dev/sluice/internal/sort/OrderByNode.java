@@ -52,7 +52,7 @@ public final class OrderByNode extends UnaryNode {
     @Override
     public Pipeline addTo(PipelineBuilder builder) {
         Pipeline input = builder.compile(source);
-        int drivers = input.drivers();
+        int drivers = input.driverCount();
         Shared<SharedSort> shared = builder.share(input, node -> new SharedSort(node.task(), order, drivers));
         input.end("Sort", context -> new SortSink(context, order, context.shared(shared)));
         return builder.start(1, "SortedRows", context -> new SortSource(context, order, context.shared(shared)));

@@ -143,7 +143,7 @@ final class SharedSort implements AutoCloseable {
     @Nullable
     Blocked awaitJob() {
         synchronized (jobs) {
-            return jobs.isStarved() ? new Blocked(BlockingReason.PEERS, jobsChanged.next()) : null;
+            return jobs.isStarved() ? Blocked.of(BlockingReason.PEERS, jobsChanged.next()) : null;
         }
     }
 

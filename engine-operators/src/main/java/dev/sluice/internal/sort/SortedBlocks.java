@@ -65,7 +65,7 @@ final class SortedBlocks implements AutoCloseable {
 
     synchronized @Nullable Blocked awaitRoom(int position) {
         boolean admitted = position == nextPosition || queuedBytes <= budget || file != null;
-        return admitted ? null : new Blocked(BlockingReason.CONSUMER, taken.next());
+        return admitted ? null : Blocked.of(BlockingReason.CONSUMER, taken.next());
     }
 
     /** Takes over the block. */
@@ -88,7 +88,7 @@ final class SortedBlocks implements AutoCloseable {
 
     synchronized @Nullable Blocked awaitBlock() {
         boolean ready = isDrained() || inMemory.containsKey(nextPosition) || indexInFile.containsKey(nextPosition);
-        return ready ? null : new Blocked(BlockingReason.PRODUCER, added.next());
+        return ready ? null : Blocked.of(BlockingReason.PRODUCER, added.next());
     }
 
     /** Hands over the next block in order, if it has come. Only the reader calls it. */

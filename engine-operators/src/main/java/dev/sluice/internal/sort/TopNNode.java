@@ -52,7 +52,7 @@ public final class TopNNode extends UnaryNode {
     @Override
     public Pipeline addTo(PipelineBuilder builder) {
         Pipeline input = builder.compile(source);
-        if (input.drivers() > 1) {
+        if (input.driverCount() > 1) {
             input.add("PartialTopN", context -> new TopN(context, order, count));
         }
         return LocalExchange.gather(builder, input).add("TopN", context -> new TopN(context, order, count));

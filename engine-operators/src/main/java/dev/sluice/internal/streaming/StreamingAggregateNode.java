@@ -65,7 +65,7 @@ public final class StreamingAggregateNode extends UnaryNode implements ReadsInOr
         RowType inputType = source.outputType();
         StateLayout layout = new StateLayout(inputType, keys, calls, false);
         Pipeline input = builder.compile(source);
-        return input.drivers() > 1 || keys.isEmpty()
+        return input.driverCount() > 1 || keys.isEmpty()
                 ? AggregateNode.addOperators(builder, input, layout)
                 : input.add(TITLE, context -> new StreamingAggregateOperator(context, inputType, keys, layout));
     }

@@ -81,7 +81,7 @@ public record Numbers(long count, Then then) implements PlanNode {
         @Override
         public Blocked isBlocked() {
             return next >= count && then == Then.STALL
-                    ? new Blocked(BlockingReason.SOURCE, new CompletableFuture<>())
+                    ? Blocked.of(BlockingReason.SOURCE, new CompletableFuture<>())
                     : null;
         }
 

@@ -47,7 +47,7 @@ class RemoteOrderTest {
     }
 
     private static Outcome mergeRemotely(PlanBuilder rows) {
-        OutputBuffers buffers = new OutputBuffers();
+        OutputBuffers buffers = OutputBuffers.create();
         PlanFragment producing = PlanFragment.of(rows.partitionedOutput(1).build());
         PlanBuilder merging = PlanBuilder.mergeExchange(RowType.of("k", Type.BIGINT), "in", asc("k"));
         TaskOptions spilling = TaskOptions.builder()
@@ -57,7 +57,7 @@ class RemoteOrderTest {
                 Task producer = buffers.newTask(engine, "p", producing, spilling);
                 Task consumer = engine.newTask(merging.build())) {
             producer.start(1);
-            consumer.addSplit("in", new RemoteSplit(buffers, "p", 0));
+            consumer.addSplit("in", RemoteSplit.of(buffers, "p", 0));
             consumer.noMoreSplits("in");
             List<Long> keys =
                     consumer.toRows().stream().map(row -> (Long) row.get(0)).toList();

@@ -115,7 +115,7 @@ final class SluiceRun implements Step.Sources {
     private CheckedRun run(Engine engine, PlanNode plan) {
         List<Task> started = new ArrayList<>();
         CheckedRun run;
-        try (OutputBuffers outputs = new OutputBuffers()) {
+        try (OutputBuffers outputs = OutputBuffers.create()) {
             try {
                 for (Feeder feeder : feeders) {
                     Task task = outputs.newTask(
@@ -151,7 +151,7 @@ final class SluiceRun implements Step.Sources {
         for (Feeder feeder : feeders) {
             if (node.splitInput().equals(Optional.of(feeder.name))) {
                 for (int destination = 0; destination < feeder.destinations; destination++) {
-                    task.addSplit(feeder.name, new RemoteSplit(outputs, feeder.name, destination));
+                    task.addSplit(feeder.name, RemoteSplit.of(outputs, feeder.name, destination));
                 }
                 task.noMoreSplits(feeder.name);
             }

@@ -21,7 +21,7 @@ import org.openjdk.jcstress.infra.results.L_Result;
 @Outcome(id = "INVALID_ARGUMENT, page 1, FINISHED", expect = ACCEPTABLE, desc = "The acknowledgement came first.")
 @State
 public class AcknowledgementAgainstFetch {
-    private final OutputBuffers outputs = new OutputBuffers();
+    private final OutputBuffers outputs = OutputBuffers.create();
     private final PolledTask sample = PolledTask.producing(
                     PolledTask.behind(CompletableFuture.completedFuture(null)), outputs, "producer")
             .run();
@@ -49,7 +49,7 @@ public class AcknowledgementAgainstFetch {
 
     /** Names a page by the value of its one row. */
     private CompletableFuture<String> fetch(int page) {
-        return outputs.fetch(new PageRequest("producer", 0, page, Long.MAX_VALUE, false))
+        return outputs.fetch(PageRequest.of("producer", 0, page, Long.MAX_VALUE))
                 .handle((answer, error) -> {
                     if (error != null) {
                         return ((SluiceException) error).code().name();

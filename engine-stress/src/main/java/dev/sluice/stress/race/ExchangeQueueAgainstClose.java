@@ -22,7 +22,7 @@ public class ExchangeQueueAgainstClose {
             new PolledTask(1, PolledTask.behind(), table -> Relation.exchange("input", List.of(), null));
 
     public ExchangeQueueAgainstClose() {
-        sample.task.addSplit("input", new RemoteSplit(transport, "producer", 0));
+        sample.task.addSplit("input", RemoteSplit.of(transport, "producer", 0));
         sample.run();
     }
 

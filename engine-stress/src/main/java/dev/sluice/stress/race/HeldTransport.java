@@ -23,7 +23,7 @@ final class HeldTransport implements ExchangeTransport {
         if (page != null) {
             return new CompletableFuture<>();
         }
-        page = new Pages(List.of(Batch.ofRows(memory, Row.TYPE, Row.cells(Row.sequence(0, 1)))), 0, false);
+        page = Pages.of(List.of(Batch.ofRows(memory, Row.TYPE, Row.cells(Row.sequence(0, 1)))), 0, false);
         return answer;
     }
 

@@ -29,7 +29,7 @@ final class TaskGraph implements AutoCloseable {
 
     private final Dice dice;
     private final Supplier<Subject> newSubject;
-    private final OutputBuffers outputs = new OutputBuffers();
+    private final OutputBuffers outputs = OutputBuffers.create();
     private final List<Producer> producers = new ArrayList<>();
     private int inputs;
 
@@ -98,7 +98,7 @@ final class TaskGraph implements AutoCloseable {
         inputs++;
         String input = "exchange " + inputs;
         from.forEach(producer ->
-                reader.host(task -> task.addSplit(input, new RemoteSplit(outputs, producer.name, destination))));
+                reader.host(task -> task.addSplit(input, RemoteSplit.of(outputs, producer.name, destination))));
         reader.host(task -> task.noMoreSplits(input));
         return Relation.exchange(input, rows, order);
     }

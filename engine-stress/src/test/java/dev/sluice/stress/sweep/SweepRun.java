@@ -54,7 +54,7 @@ final class SweepRun {
         SlicedTable table = new SlicedTable(
                 List.of(Slice.of(Row.sequence(0, 6), BATCH_ROWS), Slice.of(Row.sequence(6, 4), BATCH_ROWS)));
         Relation relation = query.relation.apply(table);
-        try (OutputBuffers outputs = new OutputBuffers()) {
+        try (OutputBuffers outputs = OutputBuffers.create()) {
             if (query.isRemote()) {
                 readRemotely(engine, outputs, relation);
             } else {
@@ -78,8 +78,8 @@ final class SweepRun {
         add(options -> outputs.newTask(engine, "producer", producer, options)).start(DRIVERS);
         Relation received = Relation.exchange("input", sent.rows(), sent.ordered() ? Relation.Order.KEY_FIRST : null);
         Task reader = add(options -> engine.newTask(received.plan().build(), options));
-        reader.addSplit("input", new RemoteSplit(outputs, "producer", 0));
-        reader.addSplit("input", new RemoteSplit(outputs, "producer", 1));
+        reader.addSplit("input", RemoteSplit.of(outputs, "producer", 0));
+        reader.addSplit("input", RemoteSplit.of(outputs, "producer", 1));
         reader.noMoreSplits("input");
         read(reader, received);
     }

@@ -68,7 +68,7 @@ final class Answer {
     }
 
     private synchronized void arrived(@Nullable Pages fetched, @Nullable Throwable error) {
-        pages = fetched != null ? fetched : new Pages(List.of(), 0, false);
+        pages = fetched != null ? fetched : Pages.of(List.of(), 0, false);
         if (ended) {
             pages.close();
         } else if (error == null || error instanceof CancellationException) {
@@ -90,7 +90,7 @@ final class Answer {
 
     private void writeNext(Pages all) {
         if (pagesSent == all.batches().size()) {
-            finish(new Ending(all.nextPageBytes(), all.last()));
+            finish(new Ending(all.nextPageBytes(), all.isLast()));
         } else if (ticket.isFilledBy(bytesSent)) {
             // The next page was among those that fit in this request, so it fits in another of the same size.
             finish(new Ending(ticket.request().maxBytes(), false));

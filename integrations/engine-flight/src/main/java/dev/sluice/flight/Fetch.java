@@ -72,7 +72,7 @@ final class Fetch extends RetriedCall<Flight.Ticket, FlightData> {
     void succeeded() {
         require(ending != null, "it has no ending");
         Ending end = Objects.requireNonNull(ending);
-        Pages fetched = new Pages(pages, end.nextPageBytes(), end.last());
+        Pages fetched = Pages.of(pages, end.nextPageBytes(), end.last());
         onEnd.accept(this);
         if (!answer.complete(fetched)) {
             fetched.close();

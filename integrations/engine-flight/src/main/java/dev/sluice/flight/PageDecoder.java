@@ -49,7 +49,9 @@ final class PageDecoder {
         SchemaWalk walk = new SchemaWalk(message.getDataHeader().size());
         this.schema = new Schema(walk.fields(stored.fieldsLength(), stored::fields, 0));
         this.allocator = allocator;
-        require(schema.equals(ArrowSchemas.of(ArrowSchemas.rowType(schema))), "its schema is not one of the engine's");
+        require(
+                schema.equals(ArrowSchemas.schema(ArrowSchemas.rowType(schema))),
+                "its schema is not one of the engine's");
     }
 
     static void require(boolean condition, String fault) {
@@ -73,7 +75,7 @@ final class PageDecoder {
                 require(vector.getValueCount() == stored.length(), "a column's length is not its page's");
             }
             require(body.isAtEnd(), "a page has more parts than its schema");
-            return Batch.fromArrow(new VectorSchemaRoot(schema, vectors, (int) stored.length()), memory);
+            return Batch.fromArrow(memory, new VectorSchemaRoot(schema, vectors, (int) stored.length()));
         } finally {
             vectors.forEach(FieldVector::close);
         }

@@ -27,7 +27,7 @@ final class PageEncoder {
     static FlightData schema(RowType type) {
         return FlightData.newBuilder()
                 .setDataHeader(ByteString.copyFrom(
-                        MessageSerializer.serializeMetadata(ArrowSchemas.of(type), IpcOption.DEFAULT)))
+                        MessageSerializer.serializeMetadata(ArrowSchemas.schema(type), IpcOption.DEFAULT)))
                 .build();
     }
 

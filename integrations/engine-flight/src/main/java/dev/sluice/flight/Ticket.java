@@ -26,8 +26,8 @@ record Ticket(UUID server, PageRequest request, int waitMillis, int maxPageBytes
             throw new SluiceException(INVALID_ARGUMENT, "the ticket is not one of version " + VERSION);
         }
         Target target = Target.parse(bytes.substring(FIXED_BYTES));
-        PageRequest request = new PageRequest(
-                target.producer(), target.destination(), fixed.getLong(), fixed.getLong(), fixed.get() != 0);
+        PageRequest request = PageRequest.of(target.producer(), target.destination(), fixed.getLong(), fixed.getLong())
+                .urgent(fixed.get() != 0);
         return new Ticket(target.server(), request, fixed.getInt(), fixed.getInt());
     }
 
@@ -49,7 +49,7 @@ record Ticket(UUID server, PageRequest request, int waitMillis, int maxPageBytes
                 .put(VERSION)
                 .putLong(request.firstPage())
                 .putLong(request.maxBytes())
-                .put((byte) (request.urgent() ? 1 : 0))
+                .put((byte) (request.isUrgent() ? 1 : 0))
                 .putInt(waitMillis)
                 .putInt(maxPageBytes);
         return Flight.Ticket.newBuilder()

@@ -162,7 +162,7 @@ class BadInputTest {
                 .build();
         wire.keep(channel::shutdownNow);
         var stub = FlightServiceGrpc.newBlockingStub(channel);
-        ByteString good = new Ticket(real.id(), new PageRequest("p", 0, 0, 0, false), 0, 1024)
+        ByteString good = new Ticket(real.id(), PageRequest.of("p", 0, 0, 0), 0, 1024)
                 .toMessage()
                 .getTicket();
         Consumer<ByteString> get = bytes ->

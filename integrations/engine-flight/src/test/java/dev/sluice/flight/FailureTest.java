@@ -72,7 +72,9 @@ class FailureTest {
         FlightExchangeClient client = wire.client(Wire.to(server).timeout(Duration.ofSeconds(2)));
 
         for (int quarter = 0; quarter < 5; quarter++) {
-            assertThat(wire.fetch(client, 0).join()).isEqualTo(new Pages(List.of(), 0, false));
+            assertThat(wire.fetch(client, 0).join())
+                    .usingRecursiveComparison()
+                    .isEqualTo(Pages.of(List.of(), 0, false));
         }
         producer.start(1);
 

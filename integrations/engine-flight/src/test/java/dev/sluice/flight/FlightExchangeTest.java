@@ -82,7 +82,7 @@ class FlightExchangeTest {
             page = Batch.of(type, 3, List.of(Column.dictionary(memory, names, new int[] {1, 0, 1}, null, 3)));
         }
         Task relay = wire.produce(PlanBuilder.exchange(type, "in").partitionedOutput(1));
-        relay.addSplit("in", new RemoteSplit(new OnePage(page), "source", 0));
+        relay.addSplit("in", RemoteSplit.of(new OnePage(page), "source", 0));
         relay.noMoreSplits("in");
 
         assertThat(wire.consumer(client, type).toRows()).containsExactly(List.of("b"), List.of("a"), List.of("b"));
@@ -101,7 +101,7 @@ class FlightExchangeTest {
         wire.produce(numbers(5000).orderBy(desc("n")).partitionedOutput(3, "n"));
         Task merge = wire.keep(wire.consumers.newTask(
                 PlanBuilder.mergeExchange(NUMBERS, "in", desc("n")).build()));
-        IntStream.range(0, 3).forEach(destination -> merge.addSplit("in", new RemoteSplit(client, "p", destination)));
+        IntStream.range(0, 3).forEach(destination -> merge.addSplit("in", RemoteSplit.of(client, "p", destination)));
         merge.noMoreSplits("in");
 
         assertThat(merge.toRows().stream().map(row -> List.<Object>of(4999 - (Long) row.get(0))))
@@ -133,7 +133,7 @@ class FlightExchangeTest {
                 assertThat(wire.consumers.memory().usedBytes()).isGreaterThanOrEqualTo(800);
             }
         }
-        assertThat(wire.fetch(client, 1).join()).isEqualTo(new Pages(List.of(), 0, true));
+        assertThat(wire.fetch(client, 1).join()).usingRecursiveComparison().isEqualTo(Pages.of(List.of(), 0, true));
         assertThat(failure(wire.fetch(client, 0)).code()).isEqualTo(INVALID_ARGUMENT);
     }
 
@@ -172,8 +172,7 @@ class FlightExchangeTest {
     void waitingFetchesHoldNoThreadAndReleasesCancelThem() throws InterruptedException {
         int threads = ManagementFactory.getThreadMXBean().getThreadCount();
         List<CompletableFuture<Pages>> fetches = IntStream.range(0, 300)
-                .mapToObj(destination ->
-                        client.fetch(new PageRequest("p", destination, 0, 0, false), wire.consumers.memory()))
+                .mapToObj(destination -> client.fetch(PageRequest.of("p", destination, 0, 0), wire.consumers.memory()))
                 .toList();
         await(() -> server.openFetches() == 300);
 
@@ -199,7 +198,7 @@ class FlightExchangeTest {
     @Test
     void arrowsOwnClientReadsAnAnswer() throws Exception {
         wire.produce(PlanBuilder.values(EveryType.TYPE, EveryType.rows(3)).partitionedOutput(1));
-        Ticket ticket = new Ticket(server.id(), new PageRequest("p", 0, 0, 1 << 20, false), 60_000, 1 << 20);
+        Ticket ticket = new Ticket(server.id(), PageRequest.of("p", 0, 0, 1 << 20), 60_000, 1 << 20);
         Location location =
                 Location.forGrpcInsecure("127.0.0.1", server.address().getPort());
         List<List<Object>> rows = new ArrayList<>();
@@ -210,7 +209,7 @@ class FlightExchangeTest {
                         ticket.toMessage().getTicket().toByteArray()))) {
             assertThat(ArrowSchemas.rowType(stream.getSchema())).isEqualTo(EveryType.TYPE);
             while (stream.next()) {
-                try (Batch batch = Batch.fromArrow(stream.getRoot(), wire.consumers.memory())) {
+                try (Batch batch = Batch.fromArrow(wire.consumers.memory(), stream.getRoot())) {
                     rows.addAll(stream.getLatestMetadata() == null ? batch.toRows() : List.of());
                 }
             }
@@ -221,16 +220,15 @@ class FlightExchangeTest {
 
     /** Asks for its size and then for the page, as an exchange does. */
     private static CompletableFuture<Pages> firstPage(ExchangeTransport transport, int destination, MemoryPool memory) {
-        Pages size = transport
-                .fetch(new PageRequest("p", destination, 0, 0, false), memory)
-                .join();
-        return transport.fetch(new PageRequest("p", destination, 0, size.nextPageBytes(), false), memory);
+        Pages size =
+                transport.fetch(PageRequest.of("p", destination, 0, 0), memory).join();
+        return transport.fetch(PageRequest.of("p", destination, 0, size.nextPageBytes()), memory);
     }
 
     private record OnePage(Batch page) implements ExchangeTransport {
         @Override
         public CompletableFuture<Pages> fetch(PageRequest request, MemoryPool memory) {
-            return CompletableFuture.completedFuture(new Pages(List.of(page), 0, true));
+            return CompletableFuture.completedFuture(Pages.of(List.of(page), 0, true));
         }
 
         @Override

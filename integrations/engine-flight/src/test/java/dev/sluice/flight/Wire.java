@@ -33,7 +33,7 @@ final class Wire implements AfterEachCallback {
 
     final Engine producers = Engine.builder().threads(2).build();
     final Engine consumers = Engine.builder().threads(2).build();
-    final OutputBuffers buffers = new OutputBuffers();
+    final OutputBuffers buffers = OutputBuffers.create();
     int batchRows = 100;
 
     private final ArrayDeque<AutoCloseable> opened = new ArrayDeque<>();
@@ -122,13 +122,13 @@ final class Wire implements AfterEachCallback {
 
     Task consumer(ExchangeTransport transport, PlanBuilder plan) {
         Task task = keep(consumers.newTask(plan.build()));
-        task.addSplit("in", new RemoteSplit(transport, "p", 0));
+        task.addSplit("in", RemoteSplit.of(transport, "p", 0));
         task.noMoreSplits("in");
         return task;
     }
 
     CompletableFuture<Pages> fetch(ExchangeTransport transport, long firstPage) {
-        return transport.fetch(new PageRequest("p", 0, firstPage, 1 << 20, false), consumers.memory());
+        return transport.fetch(PageRequest.of("p", 0, firstPage, 1 << 20), consumers.memory());
     }
 
     @Override

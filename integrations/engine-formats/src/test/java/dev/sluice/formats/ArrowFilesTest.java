@@ -90,7 +90,7 @@ class ArrowFilesTest {
             for (ArrowReader reader : List.of(ofFile, ofStream)) {
                 List<Object> rows = new ArrayList<>();
                 while (reader.loadNextBatch()) {
-                    try (Batch batch = Batch.fromArrow(reader.getVectorSchemaRoot(), ENGINE.memory())) {
+                    try (Batch batch = Batch.fromArrow(ENGINE.memory(), reader.getVectorSchemaRoot())) {
                         rows.addAll(batch.toRows());
                     }
                 }
@@ -143,7 +143,7 @@ class ArrowFilesTest {
         for (String name : TYPE.names()) {
             RowType type = TYPE.select(List.of(name));
             List<List<@Nullable Object>> entries = EveryType.rows(type, 23);
-            Field plain = ArrowSchemas.of(type).getFields().get(0);
+            Field plain = ArrowSchemas.schema(type).getFields().get(0);
             FieldType encoded = new FieldType(true, plain.getType(), new DictionaryEncoding(5, false, null));
             ByteArrayOutputStream out = new ByteArrayOutputStream();
             WriteChannel channel = new WriteChannel(Channels.newChannel(out));

@@ -187,7 +187,7 @@ class WriteOperatorTest {
 
     @Test
     void aWriteThatItsConsumersGaveUpBeforeItStartedFailsItsTask() throws IOException {
-        try (OutputBuffers buffers = new OutputBuffers();
+        try (OutputBuffers buffers = OutputBuffers.create();
                 Task task = buffers.newTask(
                         ENGINE,
                         "writer",

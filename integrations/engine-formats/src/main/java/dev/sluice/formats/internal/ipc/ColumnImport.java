@@ -39,7 +39,7 @@ final class ColumnImport implements DictionaryProvider, AutoCloseable {
             return Batch.of(RowType.of("", column.type()), rows, List.of(column));
         }
         return Batch.fromArrow(
-                new VectorSchemaRoot(new Schema(List.of(field.loaded())), List.of(vector), rows), this, memory);
+                memory, new VectorSchemaRoot(new Schema(List.of(field.loaded())), List.of(vector), rows), this);
     }
 
     /** Takes over the entries. */

@@ -50,7 +50,7 @@ final class IpcEncoder implements Encoder {
 
     IpcEncoder(IpcEncoding encoding, RowType type, OutputStream out, MemoryPool memory) {
         this.encoding = encoding;
-        this.schema = ArrowSchemas.of(type);
+        this.schema = ArrowSchemas.schema(type);
         this.out = out;
         this.memory = memory;
     }

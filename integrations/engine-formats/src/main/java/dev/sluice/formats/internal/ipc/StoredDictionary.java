@@ -95,7 +95,7 @@ final class StoredDictionary implements AutoCloseable {
 
     private Batch concatenate(List<Batch> batches) {
         try (ChargedAllocations allocations = new ChargedAllocations(memory);
-                VectorSchemaRoot whole = VectorSchemaRoot.create(ArrowSchemas.of(type), allocations.allocator())) {
+                VectorSchemaRoot whole = VectorSchemaRoot.create(ArrowSchemas.schema(type), allocations.allocator())) {
             whole.getVector(0).setInitialCapacity(1);
             whole.allocateNew();
             for (Batch batch : batches) {
@@ -103,7 +103,7 @@ final class StoredDictionary implements AutoCloseable {
                     VectorSchemaRootAppender.append(false, whole, part);
                 }
             }
-            return Batch.fromArrow(whole, memory);
+            return Batch.fromArrow(memory, whole);
         }
     }
 

@@ -32,6 +32,8 @@ import org.jspecify.annotations.Nullable;
 final class FileSink extends OutputStream implements Commit {
     private static final int MIN_CHUNK_BYTES = 4 << 10;
     private static final int MAX_CHUNK_BYTES = 128 << 10;
+    private static final long MAX_QUEUED_BYTES = 4 << 20;
+    private static final int QUEUES_IN_MEMORY_LIMIT = 32;
 
     private enum Stage {
         ABSENT,
@@ -44,6 +46,7 @@ final class FileSink extends OutputStream implements Commit {
 
     private final StagedFile file;
     private final TaskContext task;
+    private final long maxQueuedBytes;
     private final Object diskLock = new Object();
     private final Object queueLock = new Object();
     private final Signal changed;
@@ -66,6 +69,7 @@ final class FileSink extends OutputStream implements Commit {
     FileSink(StagedFile file, TaskContext task) {
         this.file = file;
         this.task = task;
+        this.maxQueuedBytes = Math.min(MAX_QUEUED_BYTES, task.memoryLimit() / QUEUES_IN_MEMORY_LIMIT);
         this.changed = task.newSignal(queueLock);
     }
 
@@ -82,8 +86,8 @@ final class FileSink extends OutputStream implements Commit {
             if (failure != null) {
                 throw failure;
             }
-            boolean ready = ended ? stage == Stage.WHOLE : stage == Stage.OPEN && queuedBytes <= task.queueBytes();
-            return ready ? null : new Blocked(BlockingReason.CONSUMER, changed.next());
+            boolean ready = ended ? stage == Stage.WHOLE : stage == Stage.OPEN && queuedBytes <= maxQueuedBytes;
+            return ready ? null : Blocked.of(BlockingReason.CONSUMER, changed.next());
         }
     }
 
@@ -153,7 +157,7 @@ final class FileSink extends OutputStream implements Commit {
             submitFilling(false);
         }
         if (filling == null) {
-            int bytes = (int) Math.max(MIN_CHUNK_BYTES, Math.min(MAX_CHUNK_BYTES, task.queueBytes() / 4));
+            int bytes = (int) Math.max(MIN_CHUNK_BYTES, Math.min(MAX_CHUNK_BYTES, maxQueuedBytes / 4));
             MemoryCharge charge = requireNonNull(memory).charge(bytes);
             filling = new Chunk(ByteBuffer.allocate(bytes), charge);
         }
