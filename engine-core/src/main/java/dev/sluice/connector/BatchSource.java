@@ -4,7 +4,7 @@ import dev.sluice.batch.Batch;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** Reads one split. A driver makes every call, from one thread at a time, and no call may wait. */
+/** Reads one split. A driver makes every call, from one thread at a time, and closes it. No call may wait. */
 public interface BatchSource extends AutoCloseable {
     /** A future that completes when {@link #next} is worth calling, or null if it is now. */
     default @Nullable CompletableFuture<?> isBlocked() {

@@ -7,9 +7,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * A condition on one column, which a table can use to skip data. Values are of the Java class that the column's {@link
  * dev.sluice.type.Type.Kind} names, and compare as the engine compares them: NaN is above infinity, and strings go by
- * their UTF-8 bytes. Only {@link IsNull} keeps a null. A table ignores the kinds that it does not know.
+ * their UTF-8 bytes. Only {@link IsNull} keeps a null.
+ *
+ * <p>Immutable; implemented by the engine. A kind never gains a part, but later releases may add kinds, so a table
+ * ignores those that it does not know.
  */
 public interface ColumnFilter {
+    /** The name of the column that it tests. */
     String column();
 
     /** Keeps values between two bounds; a null bound is no bound. */
@@ -33,9 +37,12 @@ public interface ColumnFilter {
     /** Keeps all but nulls. */
     record IsNotNull(String column) implements ColumnFilter {}
 
-    /** Keeps values that may be in a set too large to list, such as the keys of a join's build side. Thread-safe. */
+    /**
+     * Keeps values that may be in a set too large to list, such as the keys of a join's build side. Thread-safe;
+     * implemented by the engine.
+     */
     interface Membership extends ColumnFilter {
-        /** Moves those of the first {@code count} of {@code rows} that pass to the front; returns how many do. */
+        /** As {@link ColumnTest#keep}. */
         int keep(Column values, int[] rows, int count);
     }
 }

@@ -28,5 +28,6 @@ public interface ScanContext {
     /** Where to allocate batches. It stays usable after the source is closed, for I/O that ends late. */
     MemoryPool memory();
 
+    /** The scan's task, which also counts as cancelled once no more of the scan's rows are wanted. */
     TaskContext task();
 }

@@ -1,6 +1,10 @@
 package dev.sluice.connector;
 
-/** A piece of a table that one driver reads, such as a row group of a file. Only its table knows what is in it. */
+/**
+ * A piece of a table that one driver reads, such as a row group of a file. Only its table knows what is in it. It
+ * passes from thread to thread, and belongs to the task until it is {@linkplain TableSnapshot#open opened} or
+ * {@linkplain #discard discarded}.
+ */
 public interface Split {
     /** The one split of a table that does not list any. */
     Split WHOLE_TABLE = new Split() {

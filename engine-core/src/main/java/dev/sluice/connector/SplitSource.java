@@ -4,7 +4,10 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
 
-/** Lists a table's splits, as they are needed. The engine has one request open at a time. */
+/**
+ * Lists a table's splits, as they are needed. The engine calls it from one thread at a time, has one request open at a
+ * time, and closes it. No call may wait.
+ */
 @FunctionalInterface
 public interface SplitSource extends AutoCloseable {
     /** Some more splits; an empty list means that there are no more. */

@@ -2,8 +2,12 @@ package dev.sluice.connector;
 
 import dev.sluice.type.RowType;
 
-/** Rows that plans can scan. Many tasks use one table at once, so it must be thread-safe. */
+/**
+ * Rows that plans can scan. Many tasks use one table at once, so it must be thread-safe. It stays its maker's: the
+ * engine closes snapshots, and never a table.
+ */
 public interface Table {
+    /** The table's columns, which must never change. */
     RowType rowType();
 
     /** The name in plans and errors. */

@@ -10,7 +10,7 @@ public interface TableSnapshot extends AutoCloseable {
         return SplitSource.of(List.of(Split.WHOLE_TABLE));
     }
 
-    /** Starts to read a split. */
+    /** Starts to read a split. The engine closes the source. */
     BatchSource open(Split split, ScanContext scan);
 
     /** Whether sources leave out every row that this filter rejects. If not, the engine applies it again. */

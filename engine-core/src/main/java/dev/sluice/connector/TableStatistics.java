@@ -11,6 +11,7 @@ public interface TableStatistics {
     /** Says nothing. */
     TableStatistics UNKNOWN = new TableStatistics() {};
 
+    /** How many rows the table has. */
     default OptionalLong rowCount() {
         return OptionalLong.empty();
     }
@@ -25,6 +26,7 @@ public interface TableStatistics {
         return Optional.empty();
     }
 
+    /** The greatest value of a column, as for {@link #min}. */
     default Optional<Object> max(String column) {
         return Optional.empty();
     }

@@ -4,8 +4,12 @@ import dev.sluice.memory.MemoryPool;
 import dev.sluice.spill.SpillFile;
 import dev.sluice.type.RowType;
 
-/** One operator's link to its driver and task. For use inside that operator's calls; implemented by the engine. */
+/**
+ * One operator's link to its driver and task. It is for use inside that operator's calls, and not from another thread:
+ * hand that {@link #task} or {@link #memory}, which are thread-safe. Implemented by the engine.
+ */
 public interface OperatorContext {
+    /** The operator's task, which also counts as cancelled once its pipeline is stopped. */
     TaskContext task();
 
     /** The operator's own pool. What it allocates there may outlive it, as output batches do. */
@@ -32,7 +36,9 @@ public interface OperatorContext {
     /** Like {@link #reserve}, for memory that the operator can do without: nobody spills for it and the driver does not wait. */
     boolean tryReserve(long bytes);
 
-    /** An empty file for batches of one type. What is written to it counts in this operator's stats. */
+    /**
+     * An empty file for batches of one type, which the caller closes. What is written counts in this operator's stats.
+     */
     SpillFile newSpillFile(RowType type);
 
     /** Says that this call did work though it gave no output, so that the driver calls again before it waits. */

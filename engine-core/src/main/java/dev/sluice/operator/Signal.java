@@ -8,7 +8,7 @@ import java.util.concurrent.CompletableFuture;
  *
  * <p>A waiter tests its condition and calls {@link #next} while it holds the signal's guard. A writer changes the state
  * under the guard, and calls {@link #fire} after leaving it. No wake-up can then be lost, and no continuation runs under
- * a lock. Both rules are asserted.
+ * a lock. Both rules are asserted. Thread-safe; implemented by the engine.
  */
 public interface Signal {
     /** A future that the next {@link #fire} completes. Waiters share it. */

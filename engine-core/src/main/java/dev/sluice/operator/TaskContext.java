@@ -15,6 +15,7 @@ public interface TaskContext {
     /** What the host attached to the task under this class, if anything. */
     <T> @Nullable T attribute(Class<T> key);
 
+    /** The zone in which the task turns instants into dates and times. */
     ZoneId timeZone();
 
     /** The most rows that an operator should put in one batch. */

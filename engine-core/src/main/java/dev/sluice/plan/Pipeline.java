@@ -3,8 +3,9 @@ package dev.sluice.plan;
 import dev.sluice.operator.OperatorFactory;
 
 /**
- * A chain of operators under construction, which some drivers will each run a copy of. Operators belong to the plan node
- * that is being compiled when they are added. Implemented by the engine.
+ * A chain of operators under construction, which some drivers will each run a copy of. Operators belong to the plan
+ * node that is being compiled when they are added. Valid only inside {@link PlanNode#addTo}, on its thread; implemented
+ * by the engine.
  */
 public interface Pipeline {
     /** How many drivers will run it. Row order survives only in a pipeline of one. */

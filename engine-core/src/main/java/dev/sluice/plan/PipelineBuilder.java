@@ -11,12 +11,14 @@ import dev.sluice.operator.TaskContext;
 import java.util.function.Function;
 
 /**
- * What a plan node compiles itself with; valid only inside {@link PlanNode#addTo}. Implemented by the engine.
+ * What a plan node compiles itself with; valid only inside {@link PlanNode#addTo}, on its thread. Implemented by the
+ * engine.
  *
  * <p>The pipelines that a node ends exist to feed the one that it returns. When the node's operators there are all
  * closed, as after a limit is reached, the engine stops whichever of them still run.
  */
 public interface PipelineBuilder {
+    /** The task that the plan is compiled for. */
     TaskContext task();
 
     /** The most drivers that a pipeline may have. */
@@ -59,10 +61,13 @@ public interface PipelineBuilder {
      */
     void commitOnFinish(Commit commit);
 
-    /** The task's one snapshot of a table. */
+    /** The task's one snapshot of a table. The task closes it. */
     TableSnapshot snapshot(Table table);
 
-    /** A queue of the splits that a table lists. The function is called once, for the first operator that asks. */
+    /**
+     * A queue of the splits that a table lists. The function is called once, for the first operator that asks, and the
+     * queue closes the source that it gives.
+     */
     Shared<SplitQueue> listedSplits(Function<OperatorContext, SplitSource> source);
 
     /** The queue that the host feeds under this node's {@link PlanNode#splitInput}. */

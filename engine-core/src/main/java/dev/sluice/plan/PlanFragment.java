@@ -23,6 +23,7 @@ public final class PlanFragment {
         this.concurrentGroups = concurrentGroups;
     }
 
+    /** A fragment that is not grouped. */
     public static PlanFragment of(PlanNode root) {
         return new PlanFragment(root, Set.of(), 0, 0);
     }
@@ -42,6 +43,7 @@ public final class PlanFragment {
                 Arguments.upTo("concurrentGroups", concurrentGroups, MAX_GROUPS));
     }
 
+    /** The node whose rows are the task's results. */
     public PlanNode root() {
         return root;
     }

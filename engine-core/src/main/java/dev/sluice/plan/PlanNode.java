@@ -9,8 +9,10 @@ import java.util.Optional;
  * engines, may run it at once.
  */
 public interface PlanNode {
+    /** The columns of the rows that this node gives. */
     RowType outputType();
 
+    /** The nodes that feed this one; none for a leaf. */
     List<PlanNode> sources();
 
     /** One line for printed plans and errors, such as {@code Aggregate[by region]}. It holds no data values. */

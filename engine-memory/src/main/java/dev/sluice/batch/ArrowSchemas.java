@@ -6,7 +6,7 @@ import dev.sluice.type.RowType;
 import org.apache.arrow.vector.dictionary.DictionaryProvider;
 import org.apache.arrow.vector.types.pojo.Schema;
 
-/** Converts between row types and Arrow schemas. */
+/** Converts between row types and Arrow schemas. Thread-safe; it allocates no buffer. */
 public final class ArrowSchemas {
     private ArrowSchemas() {}
 

@@ -95,6 +95,7 @@ public final class Batch implements AutoCloseable {
                 index, (key, view) -> view == null || view.isClosed() ? new Column(vector.retain()) : view);
     }
 
+    /** Like {@link #column(int)}. Wherever a column is named, {@code UNKNOWN_COLUMN} says that there is none. */
     public Column column(String name) {
         return column(type.indexOf(name));
     }
@@ -161,6 +162,7 @@ public final class Batch implements AutoCloseable {
         return getDouble(type.indexOf(column), row);
     }
 
+    /** Reads a DECIMAL, or null. */
     public synchronized @Nullable BigDecimal getDecimal(int column, int row) {
         return Cells.getDecimal(vector(column), row);
     }
@@ -169,6 +171,7 @@ public final class Batch implements AutoCloseable {
         return getDecimal(type.indexOf(column), row);
     }
 
+    /** Reads a VARCHAR, or null. */
     public synchronized @Nullable String getString(int column, int row) {
         return Cells.getString(vector(column), row);
     }
@@ -177,6 +180,7 @@ public final class Batch implements AutoCloseable {
         return getString(type.indexOf(column), row);
     }
 
+    /** Reads a DATE, or null. */
     public synchronized @Nullable LocalDate getDate(int column, int row) {
         return Cells.getDate(vector(column), row);
     }
@@ -185,7 +189,7 @@ public final class Batch implements AutoCloseable {
         return getDate(type.indexOf(column), row);
     }
 
-    /** Every row as a list of Java values. */
+    /** Every row as a list of Java values. They are copies, and outlive the batch. */
     public synchronized List<List<@Nullable Object>> toRows() {
         Block rows = open();
         List<List<@Nullable Object>> result = new ArrayList<>(rowCount);
@@ -205,8 +209,9 @@ public final class Batch implements AutoCloseable {
     }
 
     /**
-     * A root in the schema that {@link ArrowSchemas#schema} gives, which the caller closes. It outlives this batch, its task
-     * and its engine. Its values may be shared with this batch and the table that they came from, so only read them.
+     * A root in the schema that {@link ArrowSchemas#schema} gives, which the caller closes. It outlives this batch, its
+     * task and its engine. Its values may be shared with this batch and the table that they came from, so only read
+     * them.
      */
     public synchronized VectorSchemaRoot toArrow(BufferAllocator allocator) {
         return ArrowExport.root(open(), allocator);

@@ -59,6 +59,7 @@ public final class Column implements AutoCloseable {
         return new Column(HeapVectors.doubles(Pool.of(pool), type, values, nulls, count));
     }
 
+    /** A BOOLEAN column. */
     public static Column ofBooleans(MemoryPool pool, boolean[] values, boolean @Nullable [] nulls, int count) {
         return new Column(HeapVectors.booleans(Pool.of(pool), values, nulls, count));
     }
@@ -100,6 +101,7 @@ public final class Column implements AutoCloseable {
         return vector.type();
     }
 
+    /** How many rows it has. */
     public int size() {
         return vector.size();
     }
@@ -133,14 +135,17 @@ public final class Column implements AutoCloseable {
         return Cells.getDouble(open(), row);
     }
 
+    /** Reads a DECIMAL, or null. */
     public synchronized @Nullable BigDecimal getDecimal(int row) {
         return Cells.getDecimal(open(), row);
     }
 
+    /** Reads a VARCHAR, or null. */
     public synchronized @Nullable String getString(int row) {
         return Cells.getString(open(), row);
     }
 
+    /** Reads a DATE, or null. */
     public synchronized @Nullable LocalDate getDate(int row) {
         return Cells.getDate(open(), row);
     }
@@ -186,6 +191,7 @@ public final class Column implements AutoCloseable {
         return new Column(Parts.field(open(), index));
     }
 
+    /** Does nothing if the column was already closed or passed on. Reading it then throws {@code USE_AFTER_CLOSE}. */
     @Override
     public synchronized void close() {
         if (!closed) {

@@ -1,6 +1,6 @@
 package dev.sluice.error;
 
-/** Whose problem an error is, which decides whether to report, retry or page someone. */
+/** Whose problem an error is, which decides whether to report, retry or page someone. Later releases may add more. */
 public enum ErrorCategory {
     /** The plan, its data or the use of the API is at fault; a retry fails again. */
     USER,

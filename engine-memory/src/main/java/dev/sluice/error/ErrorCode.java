@@ -92,6 +92,7 @@ public enum ErrorCode {
         this.category = category;
     }
 
+    /** Whose problem this is. */
     public ErrorCategory category() {
         return category;
     }

@@ -4,7 +4,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The one exception that the engine throws. Its message starts with its code, then says what happened and, where there
- * is one, the way out.
+ * is one, the way out. One instance may reach several threads, so do not change it.
  */
 public final class SluiceException extends RuntimeException {
     private static final long serialVersionUID = 1;
@@ -46,10 +46,12 @@ public final class SluiceException extends RuntimeException {
         return located;
     }
 
+    /** What went wrong, for a program to switch on. */
     public ErrorCode code() {
         return code;
     }
 
+    /** The category of its {@link #code}. */
     public ErrorCategory category() {
         return code.category();
     }

@@ -1,10 +1,12 @@
 package dev.sluice.memory;
 
 /**
- * An account that off-heap memory is charged to. Pools form a tree (engine, query, plan node, operator), and a charge
- * counts against the limit of every ancestor. Thread-safe; implemented by the engine alone.
+ * An account that off-heap memory is charged to. Pools form a tree (engine, resource group, query, task, plan node,
+ * operator), and a charge counts against the limit of every ancestor. The engine opens and closes them. Thread-safe;
+ * implemented by the engine.
  */
 public interface MemoryPool {
+    /** The name in errors. */
     String name();
 
     /** The bytes charged now to this pool and those below it, reservations included. */

@@ -40,6 +40,7 @@ public final class RowType {
         }
     }
 
+    /** Pairs names with types by position; throws {@code DUPLICATE_COLUMN} if a name comes twice. */
     public static RowType of(List<String> names, List<Type> types) {
         return new RowType(names, types);
     }
@@ -77,6 +78,7 @@ public final class RowType {
                 : of(columns, columns.stream().map(this::type).toList());
     }
 
+    /** How many columns there are. */
     public int size() {
         return names.size();
     }
@@ -97,6 +99,7 @@ public final class RowType {
         return types.get(index);
     }
 
+    /** The type of a column; throws {@code UNKNOWN_COLUMN} if there is none of that name. */
     public Type type(String name) {
         return types.get(indexOf(name));
     }

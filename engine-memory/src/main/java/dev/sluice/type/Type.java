@@ -30,7 +30,7 @@ public final class Type {
     public static final Type TIMESTAMP_TZ = new Type(Kind.TIMESTAMP_TZ);
     public static final Type INTERVAL = new Type(Kind.INTERVAL);
 
-    /** A type without its parameters. Each constant names the Java class of its values. */
+    /** A type without its parameters. Each constant names the Java class of its values. Later releases may add more. */
     public enum Kind {
         /** {@link Boolean}. */
         BOOLEAN,
@@ -104,16 +104,19 @@ public final class Type {
         return new Type(Kind.DECIMAL, precision, scale, null, null, 0);
     }
 
+    /** Lists of any length. */
     public static Type list(Type element) {
         return new Type(Kind.LIST, 0, 0, element, null, element.nesting + 1);
     }
 
+    /** Values with named fields. */
     public static Type struct(RowType fields) {
         int deepest =
                 fields.types().stream().mapToInt(type -> type.nesting).max().orElse(0);
         return new Type(Kind.STRUCT, 0, 0, null, fields, deepest + 1);
     }
 
+    /** Maps, which are lists of entries with the fields {@code key} and {@code value}. */
     public static Type map(Type key, Type value) {
         Type entry = struct(RowType.of("key", key, "value", value));
         return new Type(Kind.MAP, 0, 0, entry, null, entry.nesting + 1);
@@ -159,6 +162,7 @@ public final class Type {
         return kind == Kind.REAL || kind == Kind.DOUBLE;
     }
 
+    /** Whether this is an integer, a floating-point number or a decimal. */
     public boolean isNumeric() {
         return isInteger() || isFloatingPoint() || kind == Kind.DECIMAL;
     }

@@ -15,6 +15,7 @@ public final class Case {
         this.branches = branches;
     }
 
+    /** Adds a branch after the others. */
     public Case when(Expression condition, @Nullable Object value) {
         return new Case(followedBy(condition, value));
     }

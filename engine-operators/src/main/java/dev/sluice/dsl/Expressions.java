@@ -11,10 +11,14 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The words that plans are written in, to be imported statically. An {@code Object} is an expression or a value. */
+/**
+ * The words that plans are written in, to be imported statically. An {@code Object} is an expression or a value. All
+ * that they give is immutable, and holds nothing to close.
+ */
 public final class Expressions {
     private Expressions() {}
 
+    /** The column of that name, which is case-sensitive. */
     public static Expression col(String name) {
         return Expression.column(name);
     }
@@ -68,10 +72,12 @@ public final class Expressions {
         return call("substring", text, start, length);
     }
 
+    /** Ascending, with nulls last. */
     public static SortKey asc(String column) {
         return SortKey.ascending(column);
     }
 
+    /** Descending, with nulls first. */
     public static SortKey desc(String column) {
         return SortKey.descending(column);
     }

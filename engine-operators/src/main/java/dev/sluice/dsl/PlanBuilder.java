@@ -54,7 +54,7 @@ public final class PlanBuilder {
         this.size = size;
     }
 
-    /** Reads a table, through the splits that it lists. */
+    /** Reads a table, through the splits that it lists. The table stays the caller's, to close if it needs that. */
     public static PlanBuilder scan(Table table) {
         return from(ScanNode.of(table, null));
     }

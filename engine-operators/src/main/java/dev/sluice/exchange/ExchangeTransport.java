@@ -5,7 +5,8 @@ import java.util.concurrent.CompletableFuture;
 
 /**
  * Carries requests to some {@link OutputBuffers}, and their answers back. Its methods are called from any thread,
- * drivers' included, and must not wait. A reader has one fetch at a time under way for each destination.
+ * drivers' included, and must not wait. A reader has one fetch at a time under way for each destination. The engine
+ * never closes a transport.
  */
 public interface ExchangeTransport {
     /**
@@ -13,6 +14,7 @@ public interface ExchangeTransport {
      * again. Throwing, or failing the future, fails the reader; repeating a request is safe, so a transport may retry.
      *
      * @param memory the reader's pool, for pages that the transport makes with {@code Batch.fromArrow}
+     * @return the pages, which the reader takes over
      */
     CompletableFuture<Pages> fetch(PageRequest request, MemoryPool memory);
 

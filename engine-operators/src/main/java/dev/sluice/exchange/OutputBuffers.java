@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The outputs of some tasks, by name. It is the transport for readers in the same process, which share its pages without
- * a copy, and it is what a server exposes to readers elsewhere. Thread-safe.
+ * a copy, and it is what a server exposes to readers elsewhere. Its maker closes it, after its tasks. Thread-safe.
  *
  * <p>A reader may ask for a name before there is a task of that name. A name, and how its task ended, is remembered until
  * it is {@linkplain #remove removed}.
@@ -47,6 +47,7 @@ public final class OutputBuffers implements ExchangeTransport, AutoCloseable {
         return new OutputBuffers();
     }
 
+    /** Like {@link #newTask(Engine, String, PlanFragment, TaskOptions)}, ungrouped and with the default options. */
     public Task newTask(Engine engine, String name, PlanNode plan) {
         return newTask(engine, name, PlanFragment.of(plan), TaskOptions.defaults());
     }

@@ -68,6 +68,7 @@ public final class Aggregate {
         return new Aggregate(target, distinct, order, condition, Objects.requireNonNull(name, "name"));
     }
 
+    /** The function's name. */
     public String function() {
         return target.function;
     }

@@ -13,7 +13,7 @@ public interface BatchFunction {
     /** A column of the declared type with a value for each row, which the engine closes. It may be an argument. */
     Column apply(Input input);
 
-    /** What one call works on. Valid until that call returns; implemented by the engine. */
+    /** What one call works on. Valid until that call returns, on its thread; implemented by the engine. */
     interface Input {
         /** At least one. */
         int rowCount();

@@ -28,6 +28,7 @@ public final class Expression {
         this.alias = alias;
     }
 
+    /** The column of that name, which is case-sensitive. */
     public static Expression column(String name) {
         return new Expression(new Syntax.Column(requireNonNull(name, "name")), null);
     }
@@ -190,6 +191,7 @@ public final class Expression {
         return call("element_at", this, positionOrKey);
     }
 
+    /** The value as another type. One that has no counterpart there fails the task. */
     public Expression cast(Type type) {
         return new Expression(new Syntax.Call("cast", List.of(syntax), requireNonNull(type, "type")), null);
     }

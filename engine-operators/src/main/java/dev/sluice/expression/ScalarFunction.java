@@ -30,7 +30,7 @@ public final class ScalarFunction {
     private final Definition definition;
     private final boolean deterministic;
 
-    /** A function of three values. */
+    /** A function of three values. Several drivers may call it at once. */
     @FunctionalInterface
     public interface Ternary<A, B, C> {
         @Nullable

@@ -12,10 +12,12 @@ public final class SortKey {
         this.nullsFirst = nullsFirst;
     }
 
+    /** Least first, and nulls last. */
     public static SortKey ascending(String column) {
         return new SortKey(column, false, false);
     }
 
+    /** Greatest first, and nulls before that. */
     public static SortKey descending(String column) {
         return new SortKey(column, true, true);
     }

@@ -17,10 +17,13 @@ public interface UserAggregate<S> {
     /** The name in column names, printed plans and errors. */
     String name();
 
+    /** The types of the values that {@link #add} is given. */
     List<Type> argumentTypes();
 
+    /** The type of {@link #intermediate}. */
     Type intermediateType();
 
+    /** The type of {@link #result}. */
     Type resultType();
 
     /** The state of a group that has no row. */
@@ -36,6 +39,7 @@ public interface UserAggregate<S> {
     /** Folds in the {@link #intermediate} value of another state. */
     void merge(S state, Object intermediate);
 
+    /** The group's answer, once all its rows are folded in. */
     @Nullable
     Object result(S state);
 

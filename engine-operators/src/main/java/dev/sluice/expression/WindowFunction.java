@@ -43,6 +43,7 @@ public final class WindowFunction {
         return new WindowFunction(call.as(name), aggregates, frame);
     }
 
+    /** The function's name. */
     public String function() {
         return call.function();
     }

@@ -21,7 +21,8 @@ import org.apache.arrow.vector.types.pojo.Schema;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A table over an {@link ArrowReader}, which is read on the engine's blocking executor, one batch ahead. Thread-safe.
+ * A table over an {@link ArrowReader}, which is read on the engine's blocking executor, one batch ahead. Its maker
+ * closes it. Thread-safe.
  *
  * <p>A scan closes its reader when it ends, however it ends. After each batch it takes the buffers of the columns that
  * it reads and leaves their vectors cleared, so a reader must load or allocate them anew each time, as Arrow's own do.

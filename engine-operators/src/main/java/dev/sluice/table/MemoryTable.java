@@ -24,7 +24,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A table held off the heap, which any number of engines can scan. Its memory is its own and counts against no engine's
- * limit. Thread-safe: a query sees the rows that the table had when its task started, whatever happens to it afterwards.
+ * limit; its maker closes it. Thread-safe: a query sees the rows that the table had when its task started, whatever
+ * happens to it afterwards.
  */
 public final class MemoryTable implements Table, AutoCloseable {
     private static final String DEFAULT_NAME = "memory";
@@ -91,7 +92,7 @@ public final class MemoryTable implements Table, AutoCloseable {
         return contents.total(Segment::bytes);
     }
 
-    /** Adds a copy of the root's rows, all at once. */
+    /** Adds a copy of the root's rows, all at once. The root stays the caller's. */
     public void append(VectorSchemaRoot rows) {
         try (Builder builder = builder(type);
                 MemoryTable copy = builder.append(rows).build()) {
@@ -141,7 +142,7 @@ public final class MemoryTable implements Table, AutoCloseable {
         }
     }
 
-    /** Collects the rows of one table. Close it if it may not reach {@link #build}. */
+    /** Collects the rows of one table. Close it if it may not reach {@link #build}. Thread-safe. */
     public static final class Builder implements AutoCloseable {
         private final RowType type;
         private final Pool pool = Pool.standalone(DEFAULT_NAME);
@@ -167,11 +168,12 @@ public final class MemoryTable implements Table, AutoCloseable {
             return copy(List.of(Batches.take(batch)));
         }
 
+        /** Copies literal rows, as {@link MemoryTable#ofRows} takes them. */
         public Builder appendRows(List<? extends List<?>> rows) {
             return copy(List.of(Block.ofRows(pool, type, rows)));
         }
 
-        /** Makes the table, and closes this builder. */
+        /** Makes the table, for the caller to close, and closes this builder. */
         public synchronized MemoryTable build() {
             try {
                 return new MemoryTable(type, open().finish());

@@ -150,7 +150,7 @@ public final class FlightExchangeClient implements ExchangeTransport, AutoClosea
         return new SluiceException(USE_AFTER_CLOSE, "the client of " + link.name() + " is closed");
     }
 
-    /** For one thread. */
+    /** The settings of a client. For one thread; it holds nothing to close. */
     public static final class Builder {
         private final InetSocketAddress address;
         private final UUID server;

@@ -63,6 +63,7 @@ public final class FlightExchangeServer implements AutoCloseable {
         server = grpc.build();
     }
 
+    /** Starts the settings for a server of these buffers, which stay the caller's to close after it. */
     public static Builder builder(OutputBuffers buffers) {
         return new Builder(buffers);
     }
@@ -112,7 +113,7 @@ public final class FlightExchangeServer implements AutoCloseable {
         }
     }
 
-    /** For one thread. */
+    /** The settings of a server. For one thread; it holds nothing to close. */
     public static final class Builder {
         private final OutputBuffers buffers;
         private InetSocketAddress address = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
