@@ -9,7 +9,6 @@ import dev.sluice.error.SluiceException;
 import dev.sluice.internal.text.Sizes;
 import dev.sluice.memory.MemoryCharge;
 import dev.sluice.memory.MemoryPool;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicLong;
@@ -33,8 +32,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Pool implements MemoryPool, AutoCloseable {
     private static final long MAX_ALLOCATION = 1L << 60;
-    private static final long MAX_KEPT_PAGE = 64 << 10;
-    private static final int MAX_KEPT_PAGES = 8;
 
     private static final AtomicLongFieldUpdater<Pool> USED = AtomicLongFieldUpdater.newUpdater(Pool.class, "used");
     private static final AtomicLongFieldUpdater<Pool> PEAK = AtomicLongFieldUpdater.newUpdater(Pool.class, "peak");
@@ -46,6 +43,7 @@ public final class Pool implements MemoryPool, AutoCloseable {
     private final PageSource pages;
     private final long limit;
     private final Kind kind;
+    private final @Nullable KeptPages kept;
     private final Siblings children = new Siblings();
     private final Siblings.Entry place = new Siblings.Entry(this);
     private volatile long used;
@@ -55,7 +53,6 @@ public final class Pool implements MemoryPool, AutoCloseable {
     private volatile boolean closed;
 
     // Guarded by this.
-    private List<Page> kept = List.of();
     private long reserved;
 
     private enum Kind {
@@ -70,6 +67,7 @@ public final class Pool implements MemoryPool, AutoCloseable {
         this.pages = pages;
         this.limit = limit;
         this.kind = kind;
+        this.kept = kind == Kind.OPERATOR ? new KeptPages(this) : null;
         this.allocationHook = parent == null ? null : parent.allocationHook;
     }
 
@@ -113,7 +111,7 @@ public final class Pool implements MemoryPool, AutoCloseable {
         return attach(new Pool(childName, this, pages, childLimit, Kind.QUERY));
     }
 
-    /** A child that keeps a few freed pages, so that a steady stream of batches touches no shared counter. */
+    /** A child that has {@link KeptPages}. */
     public Pool operatorChild(Object childName) {
         return attach(new Pool(childName, this, pages, Long.MAX_VALUE, Kind.OPERATOR));
     }
@@ -150,7 +148,7 @@ public final class Pool implements MemoryPool, AutoCloseable {
             hook.run();
         }
         long size = pages.pageSize(bytes);
-        Page page = takeKept(size);
+        Page page = kept == null ? null : kept.take(size);
         return new Buffer(this, page != null ? page : takeNew(size), false);
     }
 
@@ -288,7 +286,9 @@ public final class Pool implements MemoryPool, AutoCloseable {
     /** Frees the pages that are kept for the next batch, here and below. */
     public void dropKeptPagesInTree() {
         if (used > 0) {
-            dropKeptPages();
+            if (kept != null) {
+                kept.drop();
+            }
             children().forEach(Pool::dropKeptPagesInTree);
         }
     }
@@ -299,7 +299,9 @@ public final class Pool implements MemoryPool, AutoCloseable {
         closed = true;
         children().forEach(Pool::close);
         releaseReservation();
-        dropKeptPages();
+        if (kept != null) {
+            kept.close();
+        }
         if (parent == null) {
             pages.close();
         }
@@ -316,15 +318,17 @@ public final class Pool implements MemoryPool, AutoCloseable {
     }
 
     void takeBack(Page page) {
-        long size = page.size;
-        if (kind != Kind.OPERATOR || size > MAX_KEPT_PAGE) {
+        if (kept == null) {
             release(page);
-            return;
+        } else {
+            kept.offer(page);
         }
-        Page dropped = keep(page);
-        if (dropped != null) {
-            release(dropped);
-        }
+    }
+
+    void release(Page page) {
+        long size = page.size;
+        page.close();
+        uncharge(size);
     }
 
     void uncharge(long bytes) {
@@ -336,30 +340,6 @@ public final class Pool implements MemoryPool, AutoCloseable {
             throw new SluiceException(USE_AFTER_CLOSE, name + " is closed");
         }
         return parent;
-    }
-
-    private synchronized @Nullable Page takeKept(long size) {
-        for (int i = kept.size() - 1; i >= 0; i--) {
-            if (kept.get(i).size == size) {
-                return kept.remove(i);
-            }
-        }
-        return null;
-    }
-
-    /** Returns the page that has to go instead, if any. */
-    private synchronized @Nullable Page keep(Page page) {
-        if (closed) {
-            return page;
-        }
-        kept = kept instanceof ArrayList ? kept : new ArrayList<>();
-        kept.add(page);
-        return kept.size() > MAX_KEPT_PAGES ? kept.remove(0) : null;
-    }
-
-    private synchronized void dropKeptPages() {
-        kept.forEach(this::release);
-        kept = List.of();
     }
 
     private void addReservation(long bytes) {
@@ -379,12 +359,6 @@ public final class Pool implements MemoryPool, AutoCloseable {
             uncharge(size);
             throw new SluiceException(MEMORY_LIMIT, "the allocator refused " + Sizes.format(size) + " for " + name, e);
         }
-    }
-
-    private void release(Page page) {
-        long size = page.size;
-        page.close();
-        uncharge(size);
     }
 
     private void pay(long bytes) {
