@@ -1,9 +1,6 @@
 package dev.sluice.internal.window;
 
 import dev.sluice.internal.sort.DriverSort;
-import dev.sluice.internal.vector.FixedVector;
-import dev.sluice.internal.vector.FlatVector;
-import org.jspecify.annotations.Nullable;
 
 /** Finds the <i>k</i>th smallest value of a frame, leaving out nulls and rows that a mask excludes. One thread. */
 interface OrderStatistics extends AutoCloseable {
@@ -25,15 +22,4 @@ interface OrderStatistics extends AutoCloseable {
 
     @Override
     void close();
-
-    /** Lists the positions of a page that have a value and pass the same page of the mask; returns how many do. */
-    static int listPresent(FlatVector values, @Nullable FixedVector mask, int[] positions) {
-        int count = 0;
-        for (int i = 0; i < values.size(); i++) {
-            if (!values.isNull(i) && (mask == null || (!mask.isNull(i) && mask.longAt(i) != 0))) {
-                positions[count++] = i;
-            }
-        }
-        return count;
-    }
 }

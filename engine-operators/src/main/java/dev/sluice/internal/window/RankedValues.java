@@ -1,18 +1,10 @@
 package dev.sluice.internal.window;
 
-import dev.sluice.expression.SortKey;
 import dev.sluice.internal.memory.Buffer;
 import dev.sluice.internal.memory.Memory;
 import dev.sluice.internal.sort.DriverSort;
-import dev.sluice.internal.sort.SortOrder;
 import dev.sluice.internal.vector.Block;
 import dev.sluice.internal.vector.FixedVector;
-import dev.sluice.internal.vector.FlatVector;
-import dev.sluice.internal.vector.Selection;
-import dev.sluice.internal.vector.Vector;
-import dev.sluice.type.RowType;
-import dev.sluice.type.Type;
-import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -22,10 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class RankedValues implements OrderStatistics {
     private final Segment segment;
-    private final PagedColumn column;
-    private final @Nullable PagedColumn mask;
-    private final RowType sortedType;
-    private final DriverSort sort;
+    private final ValueFeed feed;
 
     /** Three arrays: for each row and the end, how many values come before; the row of each rank; and the matrix. */
     private @Nullable Buffer memory;
@@ -34,19 +23,12 @@ final class RankedValues implements OrderStatistics {
     private long rowOfRank;
     private long ranks;
     private boolean isPinned;
-    private int rowsRead;
     private int valuesRanked;
     private @Nullable WaveletMatrix matrix;
 
-    /** Values on their way into the sort, which may have to wait for memory. */
-    private @Nullable Block unsorted;
-
     RankedValues(Segment segment, String column, @Nullable String mask) {
         this.segment = segment;
-        this.column = segment.column(column);
-        this.mask = mask == null ? null : segment.column(mask);
-        this.sortedType = RowType.of("value", this.column.type(), "row", Type.INTEGER);
-        this.sort = new DriverSort(segment.context(), new SortOrder(sortedType, List.of(SortKey.ascending("value"))));
+        this.feed = new ValueFeed(segment, column, mask, ValueFeed.VALUE);
     }
 
     @Override
@@ -56,21 +38,16 @@ final class RankedValues implements OrderStatistics {
 
     @Override
     public void build() {
-        if (unsorted != null) {
-            if (sort.tryAppend(unsorted)) {
-                unsorted.close();
-                unsorted = null;
-            }
-        } else if (memory == null) {
+        if (memory == null) {
             allocate();
         } else if (!isPinned) {
-            isPinned = column.pin();
-        } else if (rowsRead < segment.rowCount()) {
-            readPage();
+            isPinned = feed.column().pin();
+        } else if (!feed.isDone()) {
+            feed.step(this::rowsOf);
         } else if (matrix == null) {
             matrix = new WaveletMatrix(ranks, count(0, segment.rowCount()));
-            sort.begin(Long.MAX_VALUE);
-        } else if (sort.isSorting()) {
+            sort().begin(Long.MAX_VALUE);
+        } else if (sort().isSorting()) {
             rankNext();
         } else {
             matrix.build();
@@ -79,7 +56,7 @@ final class RankedValues implements OrderStatistics {
 
     @Override
     public DriverSort sort() {
-        return sort;
+        return feed.sort();
     }
 
     @Override
@@ -96,15 +73,12 @@ final class RankedValues implements OrderStatistics {
 
     @Override
     public PagedColumn values() {
-        return column;
+        return feed.column();
     }
 
     @Override
     public void close() {
-        if (unsorted != null) {
-            unsorted.close();
-        }
-        sort.close();
+        feed.close();
         if (memory != null) {
             memory.close();
         }
@@ -122,38 +96,23 @@ final class RankedValues implements OrderStatistics {
         }
     }
 
-    private void readPage() {
-        int first = rowsRead;
-        FlatVector values = column.pageOf(first).values();
-        FixedVector flags =
-                mask == null ? null : (FixedVector) mask.pageOf(first).values();
-        int[] positions = new int[values.size()];
-        int count = OrderStatistics.listPresent(values, flags, positions);
+    /** Tags values with their rows, and counts those before each row. */
+    private long[] rowsOf(int first, int pageRows, int[] positions, int count) {
         long[] rows = new long[count];
         int earlier = Memory.intAt(valuesBefore, first);
-        for (int i = 0, listed = 0; i < positions.length; i++) {
+        for (int i = 0, listed = 0; i < pageRows; i++) {
             if (listed < count && positions[listed] == i) {
                 rows[listed++] = (long) first + i;
             }
             Memory.setIntAt(valuesBefore, first + i + 1, earlier + listed);
         }
-        unsorted = count == 0 ? null : blockOf(values, positions, rows, count);
-        rowsRead += positions.length;
-    }
-
-    private Block blockOf(Vector values, int[] positions, long[] rows, int count) {
-        return Block.make(
-                sortedType,
-                count,
-                channel -> channel == 0
-                        ? new Selection(positions, count).applyTo(values)
-                        : FixedVector.ofLongs(segment.pool(), Type.INTEGER, rows, null, count));
+        return rows;
     }
 
     private void rankNext() {
-        try (Block sorted = sort.step()) {
+        try (Block sorted = sort().step()) {
             for (int i = 0; sorted != null && i < sorted.rowCount(); i++) {
-                int row = (int) ((FixedVector) sorted.column(1)).longAt(i);
+                int row = (int) ((FixedVector) sorted.column(ValueFeed.TAG_CHANNEL)).longAt(i);
                 Memory.setIntAt(rowOfRank, valuesRanked, row);
                 Memory.setIntAt(ranks, Memory.intAt(valuesBefore, row), valuesRanked++);
             }

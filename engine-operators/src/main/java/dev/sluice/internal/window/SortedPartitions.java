@@ -1,47 +1,32 @@
 package dev.sluice.internal.window;
 
-import dev.sluice.expression.SortKey;
 import dev.sluice.internal.sort.DriverSort;
-import dev.sluice.internal.sort.SortOrder;
 import dev.sluice.internal.vector.Block;
-import dev.sluice.internal.vector.FixedVector;
-import dev.sluice.internal.vector.FlatVector;
-import dev.sluice.internal.vector.Selection;
 import dev.sluice.type.RowType;
-import dev.sluice.type.Type;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The order statistics of whole partitions: a copy of the values, sorted within each. All of it can spill. One thread. */
 final class SortedPartitions implements OrderStatistics {
-    private static final int[] VALUE_CHANNEL = {1};
+    private static final int[] VALUE_CHANNEL = {ValueFeed.VALUE_CHANNEL};
 
     private final Segment segment;
-    private final PagedColumn column;
-    private final @Nullable PagedColumn mask;
-    private final RowType sortedType;
-    private final DriverSort sort;
+    private final ValueFeed feed;
     private final PagedRows sorted;
 
     /** How many values come before each partition, and the end. A segment has no more partitions than a few batches have rows. */
     private final int[] valuesBefore;
 
-    private int rowsRead;
     private boolean sortBegun;
     private boolean isBuilt;
 
-    // Values on their way into the sort and out of it, which may have to wait for memory.
-    private @Nullable Block unsorted;
+    /** Values on their way out of the sort, which may have to wait for memory. */
     private @Nullable Block unstored;
 
     SortedPartitions(Segment segment, String column, @Nullable String mask) {
         this.segment = segment;
-        this.column = segment.column(column);
-        this.mask = mask == null ? null : segment.column(mask);
-        this.sortedType = RowType.of("partition", Type.INTEGER, "value", this.column.type());
-        List<SortKey> keys = sortedType.names().stream().map(SortKey::ascending).toList();
-        this.sort = new DriverSort(segment.context(), new SortOrder(sortedType, keys));
-        this.sorted = new PagedRows(segment.pager(), sortedType.select(List.of("value")));
+        this.feed = new ValueFeed(segment, column, mask, ValueFeed.TAG, ValueFeed.VALUE);
+        this.sorted = new PagedRows(
+                segment.pager(), RowType.of(ValueFeed.VALUE, feed.column().type()));
         this.valuesBefore = new int[segment.partitions().count() + 1];
     }
 
@@ -52,23 +37,18 @@ final class SortedPartitions implements OrderStatistics {
 
     @Override
     public void build() {
-        if (unsorted != null) {
-            if (sort.tryAppend(unsorted)) {
-                unsorted.close();
-                unsorted = null;
-            }
-        } else if (rowsRead < segment.rowCount()) {
-            readPage();
+        if (!feed.isDone()) {
+            feed.step(this::partitionsOf);
         } else if (!sortBegun) {
             for (int i = 1; i < valuesBefore.length; i++) {
                 valuesBefore[i] += valuesBefore[i - 1];
             }
-            sort.begin(Long.MAX_VALUE);
+            sort().begin(Long.MAX_VALUE);
             sortBegun = true;
         } else if (unstored != null) {
             store(unstored);
-        } else if (sort.isSorting()) {
-            try (Block next = sort.step()) {
+        } else if (sort().isSorting()) {
+            try (Block next = sort().step()) {
                 unstored = next == null ? null : next.project(sorted.type(), VALUE_CHANNEL);
             }
         } else {
@@ -79,7 +59,7 @@ final class SortedPartitions implements OrderStatistics {
 
     @Override
     public DriverSort sort() {
-        return sort;
+        return feed.sort();
     }
 
     @Override
@@ -100,52 +80,26 @@ final class SortedPartitions implements OrderStatistics {
 
     @Override
     public void close() {
-        if (unsorted != null) {
-            unsorted.close();
-        }
         if (unstored != null) {
             unstored.close();
         }
-        sort.close();
+        feed.close();
         sorted.close();
     }
 
-    private void readPage() {
-        try (FlatVector values = column.pageOf(rowsRead).values().retain()) {
-            int[] positions = new int[values.size()];
-            FixedVector flags =
-                    mask == null ? null : (FixedVector) mask.pageOf(rowsRead).values();
-            int count = OrderStatistics.listPresent(values, flags, positions);
-            long[] partitions = partitionsOf(positions, count);
-            unsorted = count == 0 ? null : blockOf(values, positions, partitions);
-            for (long partition : partitions) {
-                valuesBefore[(int) partition + 1]++;
-            }
-            rowsRead += values.size();
-        }
-    }
-
-    private long[] partitionsOf(int[] positions, int count) {
+    /** Tags values with their partitions, and counts those of each. */
+    private long[] partitionsOf(int first, int pageRows, int[] positions, int count) {
         Starts starts = segment.partitions();
         long[] partitions = new long[count];
-        int partition = starts.runOf(rowsRead);
+        int partition = starts.runOf(first);
         for (int i = 0; i < count; i++) {
-            while (starts.start(partition + 1) <= rowsRead + positions[i]) {
+            while (starts.start(partition + 1) <= first + positions[i]) {
                 partition++;
             }
             partitions[i] = partition;
+            valuesBefore[partition + 1]++;
         }
         return partitions;
-    }
-
-    private Block blockOf(FlatVector values, int[] positions, long[] partitions) {
-        int count = partitions.length;
-        return Block.make(
-                sortedType,
-                count,
-                channel -> channel == 0
-                        ? FixedVector.ofLongs(segment.pool(), Type.INTEGER, partitions, null, count)
-                        : new Selection(positions, count).applyTo(values));
     }
 
     private void store(Block values) {
