@@ -71,6 +71,15 @@ class ArchitectureTest {
                 .noneMatch(member -> member.getAllInvolvedRawTypes().stream().anyMatch(ArchitectureTest::isInternal));
     }
 
+    @Test
+    void noPublicTypeExtendsAnInternalOne() {
+        assertThat(LIBRARY.stream()
+                        .filter(type -> !isInternal(type) && type.getModifiers().contains(JavaModifier.PUBLIC)))
+                .isNotEmpty()
+                .noneMatch(
+                        type -> type.getAllClassesSelfIsAssignableTo().stream().anyMatch(ArchitectureTest::isInternal));
+    }
+
     private static boolean isInternal(JavaClass type) {
         return type.getPackageName().startsWith("dev.sluice.internal");
     }
