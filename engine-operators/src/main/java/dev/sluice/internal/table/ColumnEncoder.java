@@ -53,7 +53,7 @@ final class ColumnEncoder implements AutoCloseable {
 
     void add(FlatVector page) {
         if (Layout.of(page.type()) == Layout.LONG) {
-            int width = ValueRange.of(page, scratch).width();
+            int width = PageRange.of(page, scratch).width();
             store(FixedVector.ofLongs(pool, page.type(), width, scratch.longs(), scratch.nulls(), page.size()));
             return;
         }
@@ -128,7 +128,7 @@ final class ColumnEncoder implements AutoCloseable {
             }
             codes[row] = code;
         }
-        int width = new ValueRange(0, entries.size() - 1).width();
+        int width = new PageRange(0, entries.size() - 1).width();
         return FixedVector.ofLongs(pool, Type.INTEGER, width, codes, null, codes.length);
     }
 }

@@ -17,20 +17,20 @@ public final class Segment extends RefCounted {
 
     private final Pool pool;
     private final List<Block> pages;
-    private final ValueRange[][] ranges;
+    private final PageRange[][] ranges;
     private final long[] firstRows;
 
     /** Takes over the pages, none of which is empty. Nothing else is charged to the pool. */
     public Segment(Pool pool, List<Block> pages) {
         this.pool = pool;
         this.pages = List.copyOf(pages);
-        this.ranges = new ValueRange[pages.size()][];
+        this.ranges = new PageRange[pages.size()][];
         this.firstRows = new long[pages.size() + 1];
         Decoded scratch = new Decoded();
         for (int number = 0; number < pages.size(); number++) {
             Block page = pages.get(number);
-            ranges[number] = new ValueRange[page.type().size()];
-            Arrays.setAll(ranges[number], channel -> ValueRange.of(page.column(channel), scratch));
+            ranges[number] = new PageRange[page.type().size()];
+            Arrays.setAll(ranges[number], channel -> PageRange.of(page.column(channel), scratch));
             firstRows[number + 1] = firstRows[number] + page.rowCount();
         }
     }
@@ -63,7 +63,7 @@ public final class Segment extends RefCounted {
         return pages.get(number);
     }
 
-    ValueRange range(int page, int channel) {
+    PageRange range(int page, int channel) {
         return ranges[page][channel];
     }
 

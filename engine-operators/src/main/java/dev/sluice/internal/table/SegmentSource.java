@@ -78,7 +78,7 @@ final class SegmentSource implements BatchSource {
 
     private boolean mayMatch(int page) {
         for (Bound bound : bounds) {
-            ValueRange values = segment.range(page, bound.channel);
+            PageRange values = segment.range(page, bound.channel);
             if (!bound.range.overlaps(values.min(), values.max())) {
                 return false;
             }

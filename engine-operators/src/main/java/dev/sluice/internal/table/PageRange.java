@@ -5,11 +5,11 @@ import dev.sluice.internal.vector.Layout;
 import dev.sluice.internal.vector.Vector;
 
 /** The least and greatest value of a column in one page; {@code min} is the larger if all are null. */
-record ValueRange(long min, long max) {
-    private static final ValueRange UNKNOWN = new ValueRange(Long.MIN_VALUE, Long.MAX_VALUE);
+record PageRange(long min, long max) {
+    private static final PageRange UNKNOWN = new PageRange(Long.MIN_VALUE, Long.MAX_VALUE);
 
     /** Known only for columns of {@link Layout#LONG}. */
-    static ValueRange of(Vector column, Decoded scratch) {
+    static PageRange of(Vector column, Decoded scratch) {
         if (Layout.of(column.type()) != Layout.LONG) {
             return UNKNOWN;
         }
@@ -23,7 +23,7 @@ record ValueRange(long min, long max) {
                 max = Math.max(max, values[i]);
             }
         }
-        return new ValueRange(min, max);
+        return new PageRange(min, max);
     }
 
     /** The fewest bytes that hold every value. */
