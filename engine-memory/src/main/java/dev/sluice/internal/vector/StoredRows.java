@@ -97,9 +97,9 @@ public final class StoredRows implements AutoCloseable {
         return (int) Math.max(1, Math.min(maxRows, maxBytes / rowBytes));
     }
 
-    /** Copies the rows with the first {@code count} of {@code ids}. */
-    public Block gather(Pool pool, int[] ids, int count) {
-        return Block.make(type, count, index -> columns[index].gather(pool, ids, count));
+    /** Copies the rows with the first {@code count} of {@code ids}, as far as the {@code leading} columns go. */
+    public Block gather(Pool pool, RowType leading, int[] ids, int count) {
+        return Block.make(leading, count, index -> columns[index].gather(pool, ids, count));
     }
 
     @Override

@@ -99,7 +99,8 @@ class VectorsTest extends PoolFixture {
         int[] ids = Rows.range(rows.length - 20, 70);
 
         assertThat(stored.pageCount()).isEqualTo(2);
-        assertThat(values(keep(stored.gather(pool, ids, ids.length)).column(0)))
+        assertThat(values(keep(stored.gather(pool, stored.type(), ids, ids.length))
+                        .column(0)))
                 .isEqualTo(pick(
                         sample,
                         IntStream.of(ids).map(id -> rows[id % rows.length]).toArray()));
@@ -114,7 +115,7 @@ class VectorsTest extends PoolFixture {
             try (RowStore store = new RowStore(failing, source.type())) {
                 store.append(source);
                 try (StoredRows stored = store.finish()) {
-                    return stored.gather(failing, Rows.all(source.rowCount()), source.rowCount());
+                    return stored.gather(failing, stored.type(), Rows.all(source.rowCount()), source.rowCount());
                 }
             }
         });

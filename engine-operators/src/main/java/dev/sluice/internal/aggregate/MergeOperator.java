@@ -1,6 +1,6 @@
 package dev.sluice.internal.aggregate;
 
-import dev.sluice.internal.operator.BlockOperator;
+import dev.sluice.internal.operator.SourceOperator;
 import dev.sluice.internal.vector.Block;
 import dev.sluice.operator.Blocked;
 import dev.sluice.operator.BlockingReason;
@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * downstream which wants no more rows on one driver cannot keep that driver's input from the others. It also spills what
  * those drivers have handed in, from the first of them on.
  */
-final class MergeOperator extends BlockOperator {
+final class MergeOperator extends SourceOperator {
     private final MergeBridge bridge;
     private final StateLayout layout;
     private final Thresholds thresholds;
@@ -26,11 +26,6 @@ final class MergeOperator extends BlockOperator {
         this.layout = layout;
         this.thresholds = thresholds.within(context);
         this.bridge = context.shared(handle);
-    }
-
-    @Override
-    public boolean needsInput() {
-        return false;
     }
 
     @Override

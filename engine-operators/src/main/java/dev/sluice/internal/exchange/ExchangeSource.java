@@ -1,6 +1,6 @@
 package dev.sluice.internal.exchange;
 
-import dev.sluice.internal.operator.BlockOperator;
+import dev.sluice.internal.operator.SourceOperator;
 import dev.sluice.internal.vector.Block;
 import dev.sluice.operator.Blocked;
 import dev.sluice.operator.OperatorContext;
@@ -8,7 +8,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A consumer's end of a local exchange. It joins small blocks that are already queued, and never waits for more. */
-final class ExchangeSource extends BlockOperator {
+final class ExchangeSource extends SourceOperator {
     private final ExchangeQueues queues;
     private final int consumer;
 
@@ -16,11 +16,6 @@ final class ExchangeSource extends BlockOperator {
         super(context);
         this.queues = queues;
         this.consumer = context.driverIndex();
-    }
-
-    @Override
-    public boolean needsInput() {
-        return false;
     }
 
     @Override

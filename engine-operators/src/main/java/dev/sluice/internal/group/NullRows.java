@@ -25,10 +25,6 @@ final class NullRows {
         return count;
     }
 
-    int get(int number) {
-        return indexes[number];
-    }
-
     void replace(long[] words, long replacement) {
         for (int i = 0; i < count; i++) {
             words[indexes[i]] = replacement;

@@ -1,7 +1,7 @@
 package dev.sluice.internal.merge;
 
 import dev.sluice.internal.exchange.BlockStreams;
-import dev.sluice.internal.operator.BlockOperator;
+import dev.sluice.internal.operator.SourceOperator;
 import dev.sluice.internal.sort.SortOrder;
 import dev.sluice.internal.sort.SortedMerge;
 import dev.sluice.internal.vector.Block;
@@ -10,7 +10,7 @@ import dev.sluice.operator.OperatorContext;
 import org.jspecify.annotations.Nullable;
 
 /** Gives the rows of some sorted streams in order. It waits for whichever stream might hold the next row. */
-public final class Merge extends BlockOperator {
+public final class Merge extends SourceOperator {
     private final SortOrder order;
     private final BlockStreams streams;
     private @Nullable SortedMerge merge;
@@ -19,11 +19,6 @@ public final class Merge extends BlockOperator {
         super(context);
         this.order = order;
         this.streams = streams;
-    }
-
-    @Override
-    public boolean needsInput() {
-        return false;
     }
 
     @Override

@@ -142,12 +142,9 @@ public final class OutputBuffer {
     /**
      * Acknowledges the pages before {@code firstPage}, and answers once that page or the end is there. A fetch that it
      * finds waiting is answered with nothing; one that is refused changes nothing.
+     *
+     * @param memory the reader's pool, if it is to be charged for the pages that had been spilled
      */
-    public CompletableFuture<Fetched> fetch(int destination, long firstPage, long maxBytes, boolean urgent) {
-        return fetch(destination, firstPage, maxBytes, urgent, null);
-    }
-
-    /** The same for a reader whose {@code memory} is charged for the pages that had been spilled. */
     public CompletableFuture<Fetched> fetch(
             int destination, long firstPage, long maxBytes, boolean urgent, @Nullable Pool memory) {
         CompletableFuture<Fetched> answer = new CompletableFuture<>();

@@ -1,14 +1,14 @@
 package dev.sluice.internal.remote;
 
-import dev.sluice.internal.operator.BlockOperator;
 import dev.sluice.internal.operator.BlockSlicer;
+import dev.sluice.internal.operator.SourceOperator;
 import dev.sluice.internal.vector.Block;
 import dev.sluice.operator.Blocked;
 import dev.sluice.operator.OperatorContext;
 import org.jspecify.annotations.Nullable;
 
 /** One of the drivers that share the pages from other tasks. It cuts a page that is larger than this task's batches. */
-final class Exchange extends BlockOperator {
+final class Exchange extends SourceOperator {
     private final ExchangeClient client;
     private final BlockSlicer page;
 
@@ -16,11 +16,6 @@ final class Exchange extends BlockOperator {
         super(context);
         this.client = client;
         this.page = new BlockSlicer(context.task());
-    }
-
-    @Override
-    public boolean needsInput() {
-        return false;
     }
 
     @Override

@@ -6,8 +6,8 @@ import dev.sluice.connector.TableSnapshot;
 import dev.sluice.internal.filter.ColumnOrder;
 import dev.sluice.internal.filter.Condition;
 import dev.sluice.internal.filter.RowSelectors;
-import dev.sluice.internal.operator.BlockOperator;
 import dev.sluice.internal.operator.BlockSlicer;
+import dev.sluice.internal.operator.SourceOperator;
 import dev.sluice.internal.vector.Block;
 import dev.sluice.operator.Blocked;
 import dev.sluice.operator.OperatorContext;
@@ -15,7 +15,7 @@ import dev.sluice.operator.Shared;
 import org.jspecify.annotations.Nullable;
 
 /** Takes splits one at a time, cuts what the table gives into batches of the task's size, and filters them. */
-final class TableScan extends BlockOperator {
+final class TableScan extends SourceOperator {
     private final ScanSpec spec;
     private final TableSnapshot snapshot;
     private final Shared<ScanSplits> splits;
@@ -88,11 +88,6 @@ final class TableScan extends BlockOperator {
             context.reportProgress();
             return null;
         }
-    }
-
-    @Override
-    public boolean needsInput() {
-        return false;
     }
 
     @Override

@@ -1,13 +1,13 @@
 package dev.sluice.internal.sort;
 
-import dev.sluice.internal.operator.BlockOperator;
+import dev.sluice.internal.operator.SourceOperator;
 import dev.sluice.internal.vector.Block;
 import dev.sluice.operator.Blocked;
 import dev.sluice.operator.OperatorContext;
 import org.jspecify.annotations.Nullable;
 
 /** The one driver that gives the rows of an order by: the blocks that its drivers sort in memory, or else their runs, merged. */
-final class SortSource extends BlockOperator {
+final class SortSource extends SourceOperator {
     private final SortedBlocks blocks;
     private final RunMerge merge;
 
@@ -15,11 +15,6 @@ final class SortSource extends BlockOperator {
         super(context);
         this.blocks = shared.output();
         this.merge = new RunMerge(context, order, shared.runs());
-    }
-
-    @Override
-    public boolean needsInput() {
-        return false;
     }
 
     @Override

@@ -118,8 +118,7 @@ final class Sorter implements AutoCloseable {
     }
 
     Block gather(Pool pool, int[] ids) {
-        return Block.make(
-                outputType, ids.length, channel -> rows.column(channel).gather(pool, ids, ids.length));
+        return rows.gather(pool, outputType, ids, ids.length);
     }
 
     @Override

@@ -3,7 +3,7 @@ package dev.sluice.internal.values;
 import dev.sluice.batch.Batch;
 import dev.sluice.internal.batch.Batches;
 import dev.sluice.internal.memory.Pool;
-import dev.sluice.internal.operator.BlockOperator;
+import dev.sluice.internal.operator.SourceOperator;
 import dev.sluice.internal.vector.Block;
 import dev.sluice.operator.OperatorContext;
 import dev.sluice.plan.Pipeline;
@@ -47,7 +47,7 @@ public final class ValuesNode implements PlanNode {
         return builder.start(1, "Values", Values::new);
     }
 
-    private final class Values extends BlockOperator {
+    private final class Values extends SourceOperator {
         private int nextRow;
 
         Values(OperatorContext context) {
@@ -59,11 +59,6 @@ public final class ValuesNode implements PlanNode {
             int from = nextRow;
             nextRow = Math.min(rows.size(), from + context.task().batchRows());
             return from == nextRow ? null : Block.ofRows(pool, type, rows.subList(from, nextRow));
-        }
-
-        @Override
-        public boolean needsInput() {
-            return false;
         }
 
         @Override

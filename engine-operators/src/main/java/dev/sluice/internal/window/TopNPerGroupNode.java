@@ -9,6 +9,7 @@ import dev.sluice.internal.exchange.LocalExchangeNode;
 import dev.sluice.internal.memory.Pool;
 import dev.sluice.internal.operator.BuiltInNode;
 import dev.sluice.internal.operator.RuntimeFilter;
+import dev.sluice.internal.operator.UnaryNode;
 import dev.sluice.internal.sort.SortOrder;
 import dev.sluice.plan.Pipeline;
 import dev.sluice.plan.PipelineBuilder;
@@ -21,27 +22,26 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of each group whose number, by a ranking function, is at most a count. Immutable. */
-public final class TopNPerGroupNode implements BuiltInNode {
+public final class TopNPerGroupNode extends UnaryNode {
     private static final Set<WindowFunctions> RANKINGS =
             Set.of(WindowFunctions.ROW_NUMBER, WindowFunctions.RANK, WindowFunctions.DENSE_RANK);
 
-    private final PlanNode exchanged;
     private final Window window;
     private final WindowFunctions ranking;
     private final long count;
     private final @Nullable String numberName;
-    private final RowType outputType;
 
     private TopNPerGroupNode(
             PlanNode exchanged, Window window, WindowFunctions ranking, long count, @Nullable String numberName) {
-        this.exchanged = exchanged;
+        super(
+                exchanged,
+                numberName == null
+                        ? exchanged.outputType()
+                        : exchanged.outputType().and(numberName, Type.BIGINT));
         this.window = window;
         this.ranking = ranking;
         this.count = count;
         this.numberName = numberName;
-        this.outputType = numberName == null
-                ? exchanged.outputType()
-                : exchanged.outputType().and(numberName, Type.BIGINT);
     }
 
     /** Without a function for their number, rows count by {@code row_number}, which is not in the output. */
@@ -66,16 +66,6 @@ public final class TopNPerGroupNode implements BuiltInNode {
     }
 
     @Override
-    public RowType outputType() {
-        return outputType;
-    }
-
-    @Override
-    public List<PlanNode> sources() {
-        return List.of(exchanged);
-    }
-
-    @Override
     public String label() {
         return "TopNPerGroup[" + count + " of " + window + "]";
     }
@@ -86,13 +76,13 @@ public final class TopNPerGroupNode implements BuiltInNode {
         boolean numbers = numberName != null && read.remove(numberName);
         read.addAll(window.columns());
         return new TopNPerGroupNode(
-                BuiltInNode.prune(exchanged, read), window, ranking, count, numbers ? numberName : null);
+                BuiltInNode.prune(source, read), window, ranking, count, numbers ? numberName : null);
     }
 
     @Override
     public PlanNode accept(RuntimeFilter filter) {
         return window.partitionKeys().contains(filter.column())
-                ? new TopNPerGroupNode(BuiltInNode.push(exchanged, filter), window, ranking, count, numberName)
+                ? new TopNPerGroupNode(BuiltInNode.push(source, filter), window, ranking, count, numberName)
                 : this;
     }
 
@@ -103,9 +93,9 @@ public final class TopNPerGroupNode implements BuiltInNode {
 
     @Override
     public Pipeline addTo(PipelineBuilder builder) {
-        RowType inputType = exchanged.outputType();
+        RowType inputType = source.outputType();
         SortOrder order = new SortOrder(inputType, window.sortKeys());
-        Pipeline rows = builder.compile(exchanged);
+        Pipeline rows = builder.compile(source);
         if (!window.order().isEmpty() && count >= 1 && count <= GroupThresholds.MAX_COUNT) {
             rows = rows.add(
                     "GroupThresholds",
@@ -113,7 +103,7 @@ public final class TopNPerGroupNode implements BuiltInNode {
         }
         return rows.add("TopNPerGroup", context -> {
             FirstRows first = new FirstRows(Pool.of(context.memory()), inputType, window, ranking, count);
-            return new TopNPerGroup(context, order, first, outputType);
+            return new TopNPerGroup(context, order, first, outputType());
         });
     }
 }

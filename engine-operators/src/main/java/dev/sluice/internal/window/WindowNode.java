@@ -8,6 +8,7 @@ import dev.sluice.expression.WindowFunction;
 import dev.sluice.internal.expression.SyntaxText;
 import dev.sluice.internal.operator.BuiltInNode;
 import dev.sluice.internal.operator.RuntimeFilter;
+import dev.sluice.internal.operator.UnaryNode;
 import dev.sluice.plan.Pipeline;
 import dev.sluice.plan.PipelineBuilder;
 import dev.sluice.plan.PlanNode;
@@ -18,24 +19,18 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /** Adds a column for each window function. Its source in the plan is the exchange and sort that it needs. Immutable. */
-public final class WindowNode implements BuiltInNode {
+public final class WindowNode extends UnaryNode {
     private final PlanNode input;
-    private final PlanNode arranged;
     private final Window window;
     private final List<String> kept;
     private final List<WindowCall> calls;
-    private final RowType outputType;
 
     private WindowNode(PlanNode input, Window window, List<String> kept, List<WindowCall> calls) {
+        super(window.arrange(input), input.outputType().select(kept).and(columnsOf(calls)));
         this.input = input;
-        this.arranged = window.arrange(input);
         this.window = window;
         this.kept = kept;
         this.calls = calls;
-        RowType added = RowType.of(
-                calls.stream().map(WindowCall::name).toList(),
-                calls.stream().map(WindowCall::type).toList());
-        this.outputType = input.outputType().select(kept).and(added);
     }
 
     public static PlanNode of(
@@ -48,16 +43,6 @@ public final class WindowNode implements BuiltInNode {
         WindowBinder binder = new WindowBinder(source, window, functions);
         List<WindowCall> calls = functions.stream().map(binder::bind).toList();
         return new WindowNode(binder.input(), window, source.outputType().names(), calls);
-    }
-
-    @Override
-    public RowType outputType() {
-        return outputType;
-    }
-
-    @Override
-    public List<PlanNode> sources() {
-        return List.of(arranged);
     }
 
     @Override
@@ -95,8 +80,14 @@ public final class WindowNode implements BuiltInNode {
 
     @Override
     public Pipeline addTo(PipelineBuilder builder) {
-        RowType inputType = arranged.outputType();
-        return builder.compile(arranged)
-                .add("Window", context -> new WindowOperator(context, inputType, window, calls, outputType));
+        RowType inputType = source.outputType();
+        return builder.compile(source)
+                .add("Window", context -> new WindowOperator(context, inputType, window, calls, outputType()));
+    }
+
+    private static RowType columnsOf(List<WindowCall> calls) {
+        return RowType.of(
+                calls.stream().map(WindowCall::name).toList(),
+                calls.stream().map(WindowCall::type).toList());
     }
 }

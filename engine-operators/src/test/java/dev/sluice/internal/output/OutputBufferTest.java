@@ -20,11 +20,11 @@ class OutputBufferTest {
             OutputBuffer buffer = new OutputBuffer("a");
             buffer.open(Distribution.BROADCAST, 2, 1, 1 << 20, pool, 10);
             buffer.add(0, new Block(RowType.EMPTY, new Vector[0], 1));
-            buffer.fetch(0, 0, Long.MAX_VALUE, false).join().close();
+            buffer.fetch(0, 0, Long.MAX_VALUE, false, null).join().close();
             buffer.stop();
 
-            CompletableFuture<Fetched> repeated = buffer.fetch(0, 0, Long.MAX_VALUE, false);
-            CompletableFuture<Fetched> first = buffer.fetch(1, 0, Long.MAX_VALUE, false);
+            CompletableFuture<Fetched> repeated = buffer.fetch(0, 0, Long.MAX_VALUE, false, null);
+            CompletableFuture<Fetched> first = buffer.fetch(1, 0, Long.MAX_VALUE, false, null);
             assertThat(first).isNotDone();
             buffer.fail(cause);
 

@@ -95,7 +95,7 @@ final class Runs implements AutoCloseable {
     private void readKeys(Pool pool, JoinColumns columns) {
         int keyColumns = Arrays.stream(columns.storedKeyChannels).max().orElseThrow() + 1;
         RowType type = rows.type().select(rows.type().names().subList(0, keyColumns));
-        firstRows = Block.make(type, count(), channel -> rows.column(channel).gather(pool, starts, count()));
+        firstRows = rows.gather(pool, type, starts, count());
         keys.set(firstRows, columns.storedKeyChannels);
     }
 }
