@@ -1,5 +1,6 @@
 package dev.sluice;
 
+import dev.sluice.error.SluiceException;
 import dev.sluice.internal.check.Arguments;
 import dev.sluice.internal.memory.Pool;
 import dev.sluice.internal.scheduler.HostExecutor;
@@ -16,6 +17,7 @@ import dev.sluice.task.TaskOptions;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.OptionalLong;
@@ -26,6 +28,7 @@ import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import org.apache.arrow.memory.BufferAllocator;
 import org.jspecify.annotations.Nullable;
 
@@ -46,6 +49,7 @@ public final class Engine implements AutoCloseable {
     private final Pool memory;
     private final SpillStore disk;
     private final TaskRegistry tasks;
+    private final Gauges gauges;
     private final List<ExecutorService> ownExecutors = new ArrayList<>();
     private final @Nullable HostExecutor hostExecutor;
     private final AtomicBoolean closed = new AtomicBoolean();
@@ -61,48 +65,63 @@ public final class Engine implements AutoCloseable {
                 ? Pool.root("the engine", limit, freer)
                 : Pool.root("the engine", limit, builder.allocator);
         this.disk = new SpillStore(builder.spillDirectory, builder.spillLimit, freer);
-        this.tasks = new TaskRegistry(memory, builder.memoryPatience, disk, new PoolScheduler(pool), blocking, timer);
+        this.tasks = new TaskRegistry(
+                memory, builder.memoryPatience, disk, new PoolScheduler(pool), blocking, timer, builder.listeners);
+        this.gauges = new Gauges(tasks, memory, disk);
     }
 
-    /** An engine with every default. */
+    /** An engine with every default, which the caller closes. */
     public static Engine create() {
         return builder().build();
     }
 
+    /** A builder that has every default. */
     public static Builder builder() {
         return new Builder();
     }
 
+    /** Like {@link #newTask(PlanFragment, TaskOptions)}, ungrouped and with the default options. */
     public Task newTask(PlanNode plan) {
         return newTask(plan, TaskOptions.defaults());
     }
 
+    /** Like {@link #newTask(PlanFragment, TaskOptions)}, ungrouped. */
     public Task newTask(PlanNode plan, TaskOptions options) {
         return newTask(PlanFragment.of(plan), options);
     }
 
+    /** Like {@link #newTask(PlanFragment, TaskOptions)}, with the default options. */
     public Task newTask(PlanFragment fragment) {
         return newTask(fragment, TaskOptions.defaults());
     }
 
-    /** A task that does nothing until it is read or started. The caller closes it. */
+    /**
+     * A task that does nothing until it is read or started. The caller closes it. This never waits.
+     *
+     * @throws SluiceException with {@code USE_AFTER_CLOSE}, if the engine is shut down or closed
+     */
     public Task newTask(PlanFragment fragment, TaskOptions options) {
         return tasks.newTask(Objects.requireNonNull(fragment, "fragment"), Objects.requireNonNull(options, "options"));
     }
 
-    /** The pool that every task's memory is charged to. */
+    /** The pool that every task's memory is charged to. It is the engine's, and thread-safe. */
     public MemoryPool memory() {
         return memory;
     }
 
-    /** The disk that the spill files of all its tasks take now. */
-    public long spillFileBytes() {
-        return disk.usedBytes();
+    /**
+     * The tasks that have been made and are not yet complete, oldest first. The list is a copy. The tasks stay their makers'
+     * to read and close; anyone may watch, pause or cancel them.
+     */
+    public List<Task> tasks() {
+        return tasks.incomplete().stream()
+                .sorted(Comparator.comparingLong(Task::id))
+                .toList();
     }
 
-    /** How many drivers of all its tasks are waiting for a future. */
-    public int blockedDrivers() {
-        return tasks.blockedDrivers();
+    /** The engine's load, for a metrics library to poll. */
+    public Gauges gauges() {
+        return gauges;
     }
 
     /**
@@ -157,7 +176,10 @@ public final class Engine implements AutoCloseable {
         }
     }
 
-    /** Collects an engine's settings, each of which has a default. One thread. */
+    /**
+     * Collects an engine's settings, each of which has a default. Not thread-safe. A pool, executor, timer or allocator that
+     * it is given stays the host's, to be closed after the engine.
+     */
     public static final class Builder {
         private int threads = Runtime.getRuntime().availableProcessors();
         private long memoryLimit;
@@ -168,6 +190,7 @@ public final class Engine implements AutoCloseable {
         private @Nullable BufferAllocator allocator;
         private @Nullable Executor blockingExecutor;
         private @Nullable ScheduledExecutorService timer;
+        private final List<Consumer<Task>> listeners = new ArrayList<>();
 
         private Builder() {}
 
@@ -240,6 +263,17 @@ public final class Engine implements AutoCloseable {
             return this;
         }
 
+        /**
+         * Adds a listener that is called once with each task, however it ended, when its stats are final and its memory is
+         * returned. It runs on the thread that completes the task, under none of the engine's locks, and just before {@link
+         * Task#completion} fires: so it must be thread-safe and brief, and must not wait. What it throws is only logged.
+         */
+        public Builder onCompletion(Consumer<Task> listener) {
+            listeners.add(Objects.requireNonNull(listener, "listener"));
+            return this;
+        }
+
+        /** A new engine, which the caller closes. It starts no thread until a task needs one. */
         public Engine build() {
             return new Engine(this);
         }

@@ -1,6 +1,7 @@
 package dev.sluice.connector;
 
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
 
@@ -14,6 +15,14 @@ public interface SplitSource extends AutoCloseable {
     CompletableFuture<List<Split>> next();
 
     /**
+     * About how many splits it lists from first to last, if it can tell by now. Only a task's progress depends on it. Any
+     * thread may ask at any time, even during {@link #close}, and it must not wait.
+     */
+    default OptionalLong estimatedCount() {
+        return OptionalLong.empty();
+    }
+
+    /**
      * Called once, at the end or when no more splits are wanted, perhaps with a request still open. Splits that are listed
      * after this returns are neither read nor {@linkplain Split#discard discarded}.
      */
@@ -23,6 +32,17 @@ public interface SplitSource extends AutoCloseable {
     /** Lists splits that are already known. */
     static SplitSource of(List<? extends Split> splits) {
         AtomicReference<List<Split>> unlisted = new AtomicReference<>(List.copyOf(splits));
-        return () -> CompletableFuture.completedFuture(unlisted.getAndUpdate(listed -> List.of()));
+        OptionalLong count = OptionalLong.of(splits.size());
+        return new SplitSource() {
+            @Override
+            public CompletableFuture<List<Split>> next() {
+                return CompletableFuture.completedFuture(unlisted.getAndUpdate(listed -> List.of()));
+            }
+
+            @Override
+            public OptionalLong estimatedCount() {
+                return count;
+            }
+        };
     }
 }

@@ -44,6 +44,9 @@ public interface OperatorContext {
     /** Says that this call did work though it gave no output, so that the driver calls again before it waits. */
     void reportProgress();
 
+    /** Says that a source has read one of its node's splits to the end, which is what a task's progress counts. */
+    void reportSplitRead();
+
     /** Adds to a named figure in the operator's stats. */
     void count(String counter, long amount);
 }

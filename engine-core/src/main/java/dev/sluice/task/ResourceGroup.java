@@ -28,22 +28,27 @@ public final class ResourceGroup {
         this.maxRunningQueries = builder.maxRunningQueries;
     }
 
+    /** A builder of a group with no limits and a weight of 1. */
     public static Builder builder(String name) {
         return new Builder(Objects.requireNonNull(name, "name"));
     }
 
+    /** Its name in errors. Groups of one name that differ in a setting are different tenants. */
     public String name() {
         return name;
     }
 
+    /** The limit in bytes; {@link Long#MAX_VALUE} if it has none. */
     public long memoryLimit() {
         return memoryLimit;
     }
 
+    /** Its part of the threads' time, relative to other groups'. */
     public int cpuWeight() {
         return cpuWeight;
     }
 
+    /** The cap; {@link Integer#MAX_VALUE} if it has none. */
     public int maxRunningQueries() {
         return maxRunningQueries;
     }
@@ -67,7 +72,7 @@ public final class ResourceGroup {
         return "group \"" + name + "\"";
     }
 
-    /** Collects a group's settings. One thread. */
+    /** Collects a group's settings. Not thread-safe. */
     public static final class Builder {
         private final String name;
         private long memoryLimit = Long.MAX_VALUE;
@@ -96,6 +101,7 @@ public final class ResourceGroup {
             return this;
         }
 
+        /** The group so far. It is a value, with nothing to register or close. */
         public ResourceGroup build() {
             return new ResourceGroup(this);
         }

@@ -16,9 +16,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * The rows of a task that runs in parallel. A slow reader parks the task's drivers. Thread-safe; implemented by the engine.
  *
- * <p>There is one reader: the blocking calls ({@link #await}, {@link #next}, {@link #forEach} and {@link #toRows}, in any mix), a consumer,
- * a publisher or an Arrow reader. Asking for a second throws {@code INVALID_STATE}. Each learns of the end only once the
- * task's memory is free, and sees a clean end only if it was given every row.
+ * <p>They end with their task, so closing either is enough. There is one reader: the blocking calls ({@link #await},
+ * {@link #next}, {@link #forEach} and {@link #toRows}, in any mix), a consumer, a publisher or an Arrow reader. Asking for
+ * a second throws {@code INVALID_STATE}. Each learns of the end only once the task's memory is free, and sees a clean end
+ * only if it was given every row.
  */
 public interface Results extends AutoCloseable {
     /** The columns of every batch, which are known even if there is none. */

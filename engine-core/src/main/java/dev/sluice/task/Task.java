@@ -6,12 +6,13 @@ import dev.sluice.error.SluiceException;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One run of a plan. Thread-safe; implemented by the engine.
+ * One run of a plan. Whoever made it closes it. Thread-safe; implemented by the engine.
  *
  * <p>A task runs either <em>serially</em>, on the thread that calls {@link #next}, {@link #poll}, {@link #forEach} or
  * {@link #toRows}, or <em>in parallel</em>, on the engine's threads, after {@link #start}. The first such call decides,
@@ -94,6 +95,13 @@ public interface Task extends AutoCloseable {
     /** Has the drivers that are on a thread give it up after their current call, and queue for another turn. */
     void requestYield();
 
+    /** A number that no other task of this engine has; errors, logs and stats name the task by it. */
+    long id();
+
+    /** What the task was made with, such as its label, its group and the host's attributes. */
+    TaskOptions options();
+
+    /** Where the task stands now. It takes no lock. */
     TaskState state();
 
     /**
@@ -117,8 +125,15 @@ public interface Task extends AutoCloseable {
      */
     CompletableFuture<TaskState> completion();
 
-    /** What the task has done so far; exact once it is complete. */
+    /** What the task has done so far; exact once it is complete. It can be asked for after {@link #close}. */
     TaskStats stats();
+
+    /**
+     * An estimate from 0 to 1: the part of their splits that the task's scans have read. It never falls, and is 1 only once
+     * the task has finished. It is empty until every scan has read a split and knows about how many it has, and stays so
+     * for a plan that is still reading from something else, such as an exchange. It never waits.
+     */
+    OptionalDouble progress();
 
     /** Cancels the task and waits for its completion. Called from an operator or a callback, it does not wait. */
     @Override

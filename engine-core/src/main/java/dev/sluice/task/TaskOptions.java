@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** What differs from one run of a plan to the next. Immutable. */
+/** What differs from one run of a plan to the next. Immutable, so any number of tasks may share one. */
 public final class TaskOptions {
     private static final TaskOptions DEFAULTS = builder().build();
 
@@ -31,6 +31,7 @@ public final class TaskOptions {
     private final int batchRows;
     private final long resultBufferBytes;
     private final @Nullable Duration readerTimeout;
+    private final boolean trace;
 
     private TaskOptions(Builder builder) {
         this.parameters = Collections.unmodifiableMap(new LinkedHashMap<>(builder.parameters));
@@ -46,16 +47,20 @@ public final class TaskOptions {
         this.batchRows = builder.batchRows;
         this.resultBufferBytes = builder.resultBufferBytes;
         this.readerTimeout = builder.readerTimeout;
+        this.trace = builder.trace;
     }
 
+    /** The options of a task that is given none. */
     public static TaskOptions defaults() {
         return DEFAULTS;
     }
 
+    /** A builder that has every default. */
     public static Builder builder() {
         return new Builder();
     }
 
+    /** A builder that starts from these options, and does not change them. */
     public Builder toBuilder() {
         Builder builder = new Builder()
                 .memoryLimit(memoryLimit)
@@ -65,7 +70,8 @@ public final class TaskOptions {
                 .label(label)
                 .timeZone(timeZone)
                 .batchRows(batchRows)
-                .resultBufferBytes(resultBufferBytes);
+                .resultBufferBytes(resultBufferBytes)
+                .trace(trace);
         builder.queryId = queryId;
         builder.deadline = deadline;
         builder.readerTimeout = readerTimeout;
@@ -74,59 +80,77 @@ public final class TaskOptions {
         return builder;
     }
 
+    /** The values of the parameters, by name. The map cannot be changed. */
     public Map<String, @Nullable Object> parameters() {
         return parameters;
     }
 
+    /** What the host attached under this class, or null. */
     public <T> @Nullable T attribute(Class<T> key) {
         return key.cast(attributes.get(key));
     }
 
+    /** The query's own limit in bytes; {@link Long#MAX_VALUE} if it has none. */
     public long memoryLimit() {
         return memoryLimit;
     }
 
+    /** The task's own limit in bytes; {@link Long#MAX_VALUE} if it has none. */
     public long spillLimit() {
         return spillLimit;
     }
 
+    /** The tenant that the task belongs to. */
     public ResourceGroup group() {
         return group;
     }
 
+    /** Its rank within its group when memory is short. */
     public int priority() {
         return priority;
     }
 
+    /** The query that it shares with other tasks, if any. */
     public Optional<String> queryId() {
         return Optional.ofNullable(queryId);
     }
 
+    /** How long it may last from its creation, if that is limited. */
     public Optional<Duration> deadline() {
         return Optional.ofNullable(deadline);
     }
 
+    /** Its name in errors, logs and stats; empty by default. */
     public String label() {
         return label;
     }
 
+    /** The zone that functions of time work in. */
     public ZoneId timeZone() {
         return timeZone;
     }
 
+    /** The most rows that operators put in a batch. */
     public int batchRows() {
         return batchRows;
     }
 
+    /** How far a parallel task may run ahead of its reader. */
     public long resultBufferBytes() {
         return resultBufferBytes;
     }
 
+    /** How long results may wait for their reader, if that is limited. */
     public Optional<Duration> readerTimeout() {
         return Optional.ofNullable(readerTimeout);
     }
 
-    /** Collects options. One thread. */
+    /** Whether drivers keep timelines. */
+    public boolean trace() {
+        return trace;
+    }
+
+    /** Collects options. Not thread-safe. */
     public static final class Builder {
         private final Map<String, @Nullable Object> parameters = new LinkedHashMap<>();
         private final Map<Class<?>, Object> attributes = new HashMap<>();
@@ -141,6 +165,7 @@ public final class TaskOptions {
         private int batchRows = 4096;
         private long resultBufferBytes = 4 << 20;
         private @Nullable Duration readerTimeout;
+        private boolean trace;
 
         private Builder() {}
 
@@ -150,7 +175,10 @@ public final class TaskOptions {
             return this;
         }
 
-        /** Something of the host's, such as the calling user, for tables and functions to read. */
+        /**
+         * Something of the host's, such as the calling user, for tables, functions and listeners to read. They do so from any
+         * thread, and the engine neither copies nor closes it.
+         */
         public <T> Builder attribute(Class<T> key, T value) {
             attributes.put(key, key.cast(Objects.requireNonNull(value, "value")));
             return this;
@@ -168,7 +196,7 @@ public final class TaskOptions {
             return this;
         }
 
-        /** By default a group named "default", which has no limits and a weight of 1. */
+        /** The tenant; by default a group named "default", which has no limits and a weight of 1. */
         public Builder group(ResourceGroup group) {
             this.group = Objects.requireNonNull(group, "group");
             return this;
@@ -199,13 +227,13 @@ public final class TaskOptions {
             return this;
         }
 
-        /** Names the task in errors and logs. */
+        /** Names the task in errors, logs and stats. */
         public Builder label(String label) {
             this.label = Objects.requireNonNull(label, "label");
             return this;
         }
 
-        /** UTC by default. */
+        /** The zone that functions of time work in; UTC by default. */
         public Builder timeZone(ZoneId zone) {
             timeZone = Objects.requireNonNull(zone, "zone");
             return this;
@@ -236,6 +264,13 @@ public final class TaskOptions {
             return this;
         }
 
+        /** Has each driver keep a {@linkplain DriverStats#timeline timeline}, in at most 150 KiB of heap; off by default. */
+        public Builder trace(boolean on) {
+            trace = on;
+            return this;
+        }
+
+        /** The options so far. The builder can be used again. */
         public TaskOptions build() {
             return new TaskOptions(this);
         }

@@ -1,15 +1,26 @@
 package dev.sluice.task;
 
-import dev.sluice.operator.BlockingReason;
+import dev.sluice.error.ErrorCode;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * A snapshot of a task. Its {@code toString} prints the plan as a tree, with each node's figures, and then what each open
- * driver is doing or waiting for.
+ * driver is doing or waiting for. Immutable, and it keeps nothing of the task alive; implemented by the engine.
  */
 public interface TaskStats {
+    /** The task's {@link Task#id}. */
+    long id();
+
+    /** The task's {@linkplain TaskOptions.Builder#label label}, which is empty if it was given none. */
+    String label();
+
+    /** Where the task stood. */
     TaskState state();
+
+    /** The code of the task's {@link Task#error}, if it had one. */
+    Optional<ErrorCode> errorCode();
 
     /** From the task's start to its completion, or to now. */
     Duration wallTime();
@@ -21,11 +32,7 @@ public interface TaskStats {
     long spilledBytes();
 
     /** The time that drivers have waited for memory or for their query's turn to start, summed over them. */
-    default Duration memoryWaitTime() {
-        return drivers().stream()
-                .map(driver -> driver.timeBlockedOn(BlockingReason.MEMORY))
-                .reduce(Duration.ZERO, Duration::plus);
-    }
+    Duration memoryWaitTime();
 
     /** How many drivers are waiting for a future. */
     int blockedDrivers();
@@ -38,4 +45,7 @@ public interface TaskStats {
      * which delivers the results, and node 1 is the plan's root. Empty until the task starts.
      */
     List<NodeStats> nodes();
+
+    /** All of this as one line of JSON, in the format that the manual gives. Later releases may add fields. */
+    String toJson();
 }

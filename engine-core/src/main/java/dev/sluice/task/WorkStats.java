@@ -3,14 +3,18 @@ package dev.sluice.task;
 import java.time.Duration;
 import java.util.Map;
 
-/** What an operator or a plan node has done, summed over its drivers. */
+/** What an operator or a plan node has done, summed over its drivers. Immutable; implemented by the engine. */
 public interface WorkStats {
+    /** The rows that it took; none for a source. */
     long inputRows();
 
+    /** The batches that those rows came in. */
     long inputBatches();
 
+    /** The rows that it gave. */
     long outputRows();
 
+    /** The batches that those rows left in. */
     long outputBatches();
 
     /** The time spent inside calls. */

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.Engine;
 import dev.sluice.operator.BlockingReason;
+import dev.sluice.task.DriverState;
 import dev.sluice.task.Task;
 import dev.sluice.task.TaskOptions;
 import dev.sluice.task.TaskState;
@@ -58,6 +59,6 @@ final class LimitedEngine implements AfterEachCallback {
     public void afterEach(ExtensionContext context) {
         engine.close();
         assertThat(engine.memory().peakBytes()).isLessThanOrEqualTo(LIMIT);
-        assertThat(engine.blockedDrivers()).isZero();
+        assertThat(engine.gauges().drivers(DriverState.BLOCKED)).isZero();
     }
 }

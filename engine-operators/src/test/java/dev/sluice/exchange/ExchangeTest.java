@@ -240,7 +240,7 @@ class ExchangeTest {
                             .toArray())
                     .isEqualTo(LongStream.range(0, 100_000).toArray());
         }
-        assertThat(cluster.engine.spillFileBytes()).isZero();
+        assertThat(cluster.engine.gauges().spillFileBytes()).isZero();
     }
 
     private long[] merge(String producer, int destination) {

@@ -35,7 +35,7 @@ class SpilledPagesTest {
         runUntilIdle();
         producers.forEach(Task::close);
         assertThat(engine.memory().usedBytes()).isZero();
-        assertThat(engine.spillFileBytes()).isZero();
+        assertThat(engine.gauges().spillFileBytes()).isZero();
         buffers.close();
         engine.close();
     }
@@ -69,7 +69,7 @@ class SpilledPagesTest {
                 page++;
             }
             runUntilIdle();
-            mostOnDisk = Math.max(mostOnDisk, engine.spillFileBytes());
+            mostOnDisk = Math.max(mostOnDisk, engine.gauges().spillFileBytes());
         }
 
         assertThat(producer.stats().spilledBytes()).isGreaterThan(7 << 20);

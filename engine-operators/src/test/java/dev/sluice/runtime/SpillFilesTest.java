@@ -84,12 +84,12 @@ class SpillFilesTest {
                 Task task = spilled(engine)) {
             CompletableFuture<List<Path>> atCompletion = task.completion().thenApply(state -> realFiles());
             assertThat(realFiles()).hasSize(1);
-            assertThat(engine.spillFileBytes()).isEqualTo(128 << 10);
+            assertThat(engine.gauges().spillFileBytes()).isEqualTo(128 << 10);
 
             task.cancel();
 
             assertThat(atCompletion.join()).isEmpty();
-            assertThat(engine.spillFileBytes()).isZero();
+            assertThat(engine.gauges().spillFileBytes()).isZero();
         }
         assertThat(folder).isEmptyDirectory();
     }

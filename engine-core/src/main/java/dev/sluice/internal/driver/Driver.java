@@ -10,6 +10,7 @@ import static dev.sluice.task.DriverState.TERMINATED;
 
 import dev.sluice.error.SluiceException;
 import dev.sluice.internal.check.Failures;
+import dev.sluice.internal.jfr.Jfr;
 import dev.sluice.internal.scheduler.Job;
 import dev.sluice.internal.wait.EngineWork;
 import dev.sluice.internal.wait.Subscription;
@@ -38,6 +39,7 @@ public final class Driver implements Job {
     private @Nullable Thread thread;
     private @Nullable Subscription subscription;
     private @Nullable SpillJob spill;
+    private @Nullable DriverEvents events;
 
     /** Whether it is enqueued and in no queue, because its turn came during a spill. */
     private boolean missedTurn;
@@ -49,7 +51,8 @@ public final class Driver implements Job {
         this.gate = roster.gate();
         this.loop = new DriverLoop(operators, gate.memory());
         OperatorSlot sink = operators[operators.length - 1];
-        this.clock = new DriverClock(sink.stage(), sink.driverIndex(), System.nanoTime());
+        this.clock =
+                new DriverClock(sink.stage(), sink.driverIndex(), gate.tag().traced(), System.nanoTime());
     }
 
     @Override
@@ -305,8 +308,9 @@ public final class Driver implements Job {
         if (previous == ON_THREAD) {
             gate.addNanosOnThread(held, clock.lastStayNanos());
         }
-        if (previous == BLOCKED || next == BLOCKED) {
-            gate.waitingRoom().countBlocked(next == BLOCKED ? 1 : -1);
+        if (Jfr.isStarted()) {
+            events = events == null ? new DriverEvents(gate.tag(), clock) : events;
+            events.movedTo(next);
         }
     }
 }

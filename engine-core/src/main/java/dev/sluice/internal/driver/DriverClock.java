@@ -3,6 +3,7 @@ package dev.sluice.internal.driver;
 import dev.sluice.operator.BlockingReason;
 import dev.sluice.task.DriverState;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +18,7 @@ public final class DriverClock {
     private final Stage sink;
     private final int driverIndex;
     private final long[] nanosByState = new long[STATES];
+    private final @Nullable Timeline timeline;
 
     /** Made when the first wait ends. */
     private long @Nullable [] nanosByReason;
@@ -27,9 +29,10 @@ public final class DriverClock {
     private @Nullable Stage waiter;
     private BlockingReason reason = BlockingReason.OTHER;
 
-    DriverClock(Stage sink, int driverIndex, long now) {
+    DriverClock(Stage sink, int driverIndex, boolean traced, long now) {
         this.sink = sink;
         this.driverIndex = driverIndex;
+        this.timeline = traced ? new Timeline() : null;
         this.since = now;
     }
 
@@ -64,6 +67,11 @@ public final class DriverClock {
         return lastStayNanos;
     }
 
+    /** Empty unless the task is traced. */
+    public List<Timeline.Span> spans() {
+        return timeline == null ? List.of() : timeline.spans();
+    }
+
     void moveTo(DriverState next, long now) {
         // Threads read the time before they take the lock, so a later move may bring an earlier reading.
         lastStayNanos = state == DriverState.TERMINATED ? 0 : Math.max(0, now - since);
@@ -71,6 +79,10 @@ public final class DriverClock {
         nanosByState[slot(state)] += lastStayNanos;
         if (state == DriverState.BLOCKED) {
             waits()[slot(reason)] += lastStayNanos;
+        }
+        if (timeline != null) {
+            Timeline.Activity activity = new Timeline.Activity(state, state == DriverState.BLOCKED ? reason : null);
+            timeline.add(new Timeline.Span(activity, since - lastStayNanos, since));
         }
         state = next;
     }
@@ -92,6 +104,9 @@ public final class DriverClock {
         for (int i = 0; other.nanosByReason != null && i < REASONS; i++) {
             waits()[i] += other.nanosByReason[i];
         }
+        if (timeline != null) {
+            other.spans().forEach(timeline::add);
+        }
     }
 
     void waitsAt(Stage stage, BlockingReason why) {
@@ -101,7 +116,7 @@ public final class DriverClock {
 
     /** The figures as they stand, with the present state counted up to {@code now}. */
     DriverClock copy(long now) {
-        DriverClock copy = new DriverClock(sink, driverIndex, since);
+        DriverClock copy = new DriverClock(sink, driverIndex, timeline != null, since);
         copy.add(this);
         copy.state = state;
         copy.waiter = waiter;

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class DriverGate {
     private final TaskLock lock = new TaskLock();
+    private final TaskTag tag;
     private final WaitingRoom waitingRoom;
     private final RequestContext requestContext;
     private final TaskMemory memory;
@@ -35,10 +36,15 @@ public final class DriverGate {
         final List<Driver> parked = new ArrayList<>();
     }
 
-    public DriverGate(WaitingRoom waitingRoom, RequestContext requestContext, TaskMemory memory) {
+    public DriverGate(TaskTag tag, WaitingRoom waitingRoom, RequestContext requestContext, TaskMemory memory) {
+        this.tag = tag;
         this.waitingRoom = waitingRoom;
         this.requestContext = requestContext;
         this.memory = memory;
+    }
+
+    public TaskTag tag() {
+        return tag;
     }
 
     TaskMemory memory() {

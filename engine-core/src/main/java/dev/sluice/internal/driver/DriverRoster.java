@@ -3,6 +3,7 @@ package dev.sluice.internal.driver;
 import dev.sluice.error.SluiceException;
 import dev.sluice.internal.scheduler.Scheduler;
 import dev.sluice.internal.wait.TaskLock;
+import dev.sluice.task.DriverState;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -88,6 +89,13 @@ public final class DriverRoster {
     /** The state and times of the task's drivers. */
     public List<DriverClock> readClocks(TaskLock.Held held) {
         return clocks.read();
+    }
+
+    /** How many open drivers are in a state. */
+    public int count(TaskLock.Held held, DriverState state) {
+        int[] count = {0};
+        forEachDriver(held, driver -> count[0] += driver.clock().state() == state ? 1 : 0);
+        return count[0];
     }
 
     /** The open drivers that have been launched, here and in the branches. */

@@ -33,7 +33,7 @@ final class MemoryWait {
     CompletableFuture<?> ask(OperatorSlot operator, long bytes) {
         releaseGrant();
         grantee = operator;
-        operator.keepReservation();
+        operator.reservation().keep();
         return ask(operator.memory(), bytes);
     }
 
@@ -56,7 +56,7 @@ final class MemoryWait {
 
     void releaseGrant() {
         if (grantee != null) {
-            grantee.dropReservation();
+            grantee.reservation().drop();
             grantee = null;
         }
     }

@@ -4,7 +4,9 @@ import dev.sluice.internal.memory.Pool;
 import dev.sluice.operator.Shared;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +25,7 @@ public final class NodeScope {
     private @Nullable DriverFactory output;
     private @Nullable Stage outputStage;
     private int lastIdBelow;
+    private volatile @Nullable Supplier<OptionalLong> splitCount;
 
     public NodeScope(int id, String label, @Nullable NodeScope parent, Pool taskPool) {
         this.id = id;
@@ -57,6 +60,20 @@ public final class NodeScope {
     /** The stage whose output is this node's; null if the node failed to compile. */
     public @Nullable Stage outputStage() {
         return outputStage;
+    }
+
+    /** How many splits it will have in all, if that is known; 0 is for a node that expects no more. */
+    public OptionalLong expectedSplits() {
+        Supplier<OptionalLong> count = splitCount;
+        if (count != null) {
+            return count.get();
+        }
+        return outputStage != null && outputStage.hasRunAndClosed() ? OptionalLong.of(0) : OptionalLong.empty();
+    }
+
+    /** Names who knows the number of its splits. That is asked from any thread, outside the task lock. */
+    public void countSplitsWith(Supplier<OptionalLong> count) {
+        splitCount = count;
     }
 
     /** Declares state, which is closed with the node's instance if it can be closed. */

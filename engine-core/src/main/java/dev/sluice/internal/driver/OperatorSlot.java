@@ -7,7 +7,6 @@ import static dev.sluice.error.ErrorCode.SOURCE_FAILED;
 import dev.sluice.batch.Batch;
 import dev.sluice.error.SluiceException;
 import dev.sluice.internal.check.Failures;
-import dev.sluice.internal.memory.Headroom;
 import dev.sluice.internal.memory.Pool;
 import dev.sluice.internal.spill.SpillSpace;
 import dev.sluice.operator.Blocked;
@@ -35,21 +34,13 @@ final class OperatorSlot implements OperatorContext {
     private final int driverIndex;
     private final Pool pool;
     private final Tally tally;
+    private final Reservation reservation;
 
     private @Nullable Operator operator;
     private @Nullable Blocked blocked;
     private long blockedSince;
     private boolean inputEnded;
     private boolean progressed;
-    private boolean reserved;
-    private boolean keepsReservation;
-
-    /** The last reservation that was refused, until the driver waits for it. */
-    private long wantedBytes;
-
-    /** The reservation that the present call began with. */
-    private long grantedBytes;
-
     private long bytesBeforeSpill;
 
     /** The operator between its initialize and its close, for other threads. */
@@ -64,6 +55,7 @@ final class OperatorSlot implements OperatorContext {
         this.task = task;
         this.driverIndex = driverIndex;
         this.pool = node.memory().operatorChild(stage);
+        this.reservation = new Reservation(pool);
         this.tally = stage.opened(node, pool);
     }
 
@@ -94,17 +86,12 @@ final class OperatorSlot implements OperatorContext {
 
     @Override
     public boolean reserve(long bytes) {
-        boolean granted = tryReserve(bytes);
-        // What this call has allocated came out of its grant, and will again, so the same grant would never be enough.
-        long drawn = !granted && bytes <= grantedBytes ? Math.max(0, grantedBytes - pool.reservedBytes()) : 0;
-        wantedBytes = granted ? 0 : bytes + drawn;
-        return granted;
+        return reservation.reserve(bytes);
     }
 
     @Override
     public boolean tryReserve(long bytes) {
-        reserved = true;
-        return pool.tryReserve(bytes, Headroom.WHOLE) == null;
+        return reservation.tryReserve(bytes);
     }
 
     @Override
@@ -118,6 +105,11 @@ final class OperatorSlot implements OperatorContext {
     }
 
     @Override
+    public void reportSplitRead() {
+        tally.splitsRead++;
+    }
+
+    @Override
     public void count(String counter, long amount) {
         tally.count(counter, amount);
     }
@@ -128,6 +120,10 @@ final class OperatorSlot implements OperatorContext {
 
     Tally tally() {
         return tally;
+    }
+
+    Reservation reservation() {
+        return reservation;
     }
 
     void create() {
@@ -145,7 +141,7 @@ final class OperatorSlot implements OperatorContext {
             throw failure("initialize", e);
         }
         live = operator;
-        releaseReservation();
+        reservation.afterCall();
     }
 
     boolean isBlocked(MemoryWait memoryWait) {
@@ -154,28 +150,16 @@ final class OperatorSlot implements OperatorContext {
         } catch (Throwable e) {
             throw failure("isBlocked", e);
         }
-        releaseReservation();
+        reservation.afterCall();
+        long wantedBytes = reservation.takeWantedBytes();
         if (blocked == null && wantedBytes > 0) {
             blockOnMemory(memoryWait.ask(this, wantedBytes));
         }
-        wantedBytes = 0;
         return blocked != null;
     }
 
     void blockOnMemory(CompletableFuture<?> future) {
         blocked = Blocked.of(BlockingReason.MEMORY, future);
-    }
-
-    /** Keeps what the arbitrator reserves through the calls that lead up to the next {@code getOutput}. */
-    void keepReservation() {
-        reserved = true;
-        keepsReservation = true;
-    }
-
-    void dropReservation() {
-        grantedBytes = 0;
-        keepsReservation = false;
-        releaseReservation();
     }
 
     /** From any thread. Does not throw: a failure goes to the task. */
@@ -205,8 +189,8 @@ final class OperatorSlot implements OperatorContext {
         } catch (Throwable e) {
             throw failure("spill", e);
         }
-        wantedBytes = 0;
-        dropReservation();
+        reservation.takeWantedBytes();
+        reservation.drop();
         return false;
     }
 
@@ -228,7 +212,7 @@ final class OperatorSlot implements OperatorContext {
             batch.close();
             throw failure("addInput", e);
         }
-        releaseReservation();
+        reservation.afterCall();
     }
 
     void noMoreInput() {
@@ -238,19 +222,19 @@ final class OperatorSlot implements OperatorContext {
         } catch (Throwable e) {
             throw failure("noMoreInput", e);
         }
-        releaseReservation();
+        reservation.afterCall();
     }
 
     @Nullable
     Batch getOutput() {
-        grantedBytes = keepsReservation ? pool.reservedBytes() : 0;
+        reservation.beforeOutput();
         Batch output;
         try {
             output = operator().getOutput();
         } catch (Throwable e) {
             throw failure("getOutput", e);
         }
-        dropReservation();
+        reservation.drop();
         if (output != null) {
             if (output.rowCount() == 0) {
                 output.close();
@@ -344,13 +328,6 @@ final class OperatorSlot implements OperatorContext {
     private void rowsMoved() {
         if (stubbornBytes != 0) {
             stubbornBytes = 0;
-        }
-    }
-
-    private void releaseReservation() {
-        if (reserved && !keepsReservation) {
-            reserved = false;
-            pool.releaseReservation();
         }
     }
 }

@@ -4,8 +4,11 @@ import static dev.sluice.error.ErrorCode.REJECTED;
 
 import dev.sluice.error.SluiceException;
 import dev.sluice.internal.check.Failures;
+import dev.sluice.internal.jfr.Jfr;
+import dev.sluice.internal.jfr.SpillEvent;
 import dev.sluice.internal.scheduler.Job;
 import dev.sluice.internal.wait.EngineWork;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Has one operator spill, a slice at a time. From its making to its end its driver does not run, and during each slice the
@@ -15,6 +18,8 @@ final class SpillJob implements Job {
     private final Driver driver;
     private final DriverLoop loop;
     private final OperatorSlot operator;
+    private @Nullable SpillEvent event;
+    private long spilledBefore;
 
     SpillJob(Driver driver, DriverLoop loop, OperatorSlot operator) {
         this.driver = driver;
@@ -28,7 +33,7 @@ final class SpillJob implements Job {
             return false;
         }
         try (EngineWork ignored = EngineWork.enter()) {
-            return driver.roster().gate().requestContext().call(() -> driver.releaseFromSpill(spill()));
+            return driver.roster().gate().requestContext().call(() -> driver.releaseFromSpill(spillAndRecord()));
         }
     }
 
@@ -41,6 +46,19 @@ final class SpillJob implements Job {
     @Override
     public void reject(Throwable cause) {
         driver.roster().fail(new SluiceException(REJECTED, "the thread pool refused to run a spill", cause));
+    }
+
+    private boolean spillAndRecord() {
+        if (event == null && Jfr.isStarted()) {
+            TaskTag task = driver.roster().gate().tag();
+            event = new SpillEvent(task.id(), task.label(), operator.stage().toString());
+            spilledBefore = operator.tally().spilledBytes();
+        }
+        boolean unfinished = spill();
+        if (event != null && !unfinished) {
+            event.finish(operator.tally().spilledBytes() - spilledBefore);
+        }
+        return unfinished;
     }
 
     private boolean spill() {

@@ -17,6 +17,7 @@ public final class Stage {
     private final List<Running> running = new ArrayList<>(0);
     private @Nullable Tally retired;
     private int driversMade;
+    private int driversClosed;
 
     private record Running(NodeInstance instance, Tally tally) {}
 
@@ -71,7 +72,14 @@ public final class Stage {
         return tally;
     }
 
+    synchronized boolean hasRunAndClosed() {
+        return driversMade > 0 && driversClosed == driversMade;
+    }
+
     void closed(NodeInstance instance) {
+        synchronized (this) {
+            driversClosed++;
+        }
         instance.release(node.isOutput(pipeline));
     }
 

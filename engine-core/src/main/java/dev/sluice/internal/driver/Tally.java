@@ -16,6 +16,7 @@ public final class Tally {
     public long inputBatches;
     public long outputRows;
     public long outputBatches;
+    public long splitsRead;
     public long nanos;
     public long blockedNanos;
 
@@ -54,6 +55,7 @@ public final class Tally {
         inputBatches += other.inputBatches;
         outputRows += other.outputRows;
         outputBatches += other.outputBatches;
+        splitsRead += other.splitsRead;
         nanos += other.nanos;
         blockedNanos += other.blockedNanos;
         addSpilled(other.spilledBytes);

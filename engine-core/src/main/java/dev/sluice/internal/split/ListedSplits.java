@@ -12,6 +12,7 @@ import dev.sluice.plan.SplitQueue;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
@@ -32,9 +33,12 @@ public final class ListedSplits implements SplitQueue, AutoCloseable {
     private @Nullable CompletableFuture<List<Split>> request;
     private boolean requesting;
     private boolean ended;
+    private long listedCount;
 
-    /** Touched by the one driver that is requesting, and by {@link #close} after all drivers. */
-    private @Nullable SplitSource source;
+    /** Set by the one driver that is requesting. */
+    private volatile @Nullable SplitSource source;
+
+    private volatile boolean closed;
 
     public ListedSplits(Function<OperatorContext, SplitSource> lister, TaskContext task) {
         this.lister = lister;
@@ -55,8 +59,20 @@ public final class ListedSplits implements SplitQueue, AutoCloseable {
         }
     }
 
+    /** How many splits there are in all: exact once the listing has ended, and 0 once no more are wanted. */
+    public OptionalLong expectedCount() {
+        synchronized (this) {
+            if (closed || ended) {
+                return OptionalLong.of(closed ? 0 : listedCount);
+            }
+        }
+        SplitSource listing = source;
+        return listing == null ? OptionalLong.empty() : listing.estimatedCount();
+    }
+
     @Override
     public void close() {
+        closed = true;
         try {
             if (source != null) {
                 source.close();
@@ -76,6 +92,7 @@ public final class ListedSplits implements SplitQueue, AutoCloseable {
             List<Split> listed = request.join();
             request = null;
             ended = listed.isEmpty();
+            listedCount += listed.size();
             splits.addAll(listed);
         }
         Split split = splits.poll();

@@ -10,6 +10,7 @@ import dev.sluice.internal.wait.TaskLock;
 import dev.sluice.plan.PlanFragment;
 import java.util.BitSet;
 import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
@@ -68,6 +69,7 @@ public final class SplitFeed {
                 } else {
                     groups().add(held, input, group, split);
                 }
+                input.countSplit();
             }
             if (sequenceId != null) {
                 input.sequenceIds().add(sequenceId);
@@ -106,6 +108,14 @@ public final class SplitFeed {
             return error != null
                     ? CompletableFuture.failedFuture(error)
                     : stretches.barrier(held, known.all()).copy();
+        }
+    }
+
+    /** How many splits an input has, once the host has added them all. */
+    public OptionalLong splitCount(String name) {
+        SplitInput input = inputs().named(name);
+        try (TaskLock.Held ignored = lock.acquire()) {
+            return input.splitCount();
         }
     }
 

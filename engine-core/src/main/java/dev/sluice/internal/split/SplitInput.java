@@ -5,6 +5,7 @@ import static dev.sluice.error.ErrorCode.INVALID_STATE;
 
 import dev.sluice.error.SluiceException;
 import java.util.BitSet;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** What the host has said so far about one named split input. Guarded by the task lock. */
@@ -14,6 +15,7 @@ final class SplitInput {
     private final SequenceIds sequenceIds = new SequenceIds();
     private final BitSet endedGroups = new BitSet(0);
     private boolean ended;
+    private long added;
 
     /** {@code groups} is 0 for an input that is not grouped. */
     SplitInput(String name, int groups) {
@@ -49,6 +51,16 @@ final class SplitInput {
             String place = group == null ? "" : "group " + group + " of ";
             throw new SluiceException(INVALID_STATE, "a split came for " + place + this + " after noMoreSplits");
         }
+    }
+
+    void countSplit() {
+        added++;
+    }
+
+    /** Known once the host has said that there are no more. */
+    OptionalLong splitCount() {
+        boolean all = ended || (isGrouped() && endedGroups.cardinality() == groups);
+        return all ? OptionalLong.of(added) : OptionalLong.empty();
     }
 
     void end() {

@@ -2,10 +2,12 @@ package dev.sluice.internal.stats;
 
 import dev.sluice.internal.driver.DriverClock;
 import dev.sluice.operator.BlockingReason;
+import dev.sluice.task.DriverSpan;
 import dev.sluice.task.DriverState;
 import dev.sluice.task.DriverStats;
 import java.time.Duration;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -17,15 +19,19 @@ final class DriverSnapshot implements DriverStats {
     private final Duration stay;
     private final @Nullable BlockingReason reason;
     private final String place;
+    private final List<DriverSpan> timeline;
     private final Map<DriverState, Duration> byState = new EnumMap<>(DriverState.class);
     private final Map<BlockingReason, Duration> byReason = new EnumMap<>(BlockingReason.class);
 
-    DriverSnapshot(DriverClock clock) {
+    DriverSnapshot(DriverClock clock, long taskStartNanos) {
         this.name = clock.name();
         this.state = clock.state();
         this.stay = Duration.ofNanos(clock.lastStayNanos());
         this.reason = state == DriverState.BLOCKED ? clock.reason() : null;
         this.place = reason == null ? "" : " on " + reason + " at " + clock.waiter();
+        this.timeline = clock.spans().stream()
+                .map(span -> SpanSnapshot.of(span, taskStartNanos))
+                .toList();
         for (DriverState each : DriverState.values()) {
             byState.put(each, Duration.ofNanos(clock.nanosIn(each)));
         }
@@ -57,6 +63,11 @@ final class DriverSnapshot implements DriverStats {
     @Override
     public Duration timeBlockedOn(BlockingReason counted) {
         return byReason.getOrDefault(counted, Duration.ZERO);
+    }
+
+    @Override
+    public List<DriverSpan> timeline() {
+        return timeline;
     }
 
     @Override

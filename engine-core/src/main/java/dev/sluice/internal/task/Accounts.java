@@ -61,10 +61,16 @@ final class Accounts {
     final class Seat {
         private final QueryAccount account;
         private final Pool pool;
+        private final long taskId;
 
-        private Seat(QueryAccount account, Pool pool) {
+        private Seat(QueryAccount account, Pool pool, long taskId) {
             this.account = account;
             this.pool = pool;
+            this.taskId = taskId;
+        }
+
+        long taskId() {
+            return taskId;
         }
 
         Pool pool() {
@@ -101,7 +107,7 @@ final class Accounts {
         Pool queryPool = account.memory.query().pool();
         checkAgrees(options, account.options, queryPool);
         account.tasks++;
-        return new Seat(account, id == null ? queryPool : queryPool.child(name));
+        return new Seat(account, id == null ? queryPool : queryPool.child(name), lastTaskId);
     }
 
     private QueryAccount open(String name, TaskOptions options) {

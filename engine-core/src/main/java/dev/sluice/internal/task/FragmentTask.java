@@ -11,13 +11,10 @@ import dev.sluice.error.SluiceException;
 import dev.sluice.internal.arbitration.Member;
 import dev.sluice.internal.check.Arguments;
 import dev.sluice.internal.driver.CompiledPlan;
-import dev.sluice.internal.driver.DriverClock;
 import dev.sluice.internal.driver.DriverRoster;
 import dev.sluice.internal.driver.DriverSurvey;
-import dev.sluice.internal.driver.NodeScope;
 import dev.sluice.internal.scheduler.CallerScheduler;
 import dev.sluice.internal.split.SplitFeed;
-import dev.sluice.internal.stats.TaskSnapshot;
 import dev.sluice.internal.vector.Block;
 import dev.sluice.internal.wait.EngineWork;
 import dev.sluice.internal.wait.TaskLock;
@@ -25,13 +22,14 @@ import dev.sluice.plan.PlanFragment;
 import dev.sluice.task.Poll;
 import dev.sluice.task.Results;
 import dev.sluice.task.Task;
+import dev.sluice.task.TaskOptions;
 import dev.sluice.task.TaskState;
 import dev.sluice.task.TaskStats;
-import java.time.Duration;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
@@ -58,13 +56,13 @@ public final class FragmentTask implements Task, Member {
     private final TaskLock lock;
     private final TaskCommit commit;
     private final Lifecycle lifecycle;
+    private final TaskMonitor monitor;
     private volatile boolean closed;
 
     // Written under the lock.
     private volatile @Nullable ResultReader serialReader;
     private @Nullable ResultBuffer results;
     private @Nullable DriverRoster roster;
-    private List<NodeScope> nodes = List.of();
     private long endedNanos;
 
     FragmentTask(TaskRegistry registry, PlanFragment fragment, Accounts.Seat seat, TaskEnvironment environment) {
@@ -76,7 +74,8 @@ public final class FragmentTask implements Task, Member {
         this.lock = control.gate().lock();
         this.splits = new SplitFeed(fragment, lock);
         this.commit = new TaskCommit(environment.blockingExecutor());
-        this.lifecycle = new Lifecycle(commit, this::returnMemory);
+        this.lifecycle = new Lifecycle(commit, this::returnMemory, this::announce);
+        this.monitor = new TaskMonitor(control.gate().tag(), lock, lifecycle, environment.pool());
     }
 
     @Override
@@ -103,7 +102,7 @@ public final class FragmentTask implements Task, Member {
     public Results start(int maxDrivers) {
         Arguments.upTo("maxDrivers", maxDrivers, MAX_DRIVERS);
         ResultReader reader = begin(false, maxDrivers, environment.hooks().scheduler());
-        environment
+        options()
                 .readerTimeout()
                 .ifPresent(timeout -> reader.limitIdleTime(timeout, environment.timer(), registry.closer()));
         return new ParallelResults(reader, fragment.root());
@@ -186,6 +185,16 @@ public final class FragmentTask implements Task, Member {
     }
 
     @Override
+    public long id() {
+        return seat.taskId();
+    }
+
+    @Override
+    public TaskOptions options() {
+        return environment.options();
+    }
+
+    @Override
     public TaskState state() {
         return lifecycle.state();
     }
@@ -212,22 +221,12 @@ public final class FragmentTask implements Task, Member {
 
     @Override
     public TaskStats stats() {
-        TaskState state;
-        Duration wallTime;
-        List<DriverClock> clocks;
-        List<NodeScope> compiled;
-        try (TaskLock.Held held = lock.acquire()) {
-            state = lifecycle.state();
-            wallTime = lifecycle.wallTime(held);
-            clocks = roster == null ? List.of() : roster.readClocks(held);
-            compiled = nodes;
-        }
-        return new TaskSnapshot(
-                state,
-                wallTime,
-                environment.pool().peakBytes(),
-                TaskSnapshot.readDrivers(clocks),
-                TaskSnapshot.read(compiled));
+        return monitor.stats();
+    }
+
+    @Override
+    public OptionalDouble progress() {
+        return monitor.progress();
     }
 
     @Override
@@ -271,6 +270,14 @@ public final class FragmentTask implements Task, Member {
     @SuppressWarnings("FutureReturnValueIgnored")
     void whenComplete(Runnable action) {
         lifecycle.completion().thenRun(action);
+    }
+
+    boolean isComplete() {
+        return lifecycle.completion().isDone();
+    }
+
+    TaskMonitor monitor() {
+        return monitor;
     }
 
     void checkOpen() {
@@ -324,10 +331,10 @@ public final class FragmentTask implements Task, Member {
         if (serial && EngineWork.isOnThisThread()) {
             seat.memory().arbitrator().startAtOnce(seat.memory().query());
         }
-        CompiledPlan plan =
-                new PlanCompiler(environment, fragment, maxDrivers, commit).compile(buffer, drivers, this::fail);
+        CompiledPlan plan = new PlanCompiler(environment, fragment, splits, maxDrivers, commit)
+                .compile(buffer, drivers, this::fail);
         try (TaskLock.Held held = lock.acquire()) {
-            nodes = plan.nodes();
+            monitor.compiled(held, drivers, plan.nodes());
             splits.start(held, plan);
         }
         return reader;
@@ -377,6 +384,13 @@ public final class FragmentTask implements Task, Member {
         environment.spillSpace().close();
         seat.memory().query().remove(this);
         seat.leave();
+    }
+
+    private void announce() {
+        monitor.completed();
+        for (Consumer<Task> listener : registry.listeners()) {
+            control.tell(listener, this);
+        }
         if (LOG.isDebugEnabled()) {
             LOG.debug(
                     "{}: {} {}",

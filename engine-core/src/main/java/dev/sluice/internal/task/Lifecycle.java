@@ -18,7 +18,8 @@ final class Lifecycle {
     private static final int MAX_SUPPRESSED = 16;
 
     private final TaskCommit commit;
-    private final Runnable lastStep;
+    private final Runnable returnMemory;
+    private final Runnable announce;
     private final CompletableFuture<TaskState> completion = new CompletableFuture<>();
     private final Audience<TaskState> audience = new Audience<>(completion);
 
@@ -31,11 +32,13 @@ final class Lifecycle {
     private long startNanos;
     private boolean begun;
 
-    private volatile long completionNanos;
+    /** Fixed just before the task is announced. */
+    private volatile @Nullable Duration finalWallTime;
 
-    Lifecycle(TaskCommit commit, Runnable lastStep) {
+    Lifecycle(TaskCommit commit, Runnable returnMemory, Runnable announce) {
         this.commit = commit;
-        this.lastStep = lastStep;
+        this.returnMemory = returnMemory;
+        this.announce = announce;
     }
 
     /** Takes a hold for the drivers, unless the task has already ended. */
@@ -70,9 +73,10 @@ final class Lifecycle {
 
     private void complete() {
         try {
-            lastStep.run();
+            returnMemory.run();
+            finalWallTime = timeSinceStart();
+            announce.run();
         } finally {
-            completionNanos = System.nanoTime();
             completion.complete(state);
         }
     }
@@ -100,8 +104,15 @@ final class Lifecycle {
     }
 
     Duration wallTime(TaskLock.Held held) {
-        return begun
-                ? Duration.ofNanos((completion.isDone() ? completionNanos : System.nanoTime()) - startNanos)
-                : Duration.ZERO;
+        Duration fixed = finalWallTime;
+        return fixed != null ? fixed : timeSinceStart();
+    }
+
+    long startNanos(TaskLock.Held held) {
+        return startNanos;
+    }
+
+    private Duration timeSinceStart() {
+        return begun ? Duration.ofNanos(System.nanoTime() - startNanos) : Duration.ZERO;
     }
 }

@@ -18,6 +18,7 @@ import dev.sluice.internal.driver.DriverRoster;
 import dev.sluice.internal.driver.NodeInstance;
 import dev.sluice.internal.driver.NodeScope;
 import dev.sluice.internal.split.ListedSplits;
+import dev.sluice.internal.split.SplitFeed;
 import dev.sluice.internal.wait.EngineWork;
 import dev.sluice.operator.NodeContext;
 import dev.sluice.operator.OperatorContext;
@@ -51,6 +52,7 @@ import org.jspecify.annotations.Nullable;
 final class PlanCompiler {
     private final TaskEnvironment task;
     private final PlanFragment fragment;
+    private final SplitFeed splits;
     private final int maxDrivers;
     private final TaskCommit taskCommit;
     private final List<NodeScope> scopes = new ArrayList<>();
@@ -61,9 +63,10 @@ final class PlanCompiler {
     /** The nodes whose {@code addTo} is under way, innermost first. */
     private final Deque<NodeBuilder> compiling = new ArrayDeque<>();
 
-    PlanCompiler(TaskEnvironment task, PlanFragment fragment, int maxDrivers, TaskCommit taskCommit) {
+    PlanCompiler(TaskEnvironment task, PlanFragment fragment, SplitFeed splits, int maxDrivers, TaskCommit taskCommit) {
         this.task = task;
         this.fragment = fragment;
+        this.splits = splits;
         this.maxDrivers = maxDrivers;
         this.taskCommit = taskCommit;
     }
@@ -256,7 +259,11 @@ final class PlanCompiler {
         @Override
         public Shared<SplitQueue> listedSplits(Function<OperatorContext, SplitSource> source) {
             checkCurrent();
-            return scope.share(grouped, instance -> new ListedSplits(source, instance.task()));
+            return scope.share(grouped, instance -> {
+                ListedSplits listed = new ListedSplits(source, instance.task());
+                scope.countSplitsWith(listed::expectedCount);
+                return listed;
+            });
         }
 
         @Override
@@ -268,6 +275,7 @@ final class PlanCompiler {
                 throw new SluiceException(
                         INVALID_PLAN, "two nodes read the split input \"" + input + "\". Rename one.");
             }
+            scope.countSplitsWith(() -> splits.splitCount(input));
             return scope.share(fragment.groupedInputs().contains(input), instance -> instance.hostSplits(input));
         }
 

@@ -5,9 +5,12 @@ import dev.sluice.internal.driver.DriverGate;
 import dev.sluice.internal.driver.RequestContext;
 import dev.sluice.internal.driver.Suspension;
 import dev.sluice.internal.driver.TaskMemory;
+import dev.sluice.internal.driver.TaskTag;
 import dev.sluice.internal.wait.Audience;
+import dev.sluice.internal.wait.EngineWork;
 import dev.sluice.internal.wait.TaskLock;
 import dev.sluice.internal.wait.WaitingRoom;
+import dev.sluice.task.Task;
 import dev.sluice.task.TaskState;
 import java.util.Objects;
 import java.util.concurrent.Callable;
@@ -28,8 +31,8 @@ final class TaskControl {
     private final Audience<TaskState> audience = new Audience<>(outcome);
     private volatile @Nullable SluiceException error;
 
-    TaskControl(WaitingRoom waitingRoom, TaskMemory memory) {
-        this.gate = new DriverGate(waitingRoom, requestContext, memory);
+    TaskControl(TaskTag tag, WaitingRoom waitingRoom, TaskMemory memory) {
+        this.gate = new DriverGate(tag, waitingRoom, requestContext, memory);
     }
 
     DriverGate gate() {
@@ -82,6 +85,15 @@ final class TaskControl {
                 LOG.warn("A task's error listener failed", e);
             }
         });
+    }
+
+    /** Calls one of the engine's completion listeners, which can neither fail the task nor wait for it by closing it. */
+    void tell(Consumer<Task> listener, Task task) {
+        try (EngineWork ignored = EngineWork.enter()) {
+            requestContext.run(() -> listener.accept(task));
+        } catch (Throwable e) {
+            LOG.warn("A completion listener failed on {}", task, e);
+        }
     }
 
     /** The funnel's first step, so that tables stop their requests before anything else is waited for or closed. */

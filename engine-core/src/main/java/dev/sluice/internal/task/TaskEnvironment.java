@@ -10,10 +10,8 @@ import dev.sluice.internal.wait.Signals;
 import dev.sluice.operator.Signal;
 import dev.sluice.operator.TaskContext;
 import dev.sluice.task.TaskOptions;
-import java.time.Duration;
 import java.time.ZoneId;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -169,8 +167,8 @@ final class TaskEnvironment implements TaskContext {
         return hooks;
     }
 
-    Optional<Duration> readerTimeout() {
-        return options.readerTimeout();
+    TaskOptions options() {
+        return options;
     }
 
     long resultBufferBytes() {

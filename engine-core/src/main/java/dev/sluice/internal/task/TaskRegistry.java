@@ -8,6 +8,7 @@ import dev.sluice.batch.Batch;
 import dev.sluice.error.SluiceException;
 import dev.sluice.internal.arbitration.Arbitrator;
 import dev.sluice.internal.batch.Batches;
+import dev.sluice.internal.driver.TaskTag;
 import dev.sluice.internal.memory.Pool;
 import dev.sluice.internal.scheduler.Errand;
 import dev.sluice.internal.scheduler.PoolScheduler;
@@ -16,6 +17,7 @@ import dev.sluice.internal.spill.SpillStore;
 import dev.sluice.internal.vector.Block;
 import dev.sluice.internal.wait.WaitingRoom;
 import dev.sluice.plan.PlanFragment;
+import dev.sluice.task.DriverState;
 import dev.sluice.task.Task;
 import dev.sluice.task.TaskOptions;
 import java.time.Duration;
@@ -28,6 +30,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.function.Consumer;
 
 /** What an engine's tasks have in common, and which of them are incomplete or have batches out. Thread-safe. */
 public final class TaskRegistry {
@@ -39,7 +42,8 @@ public final class TaskRegistry {
     private final WaitingRoom waitingRoom = new WaitingRoom();
     private final EngineState state = new EngineState();
     private final Accounts accounts;
-    private final Set<Task> incomplete = ConcurrentHashMap.newKeySet();
+    private final List<Consumer<Task>> listeners;
+    private final Set<FragmentTask> incomplete = ConcurrentHashMap.newKeySet();
     private final Map<String, Integer> openBatchesByTask = new ConcurrentHashMap<>();
     private volatile boolean closed;
 
@@ -49,19 +53,25 @@ public final class TaskRegistry {
             SpillStore disk,
             PoolScheduler scheduler,
             Executor blockingExecutor,
-            ScheduledExecutorService timer) {
+            ScheduledExecutorService timer,
+            List<Consumer<Task>> listeners) {
         this.memory = memory;
         this.disk = disk;
         this.scheduler = scheduler;
         this.blockingExecutor = blockingExecutor;
         this.timer = timer;
+        this.listeners = List.copyOf(listeners);
         this.accounts = new Accounts(
                 memory, scheduler, new Arbitrator(memory, NANOSECONDS.convert(memoryPatience), timer, closer()));
     }
 
     public Task newTask(PlanFragment fragment, TaskOptions options) {
+        if (closed) {
+            throw refusal();
+        }
         Accounts.Seat seat = accounts.seat(options);
-        TaskControl control = new TaskControl(waitingRoom, seat.memory());
+        TaskTag tag = new TaskTag(seat.taskId(), options.label(), options.trace());
+        TaskControl control = new TaskControl(tag, waitingRoom, seat.memory());
         FragmentTask task;
         try {
             task = new FragmentTask(
@@ -86,7 +96,7 @@ public final class TaskRegistry {
         // Read after the task is listed: either close sees the task, or this sees the flag.
         if (closed) {
             task.cancel();
-            throw new SluiceException(USE_AFTER_CLOSE, "this engine is shut down or closed");
+            throw refusal();
         }
         options.deadline().ifPresent(time -> Deadline.watch(task, time, timer, closer()));
         return task;
@@ -98,8 +108,18 @@ public final class TaskRegistry {
         return CompletableFuture.allOf(incomplete.stream().map(Task::completion).toArray(CompletableFuture<?>[]::new));
     }
 
-    public int blockedDrivers() {
-        return waitingRoom.blockedDrivers();
+    /** In no order. A task leaves the set a moment after its completion fires, and this list at once. */
+    public List<Task> incomplete() {
+        return incomplete.stream()
+                .filter(task -> !task.isComplete())
+                .map(Task.class::cast)
+                .toList();
+    }
+
+    public int countDrivers(DriverState state) {
+        return incomplete.stream()
+                .mapToInt(task -> task.monitor().countDrivers(state))
+                .sum();
     }
 
     /** Refuses new tasks, and closes the others. All are cancelled before any is waited for. */
@@ -123,6 +143,10 @@ public final class TaskRegistry {
         throw new SluiceException(MEMORY_LEAK, report + "\n" + memory.describeHolders());
     }
 
+    List<Consumer<Task>> listeners() {
+        return listeners;
+    }
+
     /** Where a task is closed when the timer ends it, since the timer's one thread serves every task. */
     Executor closer() {
         return Errand.onEither(scheduler, blockingExecutor);
@@ -133,5 +157,9 @@ public final class TaskRegistry {
         openBatchesByTask.merge(task, 1, Integer::sum);
         return Batches.wrap(
                 block, () -> openBatchesByTask.computeIfPresent(task, (name, open) -> open == 1 ? null : open - 1));
+    }
+
+    private static SluiceException refusal() {
+        return new SluiceException(USE_AFTER_CLOSE, "this engine is shut down or closed");
     }
 }

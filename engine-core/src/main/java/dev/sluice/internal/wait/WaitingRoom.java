@@ -5,10 +5,9 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.LongAdder;
 
 /**
- * Where an engine's blocked drivers wait, and are counted. Thread-safe.
+ * Where an engine's blocked drivers wait. Thread-safe.
  *
  * <p>Taking a callback off a future walks all of that future's callbacks, which is quadratic when thousands of tasks
  * leave one. So only the first few waiters subscribe to a future themselves. The rest form a crowd, which has one
@@ -16,8 +15,6 @@ import java.util.concurrent.atomic.LongAdder;
  */
 public final class WaitingRoom {
     private static final int MAX_DIRECT_WAITERS = 16;
-
-    private final LongAdder blockedDrivers = new LongAdder();
 
     // Guarded by this, as are the crowds' members.
     private final IdentityHashMap<CompletableFuture<?>, Crowd> crowds = new IdentityHashMap<>();
@@ -34,15 +31,6 @@ public final class WaitingRoom {
             crowd.leave(member);
             callback.run();
         });
-    }
-
-    public void countBlocked(int change) {
-        blockedDrivers.add(change);
-    }
-
-    /** Exact when no driver is blocking or waking. */
-    public int blockedDrivers() {
-        return Math.max(0, blockedDrivers.intValue());
     }
 
     private Crowd join(CompletableFuture<?> future, CompletableFuture<Void> member) {

@@ -137,6 +137,7 @@ final class TableScan extends SourceOperator {
         lastReadBytes = block == null ? 0 : Math.min(allocatedBytes() - before, 2 * block.bytes());
         if (block == null) {
             closeReader();
+            context.reportSplitRead();
         } else {
             context.count("rowsRead", block.rowCount());
             slicer.set(block);

@@ -44,8 +44,8 @@ public record CheckedRun(
         if (engine.memory().usedBytes() != 0) {
             findings.add(engine.memory().usedBytes() + " bytes are still held");
         }
-        if (engine.spillFileBytes() != 0) {
-            findings.add(engine.spillFileBytes() + " bytes of spill files are left");
+        if (engine.gauges().spillFileBytes() != 0) {
+            findings.add(engine.gauges().spillFileBytes() + " bytes of spill files are left");
         }
         if (stats.blockedDrivers() != 0) {
             findings.add(stats.blockedDrivers() + " drivers are still blocked");

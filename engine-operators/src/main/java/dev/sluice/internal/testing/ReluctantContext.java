@@ -68,6 +68,11 @@ final class ReluctantContext implements OperatorContext {
     }
 
     @Override
+    public void reportSplitRead() {
+        context.reportSplitRead();
+    }
+
+    @Override
     public void count(String counter, long amount) {
         context.count(counter, amount);
     }

@@ -141,7 +141,7 @@ final class SluiceRun implements Step.Sources {
                 started.forEach(Task::close);
             }
         }
-        if (host.feeders.memory().usedBytes() != 0 || host.feeders.spillFileBytes() != 0) {
+        if (host.feeders.memory().usedBytes() != 0 || host.feeders.gauges().spillFileBytes() != 0) {
             throw new AssertionError("the tasks that fed the query still hold memory or spill files");
         }
         return run;

@@ -72,7 +72,7 @@ final class Soak {
         // Closing an engine waits for its tasks, so one with a stuck task is left as it is.
         if (watch(pool)) {
             expectNone(engine.memory().usedBytes(), "bytes are held");
-            expectNone(engine.spillFileBytes(), "bytes of spill files are left");
+            expectNone(engine.gauges().spillFileBytes(), "bytes of spill files are left");
             expectNone(Math.max(0, engine.memory().peakBytes() - memoryLimit), "bytes were held past the limit");
             // The arbitrator's last tick may still be due; it leaves no other.
             Thread.sleep(WATCH_MILLIS);

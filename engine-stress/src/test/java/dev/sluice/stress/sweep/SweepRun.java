@@ -65,7 +65,7 @@ final class SweepRun {
             }
             members.forEach(member -> leftovers.addAll(member.leftovers(member.task)));
             members.forEach(member -> spilledBytes += member.task.stats().spilledBytes());
-            if (engine.spillFileBytes() != 0) {
+            if (engine.gauges().spillFileBytes() != 0) {
                 leftovers.add("spill files are left");
             }
         }

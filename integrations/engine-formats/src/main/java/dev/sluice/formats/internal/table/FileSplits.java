@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -41,7 +42,10 @@ final class FileSplits implements SplitSource {
     private final ConstantFilter filter;
     private final Queue<CompletableFuture<List<Split>>> ahead = new ArrayDeque<>();
     private int nextFile;
+    private long listedSplits;
     private boolean closed;
+
+    private volatile OptionalLong estimatedCount = OptionalLong.empty();
 
     FileSplits(
             CompletableFuture<List<ListedFile>> listing,
@@ -64,6 +68,12 @@ final class FileSplits implements SplitSource {
         CompletableFuture<List<Split>> answer = new CompletableFuture<>();
         answerAfter(listing, answer);
         return answer;
+    }
+
+    /** Supposes that the files to come have as many splits each as those so far. */
+    @Override
+    public OptionalLong estimatedCount() {
+        return estimatedCount;
     }
 
     @Override
@@ -110,6 +120,10 @@ final class FileSplits implements SplitSource {
                 return ahead.element().whenCompleteAsync((described, failure) -> {}, blocking);
             }
             splits.addAll(ahead.remove().join());
+            listedSplits += splits.size();
+            if (listedSplits > 0) {
+                estimatedCount = OptionalLong.of(listedSplits * files.size() / (nextFile - ahead.size()));
+            }
         }
         return null;
     }
