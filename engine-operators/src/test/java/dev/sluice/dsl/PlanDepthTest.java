@@ -9,7 +9,7 @@ import static dev.sluice.dsl.Expressions.over;
 import static dev.sluice.dsl.Expressions.rollup;
 import static dev.sluice.dsl.PlanBuilder.scan;
 import static dev.sluice.dsl.PlanBuilder.values;
-import static dev.sluice.internal.testing.PlanAssert.row;
+import static dev.sluice.testing.PlanAssert.row;
 import static dev.sluice.type.Type.BIGINT;
 import static dev.sluice.type.Type.DOUBLE;
 import static org.assertj.core.api.Assertions.assertThat;

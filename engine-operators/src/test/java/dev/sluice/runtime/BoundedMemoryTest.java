@@ -6,8 +6,8 @@ import static dev.sluice.dsl.Expressions.lit;
 import static dev.sluice.dsl.Expressions.when;
 import static dev.sluice.internal.exchange.Numbers.endless;
 import static dev.sluice.internal.exchange.Numbers.numbers;
-import static dev.sluice.internal.testing.PlanAssert.assertPlan;
-import static dev.sluice.internal.testing.PlanAssert.row;
+import static dev.sluice.testing.PlanAssert.assertPlan;
+import static dev.sluice.testing.PlanAssert.row;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.Engine;

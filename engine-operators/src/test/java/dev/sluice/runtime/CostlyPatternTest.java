@@ -4,7 +4,7 @@ import static dev.sluice.dsl.Expressions.call;
 import static dev.sluice.dsl.Expressions.col;
 import static dev.sluice.dsl.Expressions.not;
 import static dev.sluice.dsl.PlanBuilder.values;
-import static dev.sluice.internal.testing.PlanAssert.row;
+import static dev.sluice.testing.PlanAssert.row;
 import static dev.sluice.type.Type.BOOLEAN;
 import static dev.sluice.type.Type.VARCHAR;
 import static org.assertj.core.api.Assertions.assertThat;

@@ -5,8 +5,8 @@ import static dev.sluice.dsl.Expressions.col;
 import static dev.sluice.dsl.Expressions.desc;
 import static dev.sluice.dsl.Expressions.rank;
 import static dev.sluice.dsl.Expressions.sum;
-import static dev.sluice.internal.testing.PlanAssert.assertPlan;
-import static dev.sluice.internal.testing.PlanAssert.row;
+import static dev.sluice.testing.PlanAssert.assertPlan;
+import static dev.sluice.testing.PlanAssert.row;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.Engine;

@@ -1,7 +1,7 @@
 package dev.sluice.runtime;
 
 import static dev.sluice.dsl.PlanBuilder.scan;
-import static dev.sluice.internal.testing.PlanAssert.row;
+import static dev.sluice.testing.PlanAssert.row;
 import static dev.sluice.runtime.ScriptedTable.rows;
 import static dev.sluice.runtime.ScriptedTable.rowsAfter;
 import static org.assertj.core.api.Assertions.assertThat;

@@ -5,8 +5,8 @@ import static dev.sluice.dsl.Expressions.col;
 import static dev.sluice.dsl.Expressions.count;
 import static dev.sluice.dsl.Expressions.over;
 import static dev.sluice.dsl.Expressions.sum;
-import static dev.sluice.internal.testing.PlanAssert.assertPlan;
-import static dev.sluice.internal.testing.PlanAssert.row;
+import static dev.sluice.testing.PlanAssert.assertPlan;
+import static dev.sluice.testing.PlanAssert.row;
 import static dev.sluice.semantics.Inputs.pairs;
 
 import dev.sluice.dsl.PlanBuilder;

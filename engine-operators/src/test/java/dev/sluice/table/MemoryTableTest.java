@@ -4,14 +4,15 @@ import static dev.sluice.dsl.Expressions.col;
 import static dev.sluice.dsl.Expressions.count;
 import static dev.sluice.dsl.Expressions.sum;
 import static dev.sluice.dsl.PlanBuilder.scan;
-import static dev.sluice.internal.testing.PlanAssert.assertPlan;
-import static dev.sluice.internal.testing.PlanAssert.row;
+import static dev.sluice.testing.PlanAssert.assertPlan;
+import static dev.sluice.testing.PlanAssert.row;
 import static dev.sluice.type.Type.BIGINT;
 import static dev.sluice.type.Type.INTEGER;
 import static dev.sluice.type.Type.VARCHAR;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sluice.internal.testing.EveryMode;
 import dev.sluice.Engine;
 import dev.sluice.batch.Batch;
 import dev.sluice.dsl.PlanBuilder;
@@ -66,7 +67,7 @@ class MemoryTableTest {
     @Test
     void pagesOutsideAFiltersRangeAreNotRead() {
         try (MemoryTable table = MemoryTable.ofRows(NUMBERS, rows(5 * 4096, i -> row(i)))) {
-            assertPlan(scan(table).filter(col("n").between(8191, 8192)))
+            EveryMode.of(scan(table).filter(col("n").between(8191, 8192)))
                     .onLargeInput()
                     .eachRun(run -> {
                         assertThat(run.rows()).containsExactlyInAnyOrder(row(8191L), row(8192L));
@@ -131,7 +132,7 @@ class MemoryTableTest {
             } while (!writer.isDone());
             writer.join();
 
-            assertPlan(scan(table)).onLargeInput().eachRun(run -> {
+            EveryMode.of(scan(table)).onLargeInput().eachRun(run -> {
                 assertThat(run.rows()).hasSize(600);
                 assertThat(run.stats().toString()).contains("600 rows in 1 batch");
             });

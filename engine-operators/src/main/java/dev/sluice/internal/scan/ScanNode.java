@@ -41,6 +41,10 @@ public final class ScanNode implements BuiltInNode {
                 new ScanSpec(table.name(), type, type, List.of(), List.of(), List.of(), Long.MAX_VALUE));
     }
 
+    public Table table() {
+        return table;
+    }
+
     /** A scan that gives only rows that pass {@code filters} and {@code orders}, and only {@code outputColumns}. */
     public ScanNode filtered(List<ColumnFilter> filters, List<ColumnOrder> orders, Set<String> outputColumns) {
         List<ColumnFilter> all = concat(spec.filters(), filters);

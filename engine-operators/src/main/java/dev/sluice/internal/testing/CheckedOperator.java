@@ -1,6 +1,8 @@
 package dev.sluice.internal.testing;
 
 import dev.sluice.batch.Batch;
+import dev.sluice.error.ErrorCode;
+import dev.sluice.error.SluiceException;
 import dev.sluice.internal.spill.SpillSpace;
 import dev.sluice.operator.Blocked;
 import dev.sluice.operator.Operator;
@@ -10,6 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Stands between a driver and an operator, and reports to its {@link ProtocolChecker}. */
 final class CheckedOperator implements Operator {
+    private static final int MAX_SPILL_STEPS = 1_000_000;
+
     private final String name;
     private final Operator operator;
     private final OperatorContext context;
@@ -17,6 +21,7 @@ final class CheckedOperator implements Operator {
     private final AtomicBoolean inCall = new AtomicBoolean();
     private volatile boolean closed;
     private volatile boolean spilled;
+    private volatile @Nullable RuntimeException closeFailure;
     private boolean initialized;
     private boolean askedForInput;
     private boolean inputEnded;
@@ -36,6 +41,10 @@ final class CheckedOperator implements Operator {
 
     boolean isClosed() {
         return closed;
+    }
+
+    @Nullable RuntimeException closeFailure() {
+        return closeFailure;
     }
 
     boolean spilled() {
@@ -93,6 +102,11 @@ final class CheckedOperator implements Operator {
 
     @Override
     public @Nullable Batch getOutput() {
+        // A driver would make this call too, and so no source would ever be closed between its opening and its first read.
+        if (checker.hasCancelled()) {
+            context.reportProgress();
+            return null;
+        }
         // A driver asks again after a spill, which may have given the operator something to wait for.
         if (spillIfForced() && askIfBlocked() != null) {
             context.reportProgress();
@@ -141,7 +155,12 @@ final class CheckedOperator implements Operator {
         check(!closed, "was closed twice");
         check(!inCall.get(), "was closed during another call");
         closed = true;
-        operator.close();
+        try {
+            operator.close();
+        } catch (RuntimeException e) {
+            closeFailure = e;
+            throw e;
+        }
     }
 
     private @Nullable Blocked askIfBlocked() {
@@ -153,7 +172,11 @@ final class CheckedOperator implements Operator {
     private boolean spillIfForced() {
         boolean forced = operator.spillableBytes() > 0 && maySpill() && checker.forcesSpill();
         boolean more = forced;
-        while (more) {
+        for (int step = 0; more; step++) {
+            if (step == MAX_SPILL_STEPS) {
+                checker.report(name + " never answered false from spill()");
+                throw new SluiceException(ErrorCode.PROTOCOL_VIOLATION, "the spill does not end");
+            }
             more = spill();
         }
         return forced;

@@ -2,6 +2,7 @@ package dev.sluice.internal.testing;
 
 import dev.sluice.Engine;
 import dev.sluice.error.SluiceException;
+import dev.sluice.internal.task.Defaults;
 import dev.sluice.internal.task.TaskHooks;
 import dev.sluice.plan.PlanNode;
 import dev.sluice.task.Task;
@@ -9,6 +10,11 @@ import dev.sluice.task.TaskOptions;
 import dev.sluice.task.TaskStats;
 import java.util.ArrayList;
 import java.util.List;
+import java.time.Duration;
+import java.util.LinkedHashSet;
+import java.util.concurrent.locks.LockSupport;
+import dev.sluice.internal.scan.ScanNode;
+import dev.sluice.table.MemoryTable;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +25,15 @@ import org.jspecify.annotations.Nullable;
  */
 public record CheckedRun(
         List<List<@Nullable Object>> rows, @Nullable SluiceException failure, TaskStats stats) {
+    private static final Duration LATE_IO = Duration.ofSeconds(1);
+
+    /** Asked once, since each asking reads the system's files and logs a line. */
+    private static final long MEMORY_LIMIT = Defaults.memoryLimit();
+
+    static Engine newEngine(int threads) {
+        return Engine.builder().threads(threads).memoryLimit(MEMORY_LIMIT).build();
+    }
+
     /** Runs a plan, reading it through {@code reader}; throws {@link AssertionError} if the task misbehaved. */
     public static CheckedRun of(
             Engine engine,
@@ -36,7 +51,13 @@ public record CheckedRun(
             failure = e;
         }
 
-        List<String> findings = new ArrayList<>(checker.violations());
+        if (!checker.violations().isEmpty()) {
+            throw Rule.PROTOCOL.finding(String.join("; ", new LinkedHashSet<>(checker.violations())), failure);
+        }
+        if (engine.memory().usedBytes() != 0 && mayDoIo(plan)) {
+            awaitLateIo(engine);
+        }
+        List<String> findings = new ArrayList<>();
         TaskStats stats = task.stats();
         if (!task.completion().isDone()) {
             findings.add("the task was closed and has not completed");
@@ -51,7 +72,7 @@ public record CheckedRun(
             findings.add(stats.blockedDrivers() + " drivers are still blocked");
         }
         if (!findings.isEmpty()) {
-            throw new AssertionError(String.join("; ", findings), failure);
+            throw Rule.NO_LEAK.finding(String.join("; ", findings), failure);
         }
         return new CheckedRun(rows, failure, stats);
     }
@@ -62,5 +83,19 @@ public record CheckedRun(
             throw new AssertionError("the task failed: " + failure.getMessage(), failure);
         }
         return rows;
+    }
+
+    private static boolean mayDoIo(PlanNode plan) {
+        return plan instanceof ScanNode scan
+                ? !(scan.table() instanceof MemoryTable)
+                : plan.sources().stream().anyMatch(CheckedRun::mayDoIo);
+    }
+
+    /** A table's read may outlive its task and hold memory until it ends, of which nothing tells. */
+    private static void awaitLateIo(Engine engine) {
+        long start = System.nanoTime();
+        while (engine.memory().usedBytes() != 0 && System.nanoTime() - start < LATE_IO.toNanos()) {
+            LockSupport.parkNanos(100_000);
+        }
     }
 }

@@ -6,21 +6,21 @@ import dev.sluice.operator.Shared;
 import dev.sluice.operator.TaskContext;
 import dev.sluice.spill.SpillFile;
 import dev.sluice.type.RowType;
-import java.util.SplittableRandom;
+import java.util.function.BooleanSupplier;
 
-/** A context that refuses about one reservation in four, and lets the driver call again at once. */
+/** A context that refuses some reservations, and lets the driver call again at once. */
 final class ReluctantContext implements OperatorContext {
     private final OperatorContext context;
-    private final SplittableRandom random;
+    private final BooleanSupplier refuses;
 
-    ReluctantContext(OperatorContext context) {
+    ReluctantContext(OperatorContext context, BooleanSupplier refuses) {
         this.context = context;
-        this.random = new SplittableRandom(context.driverIndex());
+        this.refuses = refuses;
     }
 
     @Override
     public boolean reserve(long bytes) {
-        if (random.nextInt(4) == 0) {
+        if (refuses.getAsBoolean()) {
             context.reportProgress();
             return false;
         }
@@ -29,7 +29,7 @@ final class ReluctantContext implements OperatorContext {
 
     @Override
     public boolean tryReserve(long bytes) {
-        return random.nextInt(4) != 0 && context.tryReserve(bytes);
+        return !refuses.getAsBoolean() && context.tryReserve(bytes);
     }
 
     @Override

@@ -35,7 +35,7 @@ public final class RowComparison {
         return Optional.empty();
     }
 
-    static void assertSame(List<? extends List<?>> expected, List<? extends List<?>> actual, boolean ordered) {
+    public static void assertSame(List<? extends List<?>> expected, List<? extends List<?>> actual, boolean ordered) {
         difference(expected, actual, ordered).ifPresent(difference -> {
             throw new AssertionError(difference);
         });

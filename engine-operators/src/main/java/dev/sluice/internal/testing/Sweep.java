@@ -1,9 +1,5 @@
 package dev.sluice.internal.testing;
 
-import static dev.sluice.error.ErrorCode.CANCELED;
-import static dev.sluice.error.ErrorCode.MEMORY_LIMIT;
-import static java.util.Objects.requireNonNull;
-
 import dev.sluice.Engine;
 import dev.sluice.dsl.PlanBuilder;
 import dev.sluice.error.ErrorCode;
@@ -11,13 +7,14 @@ import dev.sluice.error.SluiceException;
 import dev.sluice.plan.PlanNode;
 import dev.sluice.task.Task;
 import dev.sluice.task.TaskOptions;
-import dev.sluice.task.TaskState;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs a small plan once for every N, with a spill, a failed allocation or a cancel at its Nth opportunity. Each run is
+ * Runs a small plan once for every N, with a {@link Fault} at its Nth opportunity. Each run is
  * a serial {@link CheckedRun}, so the same N is the same point every time. A run that ends well must give the rows of
  * an undisturbed run, which each sweep returns. Used by one thread; the {@code with} methods change this object.
  *
@@ -27,24 +24,15 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  */
 public final class Sweep {
+    private static final int DENSE_STEPS = 400;
+
     private final PlanNode plan;
-    private final TaskOptions.Builder options = TaskOptions.builder();
+    private TaskOptions.Builder options = TaskOptions.builder();
     private int drivers = 2;
     private ForcedSpills spills = ForcedSpills.NEVER;
     private boolean ordered;
+    private boolean lenient;
     private @Nullable Consumer<List<List<@Nullable Object>>> check;
-
-    private enum Fault {
-        SPILL(null),
-        ALLOCATION(MEMORY_LIMIT),
-        CANCEL(CANCELED);
-
-        final @Nullable ErrorCode outcome;
-
-        Fault(@Nullable ErrorCode outcome) {
-            this.outcome = outcome;
-        }
-    }
 
     private Sweep(PlanNode plan) {
         this.plan = plan;
@@ -68,8 +56,8 @@ public final class Sweep {
         return withOptions(builder -> builder.batchRows(rows));
     }
 
-    public Sweep withOptions(Consumer<TaskOptions.Builder> change) {
-        change.accept(options);
+    public Sweep withOptions(UnaryOperator<TaskOptions.Builder> change) {
+        options = change.apply(options);
         return this;
     }
 
@@ -91,6 +79,19 @@ public final class Sweep {
         return this;
     }
 
+    /**
+     * For a user's code, which need not allocate or spill, may recover from a failed allocation, and may have too many steps
+     * to try each: after the first few hundred, they are tried ever further apart.
+     */
+    Sweep leniently() {
+        lenient = true;
+        return this;
+    }
+
+    public List<List<@Nullable Object>> refuseEachReservation() {
+        return sweep(Fault.REFUSAL);
+    }
+
     /** Expects the right rows every time, and that some run really spills. */
     public List<List<@Nullable Object>> spillAtEachChance() {
         return sweep(Fault.SPILL);
@@ -105,28 +106,26 @@ public final class Sweep {
     }
 
     private List<List<@Nullable Object>> sweep(Fault fault) {
-        try (Engine engine = Engine.create()) {
+        try (Engine engine = CheckedRun.newEngine(1)) {
             CheckedRun undisturbed =
                     CheckedRun.of(engine, plan, options, new ProtocolChecker(drivers, false), Task::toRows);
             List<List<@Nullable Object>> expected = undisturbed.rowsOrThrow();
-            boolean spilled = false;
-            int step = 0;
-            Injector injector;
-            do {
-                injector = new Injector(fault, ++step);
-                try {
-                    CheckedRun run = CheckedRun.of(engine, plan, options, injector, injector::read);
-                    judge(run, injector.struck() ? fault.outcome : null, expected);
-                } catch (AssertionError e) {
-                    throw new AssertionError(fault + " at step " + step + ": " + e.getMessage(), e);
-                }
-                spilled |= injector.spilled();
-            } while (injector.struck());
+            AtomicBoolean spilled = new AtomicBoolean();
+            int sprung = fault.atSteps(step -> step + (lenient && step > DENSE_STEPS ? step / 8 : 1), trap -> {
+                ProtocolChecker checker = new ProtocolChecker(drivers, false, spills);
+                CheckedRun run = CheckedRun.of(engine, plan, options, checker, task -> {
+                    checker.arm(trap, task);
+                    return task.toRows();
+                });
+                checker.assertClosedQuietly();
+                judge(run, trap.victim() == null ? null : fault.outcome(), expected);
+                spilled.compareAndSet(false, checker.spilled());
+            });
 
-            if (!spilled && (fault == Fault.SPILL || spills != ForcedSpills.NEVER)) {
-                throw new AssertionError("nothing was spilled in any of " + step + " runs");
+            if (!lenient && !spilled.get() && (fault == Fault.SPILL || spills != ForcedSpills.NEVER)) {
+                throw new AssertionError("nothing was spilled in any of " + (sprung + 1) + " runs");
             }
-            if (step == 1) {
+            if (!lenient && sprung == 0) {
                 throw new AssertionError("the plan gave no opportunity for " + fault);
             }
             return expected;
@@ -135,7 +134,7 @@ public final class Sweep {
 
     private void judge(CheckedRun run, @Nullable ErrorCode outcome, List<List<@Nullable Object>> expected) {
         SluiceException failure = run.failure();
-        if (outcome != null) {
+        if (outcome != null && (failure != null || !lenient)) {
             if (failure == null || failure.code() != outcome) {
                 throw new AssertionError(
                         "expected " + outcome + " but got " + (failure == null ? "rows" : failure), failure);
@@ -144,50 +143,6 @@ public final class Sweep {
             check.accept(run.rowsOrThrow());
         } else {
             RowComparison.assertSame(expected, run.rowsOrThrow(), ordered);
-        }
-    }
-
-    private final class Injector extends ProtocolChecker {
-        private final Fault fault;
-        private int untilFault;
-        private @Nullable Task task;
-
-        Injector(Fault fault, int step) {
-            super(drivers, false, spills);
-            this.fault = fault;
-            this.untilFault = step;
-        }
-
-        List<List<@Nullable Object>> read(Task started) {
-            task = started;
-            return started.toRows();
-        }
-
-        boolean struck() {
-            return untilFault <= 0;
-        }
-
-        @Override
-        public void beforeAllocation() {
-            if (strikes(Fault.ALLOCATION)) {
-                throw new SluiceException(MEMORY_LIMIT, "injected");
-            }
-        }
-
-        @Override
-        protected void beforeCall(String operator, String method) {
-            if (strikes(Fault.CANCEL)) {
-                requireNonNull(task).cancel();
-            }
-        }
-
-        @Override
-        protected boolean forcesSpill() {
-            return super.forcesSpill() || strikes(Fault.SPILL);
-        }
-
-        private boolean strikes(Fault here) {
-            return here == fault && task != null && task.state() == TaskState.RUNNING && --untilFault == 0;
         }
     }
 }

@@ -1,4 +1,4 @@
-/** Runs a plan in every way that must not change its answer, and checks what it leaves behind. */
+/** What the test kit and the engine's own tests run on: modes, faults, and the checks of what a task leaves behind. */
 @NullMarked
 package dev.sluice.internal.testing;
 

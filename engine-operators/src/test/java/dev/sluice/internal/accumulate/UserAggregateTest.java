@@ -6,8 +6,8 @@ import static dev.sluice.dsl.PlanBuilder.values;
 import static dev.sluice.error.ErrorCode.FUNCTION_FAILED;
 import static dev.sluice.error.ErrorCode.MEMORY_LIMIT;
 import static dev.sluice.expression.Aggregate.call;
-import static dev.sluice.internal.testing.PlanAssert.assertPlan;
-import static dev.sluice.internal.testing.PlanAssert.row;
+import static dev.sluice.testing.PlanAssert.assertPlan;
+import static dev.sluice.testing.PlanAssert.row;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sluice.dsl.PlanBuilder;

@@ -6,7 +6,7 @@ import static dev.sluice.dsl.Expressions.desc;
 import static dev.sluice.dsl.Expressions.lit;
 import static dev.sluice.dsl.Expressions.min;
 import static dev.sluice.expression.Aggregate.call;
-import static dev.sluice.internal.testing.PlanAssert.row;
+import static dev.sluice.testing.PlanAssert.row;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.Engine;

@@ -9,11 +9,12 @@ import static dev.sluice.dsl.Expressions.sum;
 import static dev.sluice.dsl.PlanBuilder.values;
 import static dev.sluice.error.ErrorCode.MEMORY_LIMIT;
 import static dev.sluice.error.ErrorCode.NUMERIC_OVERFLOW;
-import static dev.sluice.internal.testing.PlanAssert.assertPlan;
-import static dev.sluice.internal.testing.PlanAssert.row;
+import static dev.sluice.testing.PlanAssert.assertPlan;
+import static dev.sluice.testing.PlanAssert.row;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sluice.internal.testing.EveryMode;
 import dev.sluice.dsl.PlanBuilder;
 import dev.sluice.expression.Aggregate;
 import dev.sluice.expression.Expression;
@@ -198,10 +199,10 @@ class AggregateTest {
     void groupsPastTheMemoryLimitFailATaskThatMayNotSpill() {
         PlanBuilder input =
                 column(Type.INTEGER, IntStream.range(0, 60_000).boxed().toArray());
-        assertPlan(input.aggregate(BY_X, count(), sum(X), min(X), max(X)))
+        EveryMode.of(input.aggregate(BY_X, count(), sum(X), min(X), max(X)))
                 .onLargeInput()
                 .withOptions(options -> options.memoryLimit(1 << 20).spillLimit(0))
                 .withoutForcedSpills()
-                .fails(MEMORY_LIMIT, "Aggregate");
+                .eachOutcome(run -> assertThat(run.failure()).hasMessageContaining("Aggregate").extracting("code").isEqualTo(MEMORY_LIMIT));
     }
 }

@@ -1,8 +1,8 @@
 package dev.sluice.internal.aggregate;
 
 import static dev.sluice.dsl.Expressions.count;
-import static dev.sluice.internal.testing.PlanAssert.assertPlan;
-import static dev.sluice.internal.testing.PlanAssert.row;
+import static dev.sluice.testing.PlanAssert.assertPlan;
+import static dev.sluice.testing.PlanAssert.row;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.dsl.PlanBuilder;

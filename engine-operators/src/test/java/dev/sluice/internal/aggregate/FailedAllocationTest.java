@@ -7,7 +7,7 @@ import static dev.sluice.dsl.Expressions.lit;
 import static dev.sluice.dsl.Expressions.rollup;
 import static dev.sluice.error.ErrorCode.MEMORY_LIMIT;
 import static dev.sluice.expression.Aggregate.call;
-import static dev.sluice.internal.testing.PlanAssert.row;
+import static dev.sluice.testing.PlanAssert.row;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.Engine;

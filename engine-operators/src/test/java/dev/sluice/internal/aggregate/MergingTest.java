@@ -3,10 +3,11 @@ package dev.sluice.internal.aggregate;
 import static dev.sluice.dsl.Expressions.col;
 import static dev.sluice.dsl.Expressions.count;
 import static dev.sluice.dsl.PlanBuilder.values;
-import static dev.sluice.internal.testing.PlanAssert.assertPlan;
-import static dev.sluice.internal.testing.PlanAssert.row;
+import static dev.sluice.testing.PlanAssert.assertPlan;
+import static dev.sluice.testing.PlanAssert.row;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.internal.testing.EveryMode;
 import dev.sluice.Engine;
 import dev.sluice.dsl.PlanBuilder;
 import dev.sluice.expression.Aggregate;
@@ -79,7 +80,7 @@ class MergingTest {
                 values(RowType.of("k", Type.list(Type.INTEGER)), rows).aggregate(List.of("k"), count().as("n"));
         PlanNode shrunk = ((AggregateNode) groups.build()).with(new Thresholds(2, 1 << 20, 1));
 
-        assertPlan(shrunk)
+        EveryMode.of(shrunk)
                 .onLargeInput()
                 .withOptions(options -> options.batchRows(4))
                 .eachRun(run -> {

@@ -6,8 +6,8 @@ import static dev.sluice.dsl.Expressions.count;
 import static dev.sluice.dsl.Expressions.max;
 import static dev.sluice.dsl.Expressions.min;
 import static dev.sluice.dsl.Expressions.sum;
-import static dev.sluice.internal.testing.PlanAssert.assertPlan;
-import static dev.sluice.internal.testing.PlanAssert.row;
+import static dev.sluice.testing.PlanAssert.assertPlan;
+import static dev.sluice.testing.PlanAssert.row;
 
 import dev.sluice.dsl.PlanBuilder;
 import dev.sluice.expression.Aggregate;

@@ -2,8 +2,8 @@ package dev.sluice.internal.evaluate;
 
 import static dev.sluice.dsl.Expressions.col;
 import static dev.sluice.dsl.Expressions.lit;
-import static dev.sluice.internal.testing.PlanAssert.assertPlan;
-import static dev.sluice.internal.testing.PlanAssert.row;
+import static dev.sluice.testing.PlanAssert.assertPlan;
+import static dev.sluice.testing.PlanAssert.row;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.Engine;

@@ -1,6 +1,6 @@
 package dev.sluice.internal.join;
 
-import static dev.sluice.internal.testing.PlanAssert.row;
+import static dev.sluice.testing.PlanAssert.row;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.Engine;

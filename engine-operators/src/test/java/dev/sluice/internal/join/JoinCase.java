@@ -2,7 +2,7 @@ package dev.sluice.internal.join;
 
 import static dev.sluice.dsl.Expressions.col;
 import static dev.sluice.dsl.Expressions.count;
-import static dev.sluice.internal.testing.PlanAssert.row;
+import static dev.sluice.testing.PlanAssert.row;
 
 import dev.sluice.dsl.Join;
 import dev.sluice.dsl.PlanBuilder;

@@ -3,7 +3,7 @@ package dev.sluice.internal.join;
 import static dev.sluice.dsl.Expressions.col;
 import static dev.sluice.dsl.Expressions.count;
 import static dev.sluice.internal.join.ListedTable.multiples;
-import static dev.sluice.internal.testing.PlanAssert.row;
+import static dev.sluice.testing.PlanAssert.row;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 

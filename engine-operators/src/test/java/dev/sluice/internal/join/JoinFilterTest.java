@@ -2,11 +2,12 @@ package dev.sluice.internal.join;
 
 import static dev.sluice.dsl.Expressions.asc;
 import static dev.sluice.internal.join.ListedTable.multiples;
-import static dev.sluice.internal.testing.PlanAssert.assertPlan;
-import static dev.sluice.internal.testing.PlanAssert.row;
+import static dev.sluice.testing.PlanAssert.assertPlan;
+import static dev.sluice.testing.PlanAssert.row;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sluice.internal.testing.EveryMode;
 import dev.sluice.Engine;
 import dev.sluice.batch.Column;
 import dev.sluice.connector.ColumnFilter;
@@ -22,7 +23,7 @@ class JoinFilterTest {
     void aBitmapLeavesTheProbeTableOnlyRowsThatMatch() {
         ListedTable probe = multiples("k", 100, 1);
 
-        assertPlan(probe.scan().join(multiples("k", 3, 40).scan(), "k", "k")).eachRun(run -> {
+        EveryMode.of(probe.scan().join(multiples("k", 3, 40).scan(), "k", "k")).eachRun(run -> {
             assertThat(run.rowsOrThrow()).containsExactlyInAnyOrder(row(0L), row(40L), row(80L));
             assertThat(probe.rowsGiven.getAndSet(0)).isEqualTo(3);
         });
@@ -33,7 +34,7 @@ class JoinFilterTest {
     void aBloomFilterRejectsNearlyAllOtherKeys() {
         ListedTable probe = multiples("k", 2_000, 1L << 30);
 
-        assertPlan(probe.scan().join(multiples("k", 100, 20L << 30).scan(), "k", "k"))
+        EveryMode.of(probe.scan().join(multiples("k", 100, 20L << 30).scan(), "k", "k"))
                 .onLargeInput()
                 .eachRun(run -> {
                     assertThat(run.rowsOrThrow()).hasSize(100);
@@ -70,7 +71,7 @@ class JoinFilterTest {
         PlanBuilder lower = probe.scan().join(lowerBuild.scan(), "p", "b");
 
         for (String key : List.of("p", "b")) {
-            assertPlan(lower.join(multiples("u", 2, 30).scan(), key, "u")).eachRun(run -> {
+            EveryMode.of(lower.join(multiples("u", 2, 30).scan(), key, "u")).eachRun(run -> {
                 assertThat(run.rowsOrThrow()).containsExactlyInAnyOrder(row(0L, 0L, 0L), row(30L, 30L, 30L));
                 assertThat(lowerBuild.rowsGiven.getAndSet(0)).isEqualTo(2);
                 assertThat(probe.rowsGiven.getAndSet(0)).isEqualTo(2);
@@ -90,12 +91,12 @@ class JoinFilterTest {
         PlanBuilder probe = multiples("k", 20, 1).scan();
         PlanBuilder build = multiples("k", 10, 2).scan();
 
-        assertPlan(probe.limit(20).join(build, "k", "k"))
+        EveryMode.of(probe.limit(20).join(build, "k", "k"))
                 .onLargeInput()
                 .withoutForcedSpills()
                 .eachRun(run -> assertThat(JoinSpillTest.count(run.stats(), "filteredKeys"))
                         .isZero());
-        assertPlan(probe.join(build, "k", "k"))
+        EveryMode.of(probe.join(build, "k", "k"))
                 .onLargeInput()
                 .withoutForcedSpills()
                 .eachRun(run -> assertThat(JoinSpillTest.count(run.stats(), "filteredKeys"))

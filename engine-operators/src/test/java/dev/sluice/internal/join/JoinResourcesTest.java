@@ -3,10 +3,11 @@ package dev.sluice.internal.join;
 import static dev.sluice.dsl.Expressions.asc;
 import static dev.sluice.dsl.Expressions.count;
 import static dev.sluice.internal.join.ListedTable.multiples;
-import static dev.sluice.internal.testing.PlanAssert.assertPlan;
-import static dev.sluice.internal.testing.PlanAssert.row;
+import static dev.sluice.testing.PlanAssert.assertPlan;
+import static dev.sluice.testing.PlanAssert.row;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.internal.testing.EveryMode;
 import dev.sluice.Engine;
 import dev.sluice.batch.Batch;
 import dev.sluice.dsl.PlanBuilder;
@@ -37,9 +38,9 @@ class JoinResourcesTest {
         ListedTable probe = multiples("k", 10, 1);
 
         assertPlan(probe.scan().join(multiples("k", 0, 1).scan(), "k", "k")).returns();
-        assertPlan(probe.scan().join(PlanBuilder.values(KEY, List.of(row((Object) null))), "k", "k"))
+        EveryMode.of(probe.scan().join(PlanBuilder.values(KEY, List.of(row((Object) null))), "k", "k"))
                 .withoutForcedSpills()
-                .returns();
+                .returnsRows(List.of());
         assertThat(probe.columnsRead).isEmpty();
     }
 

@@ -6,11 +6,12 @@ import static dev.sluice.dsl.Expressions.lit;
 import static dev.sluice.dsl.Expressions.param;
 import static dev.sluice.dsl.Expressions.sum;
 import static dev.sluice.internal.join.ListedTable.multiples;
-import static dev.sluice.internal.testing.PlanAssert.assertPlan;
-import static dev.sluice.internal.testing.PlanAssert.row;
+import static dev.sluice.testing.PlanAssert.assertPlan;
+import static dev.sluice.testing.PlanAssert.row;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sluice.internal.testing.EveryMode;
 import dev.sluice.Engine;
 import dev.sluice.dsl.Join;
 import dev.sluice.dsl.PlanBuilder;
@@ -77,10 +78,10 @@ class JoinRulesTest {
                 RowType.of("b", Type.BIGINT),
                 LongStream.rangeClosed(-9, 9).mapToObj(b -> row(b)).toList());
 
-        assertPlan(keyAndValue.join(
+        EveryMode.of(keyAndValue.join(
                         Join.semi(build).where(col("v").modulo(col("b")).lt(100))))
                 .withoutForcedSpills()
-                .returns(row(1, 10), row(2, 20));
+                .returnsRows(List.of(row(1, 10), row(2, 20)));
     }
 
     @Test
@@ -95,7 +96,7 @@ class JoinRulesTest {
     void aJoinThatDropsUnmatchedProbeRowsFiltersItsProbeScan(JoinType type) {
         ListedTable probe = multiples("p", 100, 1);
 
-        assertPlan(probe.scan()
+        EveryMode.of(probe.scan()
                         .join(JoinCase.of(type, multiples("b", 3, 60).scan()).on("p", "b")))
                 .onLargeInput()
                 .eachRun(run -> assertThat(probe.rowsGiven.getAndSet(0)).isEqualTo(2));

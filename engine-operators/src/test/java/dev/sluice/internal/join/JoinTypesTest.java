@@ -3,12 +3,12 @@ package dev.sluice.internal.join;
 import static dev.sluice.internal.join.match.JoinKey.Nulls.DISTINCT;
 import static dev.sluice.internal.join.match.JoinKey.Nulls.EQUAL;
 import static dev.sluice.internal.join.match.JoinKey.Nulls.UNKNOWN;
-import static dev.sluice.internal.testing.PlanAssert.assertPlan;
+import static dev.sluice.testing.PlanAssert.assertPlan;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.internal.join.JoinCase.KeyColumn;
 import dev.sluice.internal.join.match.JoinType;
-import dev.sluice.internal.testing.PlanAssert;
+import dev.sluice.testing.PlanAssert;
 import dev.sluice.internal.testing.RowComparison;
 import java.util.List;
 import java.util.Random;

@@ -3,10 +3,10 @@ package dev.sluice.internal.join;
 import static dev.sluice.dsl.Expressions.col;
 import static dev.sluice.dsl.Expressions.count;
 import static dev.sluice.dsl.Expressions.sum;
-import static dev.sluice.internal.testing.PlanAssert.assertPlan;
-import static dev.sluice.internal.testing.PlanAssert.row;
+import static dev.sluice.testing.PlanAssert.row;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.internal.testing.EveryMode;
 import dev.sluice.dsl.PlanBuilder;
 import dev.sluice.expression.Expression;
 import dev.sluice.internal.join.table.TableKind;
@@ -90,7 +90,7 @@ class RandomJoinTest {
             PlanBuilder probeSide = keys.scan("p", probe);
             PlanBuilder plan = (numbers.size() == 25 ? probeSide.limit(probe.size()) : probeSide)
                     .join(keys.scan("b", build), keys.names("p"), keys.names("b"));
-            assertPlan(plan).eachRun(run -> {
+            EveryMode.of(plan).eachRun(run -> {
                 assertThat(run.failure()).isNull();
                 assertThat(RowComparison.difference(expected, run.rows(), false))
                         .isEmpty();
@@ -113,7 +113,7 @@ class RandomJoinTest {
         List<List<Object>> expected =
                 List.of(row(matched.length, LongStream.of(matched).sum()));
 
-        assertPlan(probe.join(build, "k", "k")
+        EveryMode.of(probe.join(build, "k", "k")
                         .aggregate(List.of(), count().as("n"), sum(col("b")).as("b")))
                 .onLargeInput()
                 .eachRun(run -> {

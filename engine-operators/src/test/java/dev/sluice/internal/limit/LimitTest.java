@@ -5,8 +5,8 @@ import static dev.sluice.dsl.Expressions.desc;
 import static dev.sluice.internal.exchange.Numbers.endless;
 import static dev.sluice.internal.exchange.Numbers.numbers;
 import static dev.sluice.internal.exchange.Numbers.rows;
-import static dev.sluice.internal.testing.PlanAssert.assertPlan;
-import static dev.sluice.internal.testing.PlanAssert.row;
+import static dev.sluice.testing.PlanAssert.assertPlan;
+import static dev.sluice.testing.PlanAssert.row;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 

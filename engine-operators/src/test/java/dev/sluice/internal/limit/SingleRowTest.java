@@ -1,8 +1,8 @@
 package dev.sluice.internal.limit;
 
 import static dev.sluice.dsl.Expressions.col;
-import static dev.sluice.internal.testing.PlanAssert.assertPlan;
-import static dev.sluice.internal.testing.PlanAssert.row;
+import static dev.sluice.testing.PlanAssert.assertPlan;
+import static dev.sluice.testing.PlanAssert.row;
 
 import dev.sluice.dsl.PlanBuilder;
 import dev.sluice.error.ErrorCode;

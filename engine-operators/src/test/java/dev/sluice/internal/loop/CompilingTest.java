@@ -2,7 +2,7 @@ package dev.sluice.internal.loop;
 
 import static dev.sluice.dsl.Expressions.col;
 import static dev.sluice.dsl.Expressions.sum;
-import static dev.sluice.internal.testing.PlanAssert.row;
+import static dev.sluice.testing.PlanAssert.row;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.Engine;

@@ -13,8 +13,8 @@ import static dev.sluice.dsl.Expressions.sum;
 import static dev.sluice.dsl.Expressions.when;
 import static dev.sluice.error.ErrorCode.DIVISION_BY_ZERO;
 import static dev.sluice.error.ErrorCode.NUMERIC_OVERFLOW;
-import static dev.sluice.internal.testing.PlanAssert.assertPlan;
-import static dev.sluice.internal.testing.PlanAssert.row;
+import static dev.sluice.testing.PlanAssert.assertPlan;
+import static dev.sluice.testing.PlanAssert.row;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.Engine;

@@ -3,10 +3,11 @@ package dev.sluice.internal.project;
 import static dev.sluice.dsl.Expressions.col;
 import static dev.sluice.dsl.Expressions.lit;
 import static dev.sluice.dsl.Expressions.param;
-import static dev.sluice.internal.testing.PlanAssert.assertPlan;
-import static dev.sluice.internal.testing.PlanAssert.row;
+import static dev.sluice.testing.PlanAssert.assertPlan;
+import static dev.sluice.testing.PlanAssert.row;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.internal.testing.EveryMode;
 import dev.sluice.dsl.PlanBuilder;
 import dev.sluice.expression.Expression;
 import dev.sluice.plan.PlanNode;
@@ -50,7 +51,7 @@ class FilterTest {
         try (MemoryTable table = MemoryTable.ofRows(RowType.of("x", Type.BIGINT), List.of(row(1), row(5), row(9)))) {
             Expression middle = param("middle", Type.INTEGER);
             PlanBuilder plan = PlanBuilder.scan(table).filter(X.between(middle.minus(1), middle.plus(1)));
-            assertPlan(plan)
+            EveryMode.of(plan)
                     .withOptions(options -> options.parameter("middle", 4))
                     .eachRun(run -> {
                         assertThat(run.rows()).containsExactly(row(5L));
@@ -63,7 +64,7 @@ class FilterTest {
     void stackedFiltersAllReachTheScan() {
         RowType type = RowType.of("x", Type.INTEGER, "y", Type.INTEGER);
         try (MemoryTable table = MemoryTable.ofRows(type, List.of(row(1, 1), row(2, 1), row(2, 2)))) {
-            assertPlan(PlanBuilder.scan(table).filter(X.gt(1)).filter(col("y").gt(1)))
+            EveryMode.of(PlanBuilder.scan(table).filter(X.gt(1)).filter(col("y").gt(1)))
                     .eachRun(run -> {
                         assertThat(run.rows()).containsExactly(row(2, 2));
                         assertThat(run.stats().toString()).contains("filtered on x, y");

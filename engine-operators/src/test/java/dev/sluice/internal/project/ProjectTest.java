@@ -8,12 +8,13 @@ import static dev.sluice.dsl.Expressions.when;
 import static dev.sluice.error.ErrorCode.DIVISION_BY_ZERO;
 import static dev.sluice.error.ErrorCode.INVALID_CAST;
 import static dev.sluice.error.ErrorCode.NUMERIC_OVERFLOW;
-import static dev.sluice.internal.testing.PlanAssert.assertPlan;
-import static dev.sluice.internal.testing.PlanAssert.row;
+import static dev.sluice.testing.PlanAssert.assertPlan;
+import static dev.sluice.testing.PlanAssert.row;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sluice.internal.testing.EveryMode;
 import dev.sluice.dsl.PlanBuilder;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
@@ -43,7 +44,7 @@ class ProjectTest {
 
     @Test
     void errorsNameTheExpressionAndShowValuesOnlyInTheFullMessage() {
-        assertPlan(column(Type.INTEGER, 3, 0).project(lit(77).dividedBy(col("x"))))
+        EveryMode.of(column(Type.INTEGER, 3, 0).project(lit(77).dividedBy(col("x"))))
                 .eachRun(run -> {
                     SluiceException failure = requireNonNull(run.failure());
                     assertThat(failure).hasMessageContaining("DIVISION_BY_ZERO: ? / x divides by zero: 77, 0");

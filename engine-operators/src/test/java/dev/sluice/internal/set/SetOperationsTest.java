@@ -2,8 +2,8 @@ package dev.sluice.internal.set;
 
 import static dev.sluice.dsl.Expressions.count;
 import static dev.sluice.dsl.PlanBuilder.values;
-import static dev.sluice.internal.testing.PlanAssert.assertPlan;
-import static dev.sluice.internal.testing.PlanAssert.row;
+import static dev.sluice.testing.PlanAssert.assertPlan;
+import static dev.sluice.testing.PlanAssert.row;
 import static dev.sluice.type.Type.BIGINT;
 import static dev.sluice.type.Type.INTEGER;
 import static dev.sluice.type.Type.VARCHAR;

@@ -3,8 +3,8 @@ package dev.sluice.internal.sort;
 import static dev.sluice.dsl.Expressions.asc;
 import static dev.sluice.dsl.Expressions.desc;
 import static dev.sluice.internal.exchange.Numbers.numbers;
-import static dev.sluice.internal.testing.PlanAssert.assertPlan;
-import static dev.sluice.internal.testing.PlanAssert.row;
+import static dev.sluice.testing.PlanAssert.assertPlan;
+import static dev.sluice.testing.PlanAssert.row;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 

@@ -2,7 +2,6 @@ package dev.sluice.internal.testing;
 
 import static dev.sluice.internal.exchange.Numbers.numbers;
 import static dev.sluice.internal.exchange.Numbers.rows;
-import static dev.sluice.internal.testing.PlanAssert.assertPlan;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -44,7 +43,7 @@ class SweepTest {
         assertThatThrownBy(sweep(Flaw.LOSES_A_SPILL_DURING_OUTPUT)::spillAtEachChance)
                 .hasMessageContaining("expected 8 rows");
 
-        PlanAssert plan = assertPlan(new Hoard(numbers(80).build(), Flaw.LOSES_A_SPILL_DURING_OUTPUT));
+        EveryMode plan = EveryMode.of(new Hoard(numbers(80).build(), Flaw.LOSES_A_SPILL_DURING_OUTPUT));
         plan.withoutForcedSpills().returnsRows(rows(0, 80));
         assertThatThrownBy(() -> plan.returnsRows(rows(0, 80))).hasMessageContaining("expected 80 rows");
     }

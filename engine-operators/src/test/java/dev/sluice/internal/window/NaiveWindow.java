@@ -1,6 +1,6 @@
 package dev.sluice.internal.window;
 
-import static dev.sluice.internal.testing.PlanAssert.row;
+import static dev.sluice.testing.PlanAssert.row;
 
 import dev.sluice.expression.SortKey;
 import dev.sluice.expression.WindowFrame;

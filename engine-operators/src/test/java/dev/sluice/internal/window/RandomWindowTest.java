@@ -26,8 +26,8 @@ import static dev.sluice.expression.WindowFrame.range;
 import static dev.sluice.expression.WindowFrame.rows;
 import static dev.sluice.expression.WindowFrame.unboundedFollowing;
 import static dev.sluice.expression.WindowFrame.unboundedPreceding;
-import static dev.sluice.internal.testing.PlanAssert.assertPlan;
-import static dev.sluice.internal.testing.PlanAssert.row;
+import static dev.sluice.testing.PlanAssert.assertPlan;
+import static dev.sluice.testing.PlanAssert.row;
 
 import dev.sluice.dsl.PlanBuilder;
 import dev.sluice.expression.Aggregate;

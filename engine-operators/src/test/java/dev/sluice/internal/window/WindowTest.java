@@ -23,8 +23,8 @@ import static dev.sluice.expression.WindowFrame.rows;
 import static dev.sluice.expression.WindowFrame.unboundedFollowing;
 import static dev.sluice.expression.WindowFrame.unboundedPreceding;
 import static dev.sluice.internal.exchange.Numbers.numbers;
-import static dev.sluice.internal.testing.PlanAssert.assertPlan;
-import static dev.sluice.internal.testing.PlanAssert.row;
+import static dev.sluice.testing.PlanAssert.assertPlan;
+import static dev.sluice.testing.PlanAssert.row;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 

@@ -1,7 +1,6 @@
 package dev.sluice.stress.sweep;
 
 import dev.sluice.Engine;
-import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
 import dev.sluice.exchange.OutputBuffers;
 import dev.sluice.exchange.RemoteSplit;
@@ -9,6 +8,7 @@ import dev.sluice.internal.exchange.ExchangeBudget;
 import dev.sluice.internal.scheduler.CallerScheduler;
 import dev.sluice.internal.task.TaskHooks;
 import dev.sluice.internal.testing.ForcedSpills;
+import dev.sluice.internal.testing.Trap;
 import dev.sluice.plan.PlanFragment;
 import dev.sluice.stress.workload.Audit;
 import dev.sluice.stress.workload.Relation;
@@ -17,14 +17,13 @@ import dev.sluice.stress.workload.Slice;
 import dev.sluice.stress.workload.SlicedTable;
 import dev.sluice.task.Task;
 import dev.sluice.task.TaskOptions;
-import dev.sluice.task.TaskState;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
 
-/** One run of a query, stepped on this thread, with a fault at one step. Steps are counted over all its tasks. */
+/** One run of a query, stepped on this thread, with one trap for all its tasks. */
 final class SweepRun {
     private static final int DRIVERS = 2;
     private static final int BATCH_ROWS = 4;
@@ -34,23 +33,18 @@ final class SweepRun {
     /** Whatever is wrong, a clean end with a wrong answer included. */
     final List<String> leftovers = new ArrayList<>();
 
-    /** The task that met the fault; null if the query ended before its step. */
-    Task struck;
-
     SluiceException readerError;
 
     long spilledBytes;
 
-    private final Fault fault;
+    private final Trap trap;
     private final ForcedSpills spills;
     private final CallerScheduler scheduler = new CallerScheduler();
     private final List<Member> members = new ArrayList<>();
-    private int untilFault;
 
-    SweepRun(Engine engine, SmallQuery query, Fault fault, int step, ForcedSpills spills) {
+    SweepRun(Engine engine, SmallQuery query, Trap trap, ForcedSpills spills) {
         this.spills = spills;
-        this.fault = fault;
-        this.untilFault = step;
+        this.trap = trap;
         SlicedTable table = new SlicedTable(
                 List.of(Slice.of(Row.sequence(0, 6), BATCH_ROWS), Slice.of(Row.sequence(6, 4), BATCH_ROWS)));
         Relation relation = query.relation.apply(table);
@@ -101,6 +95,7 @@ final class SweepRun {
                 .attribute(TaskHooks.class, member)
                 .attribute(ExchangeBudget.class, new ExchangeBudget(1))
                 .build());
+        member.arm(trap, member.task);
         members.add(member);
         return member.task;
     }
@@ -118,31 +113,9 @@ final class SweepRun {
         }
 
         @Override
-        public void beforeAllocation() {
-            if (strikes(Fault.FAIL_AN_ALLOCATION)) {
-                throw new SluiceException(ErrorCode.MEMORY_LIMIT, "injected");
-            }
-        }
-
-        @Override
         protected void beforeCall(String operator, String method) {
             operators.add(operator);
-            if (strikes(Fault.CANCEL_AT_A_CALL)) {
-                task.cancel();
-            }
-        }
-
-        @Override
-        protected boolean forcesSpill() {
-            return super.forcesSpill() || strikes(Fault.SPILL_AT_A_CHANCE);
-        }
-
-        private boolean strikes(Fault here) {
-            if (here != fault || task.state() != TaskState.RUNNING || --untilFault != 0) {
-                return false;
-            }
-            struck = task;
-            return true;
+            super.beforeCall(operator, method);
         }
     }
 }

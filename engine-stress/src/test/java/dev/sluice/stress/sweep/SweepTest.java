@@ -3,9 +3,12 @@ package dev.sluice.stress.sweep;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.Engine;
-import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
+import dev.sluice.internal.testing.Fault;
 import dev.sluice.internal.testing.ForcedSpills;
+import dev.sluice.internal.testing.Trap;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import org.junit.jupiter.api.Test;
@@ -17,31 +20,21 @@ class SweepTest {
     @ParameterizedTest
     @EnumSource
     void failingAnyAllocationFailsTheQueryAndLeavesNothing(SmallQuery query) {
-        sweep(query, Fault.FAIL_AN_ALLOCATION, ErrorCode.MEMORY_LIMIT);
+        sweep(query, Fault.ALLOCATION);
     }
 
     @ParameterizedTest
     @EnumSource
     void cancellingAtAnyCallCancelsTheQueryAndLeavesNothing(SmallQuery query) {
-        sweep(query, Fault.CANCEL_AT_A_CALL, ErrorCode.CANCELED);
+        sweep(query, Fault.CANCEL);
     }
 
     @ParameterizedTest
     @EnumSource
     void spillingAtAnyChanceChangesNoRowAndLeavesNothing(SmallQuery query) {
-        long spilledBytes = 0;
-        try (Engine engine = Engine.create()) {
-            SweepRun run;
-            int step = 0;
-            do {
-                run = new SweepRun(engine, query, Fault.SPILL_AT_A_CHANCE, ++step, ForcedSpills.NEVER);
-                assertThat(run.leftovers).as("step %d", step).isEmpty();
-                assertThat(run.readerError).as("step %d", step).isNull();
-                spilledBytes += run.spilledBytes;
-            } while (run.struck != null);
-        }
+        List<SweepRun> runs = sweep(query, Fault.SPILL, ForcedSpills.NEVER);
         if (query.spills()) {
-            assertThat(spilledBytes).isPositive();
+            assertThat(runs).anyMatch(run -> run.spilledBytes > 0);
         }
     }
 
@@ -50,7 +43,7 @@ class SweepTest {
         Set<String> operators = new TreeSet<>();
         try (Engine engine = Engine.create()) {
             for (SmallQuery query : SmallQuery.values()) {
-                operators.addAll(new SweepRun(engine, query, Fault.CANCEL_AT_A_CALL, 0, ForcedSpills.NEVER).operators);
+                operators.addAll(new SweepRun(engine, query, new Trap(Fault.CANCEL, 0), ForcedSpills.NEVER).operators);
             }
         }
         assertThat(operators)
@@ -61,32 +54,33 @@ class SweepTest {
                                 .split(" "));
     }
 
-    private static void sweep(SmallQuery query, Fault fault, ErrorCode code) {
-        sweep(query, fault, code, ForcedSpills.NEVER);
+    private static void sweep(SmallQuery query, Fault fault) {
+        assertThat(sweep(query, fault, ForcedSpills.NEVER)).hasSizeGreaterThan(5);
         if (query.spills()) {
-            sweep(query, fault, code, ForcedSpills.atRandom(1));
+            assertThat(sweep(query, fault, ForcedSpills.atRandom(1))).hasSizeGreaterThan(5);
         }
     }
 
-    private static void sweep(SmallQuery query, Fault fault, ErrorCode code, ForcedSpills spills) {
+    private static List<SweepRun> sweep(SmallQuery query, Fault fault, ForcedSpills spills) {
+        List<SweepRun> runs = new ArrayList<>();
         try (Engine engine = Engine.create()) {
-            for (int step = 1; ; step++) {
-                SweepRun run = new SweepRun(engine, query, fault, step, spills);
-                assertThat(run.leftovers).as("step %d", step).isEmpty();
-                if (run.struck == null) {
+            fault.atEachStep(trap -> {
+                SweepRun run = new SweepRun(engine, query, trap, spills);
+                runs.add(run);
+                assertThat(run.leftovers).isEmpty();
+                if (trap.victim() == null || fault.outcome() == null) {
                     assertThat(run.readerError).isNull();
-                    assertThat(step).isGreaterThan(5);
                     return;
                 }
-                // A failure to make a page goes to its reader, whose release may finish the producer before it hears of
-                // it.
-                SluiceException error = run.struck.error().orElse(query.isRemote() ? run.readerError : null);
-                assertThat(error).as("the error of step %d", step).isNotNull().hasNoSuppressedExceptions();
-                assertThat(error.code()).as("step %d: %s", step, error).isEqualTo(code);
+                // A failure to make a page goes to its reader, whose release may finish the producer first.
+                SluiceException error = trap.victim().error().orElse(query.isRemote() ? run.readerError : null);
+                assertThat(error).isNotNull().hasNoSuppressedExceptions();
+                assertThat(error.code()).as("%s", error).isEqualTo(fault.outcome());
                 if (run.readerError != null) {
-                    assertThat(run.readerError).as("step %d", step).hasMessageContaining(code.name());
+                    assertThat(run.readerError).hasMessageContaining(fault.outcome().name());
                 }
-            }
+            });
         }
+        return runs;
     }
 }

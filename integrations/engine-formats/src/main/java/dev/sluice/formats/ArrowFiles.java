@@ -8,7 +8,12 @@ import dev.sluice.formats.internal.table.FileTable;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
-/** Arrow IPC, in its file format (also called Feather V2) and its stream format. Neither needs a JVM flag here. */
+/**
+ * Arrow IPC, in its file format (also called Feather V2) and its stream format. Neither needs a JVM flag here.
+ *
+ * <p>Thread-safe. Making a table reads each file's schema on the caller's thread, and waits for that. A table is
+ * thread-safe and holds nothing open, so keep it, and there is nothing to close.
+ */
 public final class ArrowFiles {
     /** How the buffers of a record batch are written. */
     public enum Codec {
@@ -24,7 +29,8 @@ public final class ArrowFiles {
         return table(FileSet.of(path));
     }
 
-    public static Table table(FileSet files) {
+    /** A table of some files, which may order their columns differently or lack some. */
+public static Table table(FileSet files) {
         return FileTable.of(new IpcFormat(), files.listing());
     }
 
@@ -33,7 +39,8 @@ public final class ArrowFiles {
         return fileFormat(Codec.UNCOMPRESSED);
     }
 
-    public static OutputFormat fileFormat(Codec codec) {
+    /** The file format, with compressed buffers. */
+public static OutputFormat fileFormat(Codec codec) {
         return new OutputFormat(new IpcEncoding(/* isStream= */ false, bufferCodec(codec)));
     }
 
@@ -42,7 +49,8 @@ public final class ArrowFiles {
         return streamFormat(Codec.UNCOMPRESSED);
     }
 
-    public static OutputFormat streamFormat(Codec codec) {
+    /** The stream format, with compressed buffers. */
+public static OutputFormat streamFormat(Codec codec) {
         return new OutputFormat(new IpcEncoding(/* isStream= */ true, bufferCodec(codec)));
     }
 

@@ -16,7 +16,7 @@ import java.io.OutputStream;
 /**
  * Writes batches to a stream as one file, on the caller's thread. The file is whole only once {@link #finish} has returned.
  * What the stream throws is the cause of a {@code WRITE_FAILED}, and after a failed write nothing more can be written.
- * Thread-safe.
+ * Thread-safe; a call waits for the stream. Close the writer, finished or not. That leaves the stream open.
  */
 public final class BatchWriter implements AutoCloseable {
     private enum State {

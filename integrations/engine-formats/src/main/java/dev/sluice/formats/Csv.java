@@ -6,24 +6,32 @@ import dev.sluice.formats.internal.csv.write.CsvEncoding;
 import dev.sluice.formats.internal.table.FileTable;
 import java.nio.file.Path;
 
-/** CSV and TSV files, plain or gzipped. */
+/**
+ * CSV and TSV files, plain or gzipped.
+ *
+ * <p>Thread-safe. Making a table reads a sample of each file on the caller's thread, and waits for that. A table is
+ * thread-safe and holds nothing open, so keep it, and there is nothing to close.
+ */
 public final class Csv {
     private Csv() {}
 
-    /** A table of the files that {@link FileSet#of(Path)} finds. This waits while it samples each to infer the columns. */
+    /** A table of the files that {@link FileSet#of(Path)} finds. Their dialect and columns are inferred. */
     public static Table table(Path path) {
         return table(path, CsvOptions.defaults());
     }
 
-    public static Table table(Path path, CsvOptions options) {
+    /** As {@link #table(Path)}, inferring only what the options leave open. */
+public static Table table(Path path, CsvOptions options) {
         return table(FileSet.of(path), options);
     }
 
-    public static Table table(FileSet files) {
+    /** A table of some files, whose dialect and columns are inferred. */
+public static Table table(FileSet files) {
         return table(files, CsvOptions.defaults());
     }
 
-    public static Table table(FileSet files, CsvOptions options) {
+    /** As {@link #table(FileSet)}, inferring only what the options leave open. */
+public static Table table(FileSet files, CsvOptions options) {
         return FileTable.of(new CsvFormat(options.settings()), files.listing());
     }
 

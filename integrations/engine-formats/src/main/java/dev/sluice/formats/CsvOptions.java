@@ -23,7 +23,7 @@ import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** How CSV is spelled. A reader infers what is not set, and names the option where it cannot. Immutable. */
+/** How CSV is spelled. A reader infers what is not set, and names the option where it cannot. Immutable and thread-safe. */
 public final class CsvOptions {
     private static final CsvOptions DEFAULTS = builder().build();
 
@@ -50,11 +50,13 @@ public final class CsvOptions {
                 Map.copyOf(builder.columnTypes));
     }
 
-    public static CsvOptions defaults() {
+    /** Options with nothing set. */
+public static CsvOptions defaults() {
         return DEFAULTS;
     }
 
-    public static Builder builder() {
+    /** A builder with nothing set. */
+public static Builder builder() {
         return new Builder();
     }
 
@@ -66,7 +68,7 @@ public final class CsvOptions {
         return escapeFormulas;
     }
 
-    /** For one thread at a time. */
+    /** Collects options, and refuses a bad one at once with {@code INVALID_ARGUMENT} or {@code UNSUPPORTED_TYPE}. One thread. */
     public static final class Builder {
         private Charset charset = UTF_8;
         private @Nullable Character delimiter;
@@ -204,7 +206,8 @@ public final class CsvOptions {
             return this;
         }
 
-        public CsvOptions build() {
+        /** Options that later changes to this builder do not affect. */
+public CsvOptions build() {
             check(quote != (delimiter == null ? ',' : delimiter), "delimiter and quote must differ");
             check(schema == null || columnTypes.isEmpty(), "set schema or columnType, not both");
             return new CsvOptions(this);

@@ -13,7 +13,7 @@ import java.util.Objects;
 
 /**
  * Says which files a table has. Folders named {@code key=value} among them become columns. Making one reads nothing.
- * Immutable.
+ * Immutable and thread-safe.
  *
  * <p>Folders, globs and lists of several files leave out empty files, names that start with a dot or an underscore, and
  * the likes of {@code README.md} and {@code *.crc}.
@@ -36,7 +36,10 @@ public final class FileSet {
                 PathListing.matching(Objects.requireNonNull(folder, "folder"), Objects.requireNonNull(glob, "glob")));
     }
 
-    /** Files in the host's own storage, which must not change while a table of them is in use. */
+    /**
+ * Files in the host's own storage, which must not change while a table of them is in use. The list is copied. The reader
+ * stays the host's, and must work for as long as such a table is used.
+ */
     public static FileSet of(List<Entry> files, RangeReader reader) {
         HostFile.Storage storage = Objects.requireNonNull(reader, "reader")::read;
         return new FileSet(new HostListing(files.stream()
@@ -54,7 +57,7 @@ public final class FileSet {
     }
 
     /**
-     * A file in the host's own storage.
+     * A file in the host's own storage. Immutable.
      *
      * @param name what its {@link RangeReader} knows it by, with a slash after each folder. Errors and plans show it.
      * @param size its length in bytes

@@ -31,7 +31,7 @@ public final class OutputFormat {
     }
 
     /**
-     * Starts to write rows of one type to a stream, which stays the caller's to close.
+     * Starts to write rows of one type to a stream. The caller closes the writer, and then the stream.
      *
      * @param memory is charged for what the writer holds back, such as a Parquet row group
      * @throws dev.sluice.error.SluiceException with {@code UNSUPPORTED_TYPE}, if the format cannot hold a column

@@ -7,13 +7,18 @@ import dev.sluice.formats.internal.table.FileTable;
 import java.nio.file.Path;
 import org.apache.parquet.format.CompressionCodec;
 
-/** Parquet files. */
+/**
+ * Parquet files.
+ *
+ * <p>Thread-safe. Making a table reads each file's footer on the caller's thread, and waits for that. A table is
+ * thread-safe and holds nothing open, so keep it, and there is nothing to close.
+ */
 public final class Parquet {
     private static final int ROW_GROUP_ROWS = 1 << 17;
 
     /** How the pages of a written file are compressed. */
     public enum Codec {
-        NONE,
+        UNCOMPRESSED,
         SNAPPY,
         GZIP,
         ZSTD,
@@ -44,8 +49,6 @@ public final class Parquet {
 
     /** Parquet output. A row group ends sooner if it takes an eighth of the memory limit, or 64 MiB. */
     public static OutputFormat format(Codec codec, int rowGroupRows) {
-        CompressionCodec stored =
-                codec == Codec.NONE ? CompressionCodec.UNCOMPRESSED : CompressionCodec.valueOf(codec.name());
-        return new OutputFormat(new ParquetOutput(stored, rowGroupRows));
+        return new OutputFormat(new ParquetOutput(CompressionCodec.valueOf(codec.name()), rowGroupRows));
     }
 }

@@ -3,7 +3,10 @@ package dev.sluice.formats;
 import java.nio.ByteBuffer;
 import java.util.concurrent.CompletableFuture;
 
-/** The host's own asynchronous access to files, such as a client of an object store. Many threads call it at once. */
+/**
+ * The host's own asynchronous access to files, such as a client of an object store. Many threads call it at once, and
+ * the engine never closes it.
+ */
 @FunctionalInterface
 public interface RangeReader {
     /**

@@ -63,7 +63,7 @@ class BatchWriterTest {
     @Test
     void aBrokenStreamFailsTheWriteAndAllThatFollow() throws IOException {
         OutputStream out = OutputStream.nullOutputStream();
-        try (BatchWriter writer = Parquet.format(Parquet.Codec.NONE, 1).open(TYPE, out, engine.memory())) {
+        try (BatchWriter writer = Parquet.format(Parquet.Codec.UNCOMPRESSED, 1).open(TYPE, out, engine.memory())) {
             out.close();
 
             assertThatThrownBy(() -> writer.write(batch))

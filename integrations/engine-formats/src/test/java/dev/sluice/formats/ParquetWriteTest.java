@@ -82,7 +82,7 @@ class ParquetWriteTest {
         write(PlanBuilder.values(ParquetSamples.TYPE, ParquetSamples.rows(250)), Parquet.format(codec, 100));
 
         assertThat(ask("SELECT count(DISTINCT row_group_id), min(compression) FROM parquet_metadata($)"))
-                .containsExactly("3", codec == Parquet.Codec.NONE ? "UNCOMPRESSED" : codec.name());
+                .containsExactly("3", codec.name());
         for (int column = 0; column < ParquetSamples.COLUMNS.size(); column++) {
             List<String> samples = ParquetSamples.COLUMNS.get(column).values().stream()
                     .map(Sample::sql)

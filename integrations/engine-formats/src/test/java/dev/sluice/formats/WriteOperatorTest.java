@@ -45,7 +45,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** What a write does to a folder, whatever the format. */
 class WriteOperatorTest {
     private static final Engine ENGINE = Engine.create();
-    private static final OutputFormat FORMAT = Parquet.format(Parquet.Codec.NONE, 5_000);
+    private static final OutputFormat FORMAT = Parquet.format(Parquet.Codec.UNCOMPRESSED, 5_000);
     private static final RowType TYPE = RowType.of("n", Type.BIGINT);
     private static final PlanBuilder FEW = numbers(3);
     private static final PlanBuilder MANY = numbers(40_000);

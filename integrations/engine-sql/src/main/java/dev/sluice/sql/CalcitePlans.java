@@ -21,7 +21,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * Plans for hosts that have a Calcite of their own. The relations may be logical or physical, with or without subqueries.
  * Values and their types follow the engine's rules, so read the types of a result from its plan. What the engine cannot run
- * is {@code UNSUPPORTED_SQL}. Dynamic parameters are named "1", "2" and so on. Thread-safe, for different clusters.
+ * is {@code UNSUPPORTED_SQL}. Dynamic parameters are named "1", "2" and so on.
+ *
+ * <p>Thread-safe, for different clusters. A plan is made on the caller's thread, which may wait for {@linkplain
+ * Table#statistics statistics}. It holds nothing to close, and its tables stay the caller's.
  */
 public final class CalcitePlans {
     private CalcitePlans() {}
@@ -36,7 +39,7 @@ public final class CalcitePlans {
         return toPlan(relation, Translator::unwrap);
     }
 
-    /** The same, with the root's fields and order. */
+    /** As {@link #toPlan(RelNode)}, with the root's fields and order. */
     public static PlanNode toPlan(RelRoot root) {
         return toPlan(root, Translator::unwrap);
     }
@@ -46,7 +49,7 @@ public final class CalcitePlans {
         return guarded(() -> toPlan(RelRoot.of(relation, SqlKind.SELECT), tables));
     }
 
-    /** The same, with the root's fields and order. */
+    /** As {@link #toPlan(RelNode, Function)}, with the root's fields and order. */
     public static PlanNode toPlan(RelRoot root, Function<TableScan, @Nullable Table> tables) {
         return guarded(() -> Planner.plan(Translator.translate(root, tables)));
     }

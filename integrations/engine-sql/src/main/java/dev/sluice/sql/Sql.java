@@ -31,12 +31,14 @@ public final class Sql {
         this.frontEnd = new FrontEnd(builder.tables, builder.functions, builder.aggregates);
     }
 
-    public static Builder builder() {
+    /** A builder with no tables, and only the built-in functions. */
+public static Builder builder() {
         return new Builder();
     }
 
     /**
-     * A reusable plan of one query. Its parameters, written {@code ?} or {@code $1}, are named "1", "2" and so on.
+     * A reusable plan of one query. Its parameters, written {@code ?} or {@code $1}, are named "1", "2" and so on. It is
+     * made on the caller's thread, which may wait for {@linkplain Table#statistics statistics}, and holds nothing to close.
      *
      * @throws SluiceException INVALID_SQL with a line and column, UNSUPPORTED_SQL with the name of the construct, or
      *     LIMIT_EXCEEDED
@@ -58,7 +60,7 @@ public final class Sql {
 
         private Builder() {}
 
-        /** The table stays the caller's to close. */
+        /** A table that queries name. It stays the caller's to close, once no plan of it will run again. */
         public Builder table(String name, Table table) {
             if (tables.putIfAbsent(Objects.requireNonNull(name, "name"), Objects.requireNonNull(table, "table"))
                     != null) {
@@ -79,7 +81,8 @@ public final class Sql {
             return this;
         }
 
-        public Sql build() {
+        /** A planner that later changes to this builder do not affect. */
+public Sql build() {
             return new Sql(this);
         }
     }

@@ -5,7 +5,7 @@ import static dev.sluice.error.ErrorCode.NUMERIC_OVERFLOW;
 import static dev.sluice.error.ErrorCode.TYPE_MISMATCH;
 import static dev.sluice.expression.Expression.call;
 import static dev.sluice.internal.function.Calls.on;
-import static dev.sluice.internal.testing.PlanAssert.assertPlan;
+import static dev.sluice.testing.PlanAssert.assertPlan;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.dsl.PlanBuilder;

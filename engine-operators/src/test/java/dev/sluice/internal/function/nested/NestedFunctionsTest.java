@@ -6,7 +6,7 @@ import static dev.sluice.error.ErrorCode.UNKNOWN_COLUMN;
 import static dev.sluice.expression.Expression.call;
 import static dev.sluice.expression.Expression.literal;
 import static dev.sluice.internal.function.Calls.on;
-import static dev.sluice.internal.testing.PlanAssert.row;
+import static dev.sluice.testing.PlanAssert.row;
 import static dev.sluice.type.Type.INTEGER;
 import static dev.sluice.type.Type.VARCHAR;
 

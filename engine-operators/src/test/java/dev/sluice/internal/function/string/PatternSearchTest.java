@@ -3,8 +3,8 @@ package dev.sluice.internal.function.string;
 import static dev.sluice.dsl.Expressions.call;
 import static dev.sluice.dsl.Expressions.col;
 import static dev.sluice.dsl.PlanBuilder.scan;
-import static dev.sluice.internal.testing.PlanAssert.assertPlan;
-import static dev.sluice.internal.testing.PlanAssert.row;
+import static dev.sluice.testing.PlanAssert.assertPlan;
+import static dev.sluice.testing.PlanAssert.row;
 import static dev.sluice.type.Type.VARCHAR;
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,11 +1,12 @@
-package dev.sluice.internal.testing;
+package dev.sluice.testing;
 
-import static dev.sluice.internal.testing.PlanAssert.assertPlan;
-import static dev.sluice.internal.testing.PlanAssert.row;
+import static dev.sluice.testing.PlanAssert.assertPlan;
+import static dev.sluice.testing.PlanAssert.row;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sluice.dsl.PlanBuilder;
 import dev.sluice.error.ErrorCode;
+import dev.sluice.expression.Expression;
 import dev.sluice.type.RowType;
 import dev.sluice.type.Type;
 import java.util.List;
@@ -32,5 +33,15 @@ class PlanAssertTest {
     @Test
     void anErrorThatDoesNotHappenIsCaught() {
         assertThatThrownBy(() -> twoRows.fails(ErrorCode.MEMORY_LIMIT)).hasMessageContaining("but got 2 rows");
+    }
+
+    @Test
+    void everyRunHasTheOptionsAndAFailureNamesItsMode() {
+        PlanAssert echo = assertPlan(PlanBuilder.values(RowType.of("x", Type.BIGINT), List.of(row(1L)))
+                        .project(Expression.parameter("p", Type.BIGINT).as("p")))
+                .withOptions(options -> options.parameter("p", 7L));
+
+        echo.returns(row(7));
+        assertThatThrownBy(() -> echo.returns(row(8))).hasMessageStartingWith("serial with 1 driver: ");
     }
 }
