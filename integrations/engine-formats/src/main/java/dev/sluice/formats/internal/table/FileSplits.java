@@ -24,7 +24,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Lists the pieces of a table's files for one scan, in order, while it describes a few files ahead. Thread-safe.
  *
- * <p>It goes on from whichever thread ends a read. The monitor keeps that from using the scan's memory after {@link #close}.
+ * <p>The monitor keeps the scan's memory from being used after {@link #close}. The host's reader is called under it, and a
+ * host may end a read under a lock that its reader takes. So after a wait the listing goes on in the blocking executor, never
+ * on the thread that ended the read.
  */
 final class FileSplits implements SplitSource {
     /** How many files one call may skip before it leaves the rest to the blocking executor. */
@@ -116,7 +118,6 @@ final class FileSplits implements SplitSource {
                 return nextFile == files.size() ? null : CompletableFuture.runAsync(() -> {}, blocking);
             }
             if (!ahead.element().isDone()) {
-                // A host may fail a read under a lock that its reader, which is called under this monitor, also takes.
                 return ahead.element().whenCompleteAsync((described, failure) -> {}, blocking);
             }
             splits.addAll(ahead.remove().join());
@@ -137,7 +138,9 @@ final class FileSplits implements SplitSource {
             }
         }
         if (filter.keeps(constants)) {
-            ahead.add(cache.describe(listed.file(), blocking).thenCompose(contents -> split(contents, constants)));
+            CompletableFuture<FileContents> described = cache.describe(listed.file(), blocking);
+            Executor here = Runnable::run;
+            ahead.add(described.thenComposeAsync(contents -> split(contents, constants), described.isDone() ? here : blocking));
         }
     }
 

@@ -11,6 +11,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.Engine;
 import dev.sluice.connector.Table;
+import dev.sluice.connector.BatchSource;
+import dev.sluice.connector.ScanContext;
+import dev.sluice.connector.Split;
+import dev.sluice.connector.SplitSource;
+import dev.sluice.connector.TableSnapshot;
+import java.time.Duration;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import dev.sluice.dsl.PlanBuilder;
 import dev.sluice.formats.internal.storage.HostFile;
 import dev.sluice.formats.internal.storage.MemoryStorage;
@@ -245,6 +253,70 @@ class FileTableTest {
     @Test
     void silentReadsHoldNoThreadAndAreCancelled() throws Exception {
         assertSilenceIsHarmless(hosted(1, Long.MAX_VALUE), 1);
+    }
+
+    /** The listing calls the reader under its monitor, so a host that answered under the reader's lock would deadlock. */
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aHostsAnswerNeverWaitsForTheListing(boolean fails) throws Exception {
+        Listed table = new Listed(hosted(1, 0), new CompletableFuture<>());
+        storage.fallSilent();
+        try (Task task = ENGINE.newTask(scan(table).build())) {
+            task.poll();
+            MemoryStorage.Request footer = storage.requests.take();
+            Runnable host = fails
+                    ? () -> footer.answer().completeExceptionally(new IOException("gone"))
+                    : () -> storage.answer(footer);
+
+            synchronized (table.splits.get()) {
+                assertThat(CompletableFuture.runAsync(host)).succeedsWithin(Duration.ofSeconds(30));
+            }
+        }
+    }
+
+    @Test
+    void aListingThatIsClosedInFlightAsksForNoMoreAndGivesNoSplit() throws Exception {
+        Listed table = new Listed(hosted(100, 0), new CompletableFuture<>());
+        storage.fallSilent();
+        try (Task task = ENGINE.newTask(scan(table).build())) {
+            task.poll();
+            List<MemoryStorage.Request> footers = new ArrayList<>();
+            while (footers.size() < FileTable.FILES_AHEAD) {
+                footers.add(storage.requests.take());
+            }
+
+            table.splits.get().close();
+            footers.forEach(storage::answer);
+
+            assertThat(task.toRows()).isEmpty();
+        }
+        assertThat(storage.requests).isEmpty();
+        assertThat(format.opened).isEmpty();
+    }
+
+    /** Shows a test the listing of its one scan. */
+    private record Listed(Table table, CompletableFuture<SplitSource> splits) implements Table {
+        @Override
+        public RowType rowType() {
+            return table.rowType();
+        }
+
+        @Override
+        public TableSnapshot snapshot() {
+            TableSnapshot snapshot = table.snapshot();
+            return new TableSnapshot() {
+                @Override
+                public SplitSource splits(ScanContext scan) {
+                    splits.complete(snapshot.splits(scan));
+                    return splits.join();
+                }
+
+                @Override
+                public BatchSource open(Split split, ScanContext scan) {
+                    return snapshot.open(split, scan);
+                }
+            };
+        }
     }
 
     private void assertSilenceIsHarmless(Table table, int requestCount) throws Exception {
