@@ -4,12 +4,12 @@ import static dev.sluice.dsl.Expressions.col;
 import static dev.sluice.dsl.PlanBuilder.scan;
 import static dev.sluice.dsl.PlanBuilder.values;
 import static dev.sluice.error.ErrorCode.SOURCE_FAILED;
-import static dev.sluice.testing.PlanAssert.assertPlan;
-import static dev.sluice.testing.PlanAssert.row;
 import static dev.sluice.runtime.ScriptedTable.endless;
 import static dev.sluice.runtime.ScriptedTable.rows;
 import static dev.sluice.runtime.ScriptedTable.rowsAfter;
 import static dev.sluice.runtime.ScriptedTable.rowsThen;
+import static dev.sluice.testing.PlanAssert.assertPlan;
+import static dev.sluice.testing.PlanAssert.row;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 

@@ -1,9 +1,9 @@
 package dev.sluice.runtime;
 
 import static dev.sluice.dsl.PlanBuilder.scan;
-import static dev.sluice.testing.PlanAssert.row;
 import static dev.sluice.runtime.ScriptedTable.rows;
 import static dev.sluice.runtime.ScriptedTable.rowsAfter;
+import static dev.sluice.testing.PlanAssert.row;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.batch.Batch;

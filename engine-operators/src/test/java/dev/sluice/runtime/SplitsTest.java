@@ -2,8 +2,8 @@ package dev.sluice.runtime;
 
 import static dev.sluice.dsl.PlanBuilder.scan;
 import static dev.sluice.error.ErrorCode.SOURCE_FAILED;
-import static dev.sluice.testing.PlanAssert.assertPlan;
 import static dev.sluice.runtime.ScriptedTable.rows;
+import static dev.sluice.testing.PlanAssert.assertPlan;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 

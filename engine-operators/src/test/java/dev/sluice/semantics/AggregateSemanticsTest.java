@@ -10,11 +10,11 @@ import static dev.sluice.dsl.Expressions.rollup;
 import static dev.sluice.dsl.Expressions.sum;
 import static dev.sluice.dsl.PlanBuilder.values;
 import static dev.sluice.error.ErrorCode.NUMERIC_OVERFLOW;
-import static dev.sluice.testing.PlanAssert.assertPlan;
-import static dev.sluice.testing.PlanAssert.row;
 import static dev.sluice.semantics.Inputs.column;
 import static dev.sluice.semantics.Inputs.counted;
 import static dev.sluice.semantics.Inputs.integers;
+import static dev.sluice.testing.PlanAssert.assertPlan;
+import static dev.sluice.testing.PlanAssert.row;
 import static dev.sluice.type.Type.VARCHAR;
 
 import dev.sluice.dsl.Join;

@@ -4,11 +4,11 @@ import static dev.sluice.dsl.Expressions.asc;
 import static dev.sluice.dsl.Expressions.col;
 import static dev.sluice.dsl.PlanBuilder.scan;
 import static dev.sluice.error.ErrorCode.TOO_MANY_ROWS;
-import static dev.sluice.testing.PlanAssert.assertPlan;
-import static dev.sluice.testing.PlanAssert.row;
 import static dev.sluice.semantics.Inputs.counted;
 import static dev.sluice.semantics.Inputs.integers;
 import static dev.sluice.semantics.Inputs.pairs;
+import static dev.sluice.testing.PlanAssert.assertPlan;
+import static dev.sluice.testing.PlanAssert.row;
 import static dev.sluice.type.Type.INTEGER;
 
 import dev.sluice.dsl.Join;

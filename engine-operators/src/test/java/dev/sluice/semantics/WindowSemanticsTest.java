@@ -5,9 +5,9 @@ import static dev.sluice.dsl.Expressions.col;
 import static dev.sluice.dsl.Expressions.count;
 import static dev.sluice.dsl.Expressions.over;
 import static dev.sluice.dsl.Expressions.sum;
+import static dev.sluice.semantics.Inputs.pairs;
 import static dev.sluice.testing.PlanAssert.assertPlan;
 import static dev.sluice.testing.PlanAssert.row;
-import static dev.sluice.semantics.Inputs.pairs;
 
 import dev.sluice.dsl.PlanBuilder;
 import dev.sluice.expression.WindowFrame;

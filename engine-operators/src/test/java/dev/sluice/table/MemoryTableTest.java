@@ -12,11 +12,11 @@ import static dev.sluice.type.Type.VARCHAR;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.sluice.internal.testing.EveryMode;
 import dev.sluice.Engine;
 import dev.sluice.batch.Batch;
 import dev.sluice.dsl.PlanBuilder;
 import dev.sluice.error.ErrorCode;
+import dev.sluice.internal.testing.EveryMode;
 import dev.sluice.task.Task;
 import dev.sluice.task.TaskOptions;
 import dev.sluice.type.RowType;

@@ -60,14 +60,18 @@ class OperatorContractTest {
 
     @Test
     void aPlanAssertionAlsoNamesTheRuleOfALeak() {
-        PlanBuilder stoppedEarly = numbers().then(source -> new HoldNode(source, Flaw.LEAKS_WHEN_CLOSED_EARLY)).limit(1);
+        PlanBuilder stoppedEarly = numbers()
+                .then(source -> new HoldNode(source, Flaw.LEAKS_WHEN_CLOSED_EARLY))
+                .limit(1);
 
         assertThatThrownBy(() -> assertPlan(stoppedEarly).returns(List.of(0)))
                 .hasMessageContainingAll("nothing is left", "in batches of 3", "\nRemedy: ");
     }
 
     private static PlanBuilder numbers() {
-        return PlanBuilder.values(RowType.of("n", Type.BIGINT), LongStream.range(0, 6).mapToObj(List::of).toList());
+        return PlanBuilder.values(
+                RowType.of("n", Type.BIGINT),
+                LongStream.range(0, 6).mapToObj(List::of).toList());
     }
 
     private record HoldNode(PlanNode source, Flaw flaw) implements PlanNode {

@@ -67,7 +67,9 @@ class TableContractTest {
     }
 
     @ParameterizedTest
-    @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = {"NONE", "NEVER_ANSWERS"})
+    @EnumSource(
+            mode = EnumSource.Mode.EXCLUDE,
+            names = {"NONE", "NEVER_ANSWERS"})
     void aFlawIsToldWithItsRuleModeAndRemedy(Flaw flaw) {
         assertThatThrownBy(() -> checkTable(new Numbers(flaw)))
                 .isInstanceOf(AssertionError.class)
@@ -128,7 +130,9 @@ class TableContractTest {
 
         @Override
         public Batch next() {
-            if (read || (flaw == Flaw.COUNTS_NO_ROWS_WITHOUT_COLUMNS && scan.columns().size() == 0)) {
+            if (read
+                    || (flaw == Flaw.COUNTS_NO_ROWS_WITHOUT_COLUMNS
+                            && scan.columns().size() == 0)) {
                 return null;
             }
             read = true;
@@ -163,7 +167,10 @@ class TableContractTest {
                     first = flaw == Flaw.TAKES_BOUNDS_AS_EXCLUSIVE ? low + 1 : low;
                 }
             }
-            return LongStream.range(first, 6).limit(limits ? scan.limit() : 6).mapToObj(List::of).toList();
+            return LongStream.range(first, 6)
+                    .limit(limits ? scan.limit() : 6)
+                    .mapToObj(List::of)
+                    .toList();
         }
     }
 }

@@ -38,7 +38,11 @@ public final class AggregateContract<S> {
         List<Type> types = function.argumentTypes();
         this.function = function;
         this.subject = "Aggregate " + function.name();
-        this.type = RowType.of(IntStream.range(0, types.size()).mapToObj(i -> "argument" + (i + 1)).toList(), types);
+        this.type = RowType.of(
+                IntStream.range(0, types.size())
+                        .mapToObj(i -> "argument" + (i + 1))
+                        .toList(),
+                types);
         this.given = stored(type, arguments);
         for (List<@Nullable Object> row : given) {
             if (row.stream().allMatch(value -> value != null)) {
@@ -74,7 +78,8 @@ public final class AggregateContract<S> {
     private void checkGroupings() {
         for (int seed = 0; seed < GROUPINGS; seed++) {
             Random random = new Random(seed);
-            List<Integer> order = new ArrayList<>(IntStream.range(0, rows.size()).boxed().toList());
+            List<Integer> order =
+                    new ArrayList<>(IntStream.range(0, rows.size()).boxed().toList());
             if (seed > 0) {
                 Collections.shuffle(order, random);
             }
@@ -103,13 +108,16 @@ public final class AggregateContract<S> {
             input.add(inGroup(row, 1));
             input.add(inGroup(row, 2));
         }
-        List<List<@Nullable Object>> expected = new ArrayList<>(List.of(Arrays.asList(1, ofAll), Arrays.asList(2, ofAll)));
+        List<List<@Nullable Object>> expected =
+                new ArrayList<>(List.of(Arrays.asList(1, ofAll), Arrays.asList(2, ofAll)));
         if (type.size() > 0) {
             input.add(inGroup(Collections.nCopies(type.size(), null), 3));
             expected.add(Arrays.asList(3, ofNone));
         }
-        Aggregate call = Aggregate.call(function, type.names().stream().map(Expression::column).toArray(Expression[]::new));
-        PlanBuilder values = PlanBuilder.values(type.and("group", Type.INTEGER), input).repartition();
+        Aggregate call = Aggregate.call(
+                function, type.names().stream().map(Expression::column).toArray(Expression[]::new));
+        PlanBuilder values =
+                PlanBuilder.values(type.and("group", Type.INTEGER), input).repartition();
         modes(values.aggregate(List.of("group"), call)).returnsRows(expected);
         modes(PlanBuilder.values(type, List.of()).aggregate(List.of(), call))
                 .returnsRows(List.of(Collections.singletonList(ofNone)));
@@ -156,14 +164,16 @@ public final class AggregateContract<S> {
         List<@Nullable Object> wanted = Collections.singletonList(expected);
         List<@Nullable Object> actual = Collections.singletonList(resultOf(state));
         if (RowComparison.difference(List.of(wanted), List.of(actual), true).isPresent()) {
-            throw new AssertionError(how + ": the result should be " + Arrays.deepToString(wanted.toArray()) + " but is "
-                    + Arrays.deepToString(actual.toArray()));
+            throw new AssertionError(how + ": the result should be " + Arrays.deepToString(wanted.toArray())
+                    + " but is " + Arrays.deepToString(actual.toArray()));
         }
     }
 
     private static @Nullable Object typed(String method, Type type, @Nullable Object value) {
         try {
-            return stored(RowType.of("value", type), List.of(Collections.singletonList(value))).get(0).get(0);
+            return stored(RowType.of("value", type), List.of(Collections.singletonList(value)))
+                    .get(0)
+                    .get(0);
         } catch (SluiceException e) {
             throw Rule.TYPES.finding(method + " gave a value that is not a " + type + ": " + e.getMessage(), e);
         }

@@ -43,7 +43,8 @@ final class CheckedOperator implements Operator {
         return closed;
     }
 
-    @Nullable RuntimeException closeFailure() {
+    @Nullable
+    RuntimeException closeFailure() {
         return closeFailure;
     }
 
@@ -102,7 +103,8 @@ final class CheckedOperator implements Operator {
 
     @Override
     public @Nullable Batch getOutput() {
-        // A driver would make this call too, and so no source would ever be closed between its opening and its first read.
+        // A driver would make this call too, and so no source would ever be closed between its opening and its first
+        // read.
         if (checker.hasCancelled()) {
             context.reportProgress();
             return null;

@@ -2,19 +2,19 @@ package dev.sluice.internal.testing;
 
 import dev.sluice.Engine;
 import dev.sluice.error.SluiceException;
+import dev.sluice.internal.scan.ScanNode;
 import dev.sluice.internal.task.Defaults;
 import dev.sluice.internal.task.TaskHooks;
 import dev.sluice.plan.PlanNode;
+import dev.sluice.table.MemoryTable;
 import dev.sluice.task.Task;
 import dev.sluice.task.TaskOptions;
 import dev.sluice.task.TaskStats;
-import java.util.ArrayList;
-import java.util.List;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.concurrent.locks.LockSupport;
-import dev.sluice.internal.scan.ScanNode;
-import dev.sluice.table.MemoryTable;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 

@@ -44,7 +44,11 @@ public final class EveryMode {
     }
 
     /** Without threads, the task runs serially. */
-    private record Mode(int threads, int drivers, Spills spills, @Nullable Forced fastPaths) {}
+    private record Mode(
+            int threads,
+            int drivers,
+            Spills spills,
+            @Nullable Forced fastPaths) {}
 
     private EveryMode(
             PlanNode plan, UnaryOperator<TaskOptions.Builder> options, List<Integer> batchSizes, Pressure pressure) {
@@ -59,7 +63,8 @@ public final class EveryMode {
     }
 
     public static EveryMode of(PlanNode plan) {
-        return new EveryMode(plan, UnaryOperator.identity(), List.of(DEFAULT_BATCH, 3, 1), Pressure.REFUSALS_AND_SPILLS);
+        return new EveryMode(
+                plan, UnaryOperator.identity(), List.of(DEFAULT_BATCH, 3, 1), Pressure.REFUSALS_AND_SPILLS);
     }
 
     public EveryMode withOptions(UnaryOperator<TaskOptions.Builder> change) {
@@ -132,7 +137,9 @@ public final class EveryMode {
                 plan,
                 options.apply(builder),
                 new ProtocolChecker(mode.drivers, refuses(mode, batchRows), spills),
-                task -> mode.threads == 0 ? task.toRows() : task.start(mode.drivers).toRows());
+                task -> mode.threads == 0
+                        ? task.toRows()
+                        : task.start(mode.drivers).toRows());
     }
 
     private Spills spills(Mode mode) {

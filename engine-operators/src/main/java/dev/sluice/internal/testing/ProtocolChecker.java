@@ -2,18 +2,18 @@ package dev.sluice.internal.testing;
 
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
-import dev.sluice.task.Task;
-import java.util.SplittableRandom;
-import org.jspecify.annotations.Nullable;
 import dev.sluice.internal.task.TaskHooks;
 import dev.sluice.operator.Operator;
 import dev.sluice.operator.OperatorContext;
 import dev.sluice.operator.OperatorFactory;
+import dev.sluice.task.Task;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
+import java.util.SplittableRandom;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Watches every operator of one task, as its {@link TaskHooks} attribute, and records each breach of the protocol by

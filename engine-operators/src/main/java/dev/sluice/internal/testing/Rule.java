@@ -14,7 +14,7 @@ public enum Rule {
     NO_HANG(
             "every run ends",
             "Complete each future that isBlocked() returns, on failure too. Report progress only for work done, and"
- + " end each split with null."),
+                    + " end each split with null."),
     PROTOCOL(
             "an operator keeps the protocol",
             "Give null or a batch of 1 to task().batchRows() rows. Once the input has ended and all output is given,"

@@ -5,20 +5,20 @@ import static dev.sluice.expression.Expression.literal;
 
 import dev.sluice.connector.ColumnFilter;
 import dev.sluice.connector.Table;
-import dev.sluice.internal.scan.ScanNode;
 import dev.sluice.dsl.Expressions;
 import dev.sluice.dsl.Join;
 import dev.sluice.dsl.PlanBuilder;
 import dev.sluice.expression.Expression;
 import dev.sluice.expression.SortKey;
+import dev.sluice.internal.scan.ScanNode;
 import dev.sluice.task.TaskOptions;
 import dev.sluice.type.RowType;
 import dev.sluice.type.Type;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumSet;
-import java.util.Objects;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
@@ -117,16 +117,23 @@ public final class TableContract {
                 .forEach(this::checkFilter);
 
         String other = type.name((type.indexOf(name) + 1) % type.size());
-        compare(Rule.FILTERS, "only " + other + " where " + upper.text, plan -> plan.filter(upper.test).select(other));
+        compare(
+                Rule.FILTERS,
+                "only " + other + " where " + upper.text,
+                plan -> plan.filter(upper.test).select(other));
         PlanBuilder keys = PlanBuilder.values(RowType.of(name, valueType), List.of(List.of(middle), List.of(greatest)));
-        compare(Rule.FILTERS, "a join's filter on " + name, plan -> plan.join(Join.semi(keys).on(name, name)));
+        compare(
+                Rule.FILTERS,
+                "a join's filter on " + name,
+                plan -> plan.join(Join.semi(keys).on(name, name)));
         checkLimitUnder(new ColumnFilter.Range(name, middle, true, null, false), upper);
         checkLimitUnder(new ColumnFilter.Range(name, null, false, middle, false), lower);
         return upper;
     }
 
     private List<Object> sortedValues(String name) {
-        PlanBuilder values = literals.select(name).filter(column(name).isNotNull()).distinct();
+        PlanBuilder values =
+                literals.select(name).filter(column(name).isNotNull()).distinct();
         return trial(values.orderBy(SortKey.ascending(name))).plainRows().stream()
                 .map(row -> Objects.requireNonNull(row.get(0)))
                 .toList();
@@ -139,7 +146,10 @@ public final class TableContract {
     /** The contract lets a scan have a limit and filters at once, so it is given both directly. */
     private void checkLimitUnder(ColumnFilter filter, Filter same) {
         ScanNode filtered = ScanNode.of(table, null).filtered(List.of(filter), List.of(), Set.copyOf(type.names()));
-        checkLimit("where " + same.text, PlanBuilder.from(filtered), trial(literals.filter(same.test)).plainRows().size());
+        checkLimit(
+                "where " + same.text,
+                PlanBuilder.from(filtered),
+                trial(literals.filter(same.test)).plainRows().size());
     }
 
     /** Which rows a limit keeps is open, so they are counted. */

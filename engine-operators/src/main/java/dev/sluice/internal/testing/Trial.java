@@ -31,7 +31,10 @@ record Trial(PlanNode plan, UnaryOperator<TaskOptions.Builder> options) {
     }
 
     Sweep sweep(int rows) {
-        return Sweep.of(plan).withBatchRows(Math.min(4096, Math.max(2, rows / 8))).withOptions(options).leniently();
+        return Sweep.of(plan)
+                .withBatchRows(Math.min(4096, Math.max(2, rows / 8)))
+                .withOptions(options)
+                .leniently();
     }
 
     private static List<List<@Nullable Object>> read(Task task) {
@@ -39,7 +42,8 @@ record Trial(PlanNode plan, UnaryOperator<TaskOptions.Builder> options) {
         task.forEach(batch -> {
             rows.addAll(batch.toRows());
             if (rows.size() > MAX_ROWS) {
-                throw Rule.NO_HANG.finding("there are more than " + MAX_ROWS + " rows, the most that a check takes", null);
+                throw Rule.NO_HANG.finding(
+                        "there are more than " + MAX_ROWS + " rows, the most that a check takes", null);
             }
         });
         return rows;

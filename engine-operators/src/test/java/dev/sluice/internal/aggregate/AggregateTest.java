@@ -14,11 +14,11 @@ import static dev.sluice.testing.PlanAssert.row;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.sluice.internal.testing.EveryMode;
 import dev.sluice.dsl.PlanBuilder;
 import dev.sluice.expression.Aggregate;
 import dev.sluice.expression.Expression;
 import dev.sluice.internal.operator.BuiltInNode;
+import dev.sluice.internal.testing.EveryMode;
 import dev.sluice.plan.PlanNode;
 import dev.sluice.type.Interval;
 import dev.sluice.type.RowType;
@@ -203,6 +203,9 @@ class AggregateTest {
                 .onLargeInput()
                 .withOptions(options -> options.memoryLimit(1 << 20).spillLimit(0))
                 .withoutForcedSpills()
-                .eachOutcome(run -> assertThat(run.failure()).hasMessageContaining("Aggregate").extracting("code").isEqualTo(MEMORY_LIMIT));
+                .eachOutcome(run -> assertThat(run.failure())
+                        .hasMessageContaining("Aggregate")
+                        .extracting("code")
+                        .isEqualTo(MEMORY_LIMIT));
     }
 }

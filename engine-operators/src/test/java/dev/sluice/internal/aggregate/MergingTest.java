@@ -7,11 +7,11 @@ import static dev.sluice.testing.PlanAssert.assertPlan;
 import static dev.sluice.testing.PlanAssert.row;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sluice.internal.testing.EveryMode;
 import dev.sluice.Engine;
 import dev.sluice.dsl.PlanBuilder;
 import dev.sluice.expression.Aggregate;
 import dev.sluice.internal.operator.BlockOperator;
+import dev.sluice.internal.testing.EveryMode;
 import dev.sluice.internal.vector.Block;
 import dev.sluice.plan.Pipeline;
 import dev.sluice.plan.PipelineBuilder;

@@ -7,11 +7,11 @@ import static dev.sluice.testing.PlanAssert.row;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.sluice.internal.testing.EveryMode;
 import dev.sluice.Engine;
 import dev.sluice.batch.Column;
 import dev.sluice.connector.ColumnFilter;
 import dev.sluice.dsl.PlanBuilder;
+import dev.sluice.internal.testing.EveryMode;
 import dev.sluice.task.Task;
 import dev.sluice.type.RowType;
 import dev.sluice.type.Type;

@@ -7,13 +7,13 @@ import static dev.sluice.testing.PlanAssert.assertPlan;
 import static dev.sluice.testing.PlanAssert.row;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sluice.internal.testing.EveryMode;
 import dev.sluice.Engine;
 import dev.sluice.batch.Batch;
 import dev.sluice.dsl.PlanBuilder;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
 import dev.sluice.internal.testing.CheckedRun;
+import dev.sluice.internal.testing.EveryMode;
 import dev.sluice.internal.testing.ProtocolChecker;
 import dev.sluice.plan.PlanNode;
 import dev.sluice.task.Task;

@@ -11,12 +11,12 @@ import static dev.sluice.testing.PlanAssert.row;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.sluice.internal.testing.EveryMode;
 import dev.sluice.Engine;
 import dev.sluice.dsl.Join;
 import dev.sluice.dsl.PlanBuilder;
 import dev.sluice.internal.join.match.JoinType;
 import dev.sluice.internal.operator.BlockOperator;
+import dev.sluice.internal.testing.EveryMode;
 import dev.sluice.internal.vector.Block;
 import dev.sluice.plan.Pipeline;
 import dev.sluice.plan.PipelineBuilder;

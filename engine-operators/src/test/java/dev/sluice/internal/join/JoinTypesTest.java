@@ -8,8 +8,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.internal.join.JoinCase.KeyColumn;
 import dev.sluice.internal.join.match.JoinType;
-import dev.sluice.testing.PlanAssert;
 import dev.sluice.internal.testing.RowComparison;
+import dev.sluice.testing.PlanAssert;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.params.ParameterizedTest;

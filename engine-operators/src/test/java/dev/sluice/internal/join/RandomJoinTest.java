@@ -6,10 +6,10 @@ import static dev.sluice.dsl.Expressions.sum;
 import static dev.sluice.testing.PlanAssert.row;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sluice.internal.testing.EveryMode;
 import dev.sluice.dsl.PlanBuilder;
 import dev.sluice.expression.Expression;
 import dev.sluice.internal.join.table.TableKind;
+import dev.sluice.internal.testing.EveryMode;
 import dev.sluice.internal.testing.RowComparison;
 import dev.sluice.task.TaskStats;
 import dev.sluice.type.Interval;

@@ -7,9 +7,9 @@ import static dev.sluice.testing.PlanAssert.assertPlan;
 import static dev.sluice.testing.PlanAssert.row;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sluice.internal.testing.EveryMode;
 import dev.sluice.dsl.PlanBuilder;
 import dev.sluice.expression.Expression;
+import dev.sluice.internal.testing.EveryMode;
 import dev.sluice.plan.PlanNode;
 import dev.sluice.table.MemoryTable;
 import dev.sluice.type.RowType;

@@ -14,12 +14,12 @@ import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.sluice.internal.testing.EveryMode;
 import dev.sluice.dsl.PlanBuilder;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
 import dev.sluice.expression.Expression;
 import dev.sluice.internal.expression.Syntax;
+import dev.sluice.internal.testing.EveryMode;
 import dev.sluice.type.Interval;
 import dev.sluice.type.RowType;
 import dev.sluice.type.Type;

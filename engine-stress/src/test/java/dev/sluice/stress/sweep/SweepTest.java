@@ -77,7 +77,8 @@ class SweepTest {
                 assertThat(error).isNotNull().hasNoSuppressedExceptions();
                 assertThat(error.code()).as("%s", error).isEqualTo(fault.outcome());
                 if (run.readerError != null) {
-                    assertThat(run.readerError).hasMessageContaining(fault.outcome().name());
+                    assertThat(run.readerError)
+                            .hasMessageContaining(fault.outcome().name());
                 }
             });
         }

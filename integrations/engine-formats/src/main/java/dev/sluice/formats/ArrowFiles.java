@@ -30,7 +30,7 @@ public final class ArrowFiles {
     }
 
     /** A table of some files, which may order their columns differently or lack some. */
-public static Table table(FileSet files) {
+    public static Table table(FileSet files) {
         return FileTable.of(new IpcFormat(), files.listing());
     }
 
@@ -40,7 +40,7 @@ public static Table table(FileSet files) {
     }
 
     /** The file format, with compressed buffers. */
-public static OutputFormat fileFormat(Codec codec) {
+    public static OutputFormat fileFormat(Codec codec) {
         return new OutputFormat(new IpcEncoding(/* isStream= */ false, bufferCodec(codec)));
     }
 
@@ -50,7 +50,7 @@ public static OutputFormat fileFormat(Codec codec) {
     }
 
     /** The stream format, with compressed buffers. */
-public static OutputFormat streamFormat(Codec codec) {
+    public static OutputFormat streamFormat(Codec codec) {
         return new OutputFormat(new IpcEncoding(/* isStream= */ true, bufferCodec(codec)));
     }
 

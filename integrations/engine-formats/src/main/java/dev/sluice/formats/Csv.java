@@ -21,17 +21,17 @@ public final class Csv {
     }
 
     /** As {@link #table(Path)}, inferring only what the options leave open. */
-public static Table table(Path path, CsvOptions options) {
+    public static Table table(Path path, CsvOptions options) {
         return table(FileSet.of(path), options);
     }
 
     /** A table of some files, whose dialect and columns are inferred. */
-public static Table table(FileSet files) {
+    public static Table table(FileSet files) {
         return table(files, CsvOptions.defaults());
     }
 
     /** As {@link #table(FileSet)}, inferring only what the options leave open. */
-public static Table table(FileSet files, CsvOptions options) {
+    public static Table table(FileSet files, CsvOptions options) {
         return FileTable.of(new CsvFormat(options.settings()), files.listing());
     }
 

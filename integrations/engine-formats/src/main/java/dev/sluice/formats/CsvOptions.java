@@ -51,12 +51,12 @@ public final class CsvOptions {
     }
 
     /** Options with nothing set. */
-public static CsvOptions defaults() {
+    public static CsvOptions defaults() {
         return DEFAULTS;
     }
 
     /** A builder with nothing set. */
-public static Builder builder() {
+    public static Builder builder() {
         return new Builder();
     }
 
@@ -207,7 +207,7 @@ public static Builder builder() {
         }
 
         /** Options that later changes to this builder do not affect. */
-public CsvOptions build() {
+        public CsvOptions build() {
             check(quote != (delimiter == null ? ',' : delimiter), "delimiter and quote must differ");
             check(schema == null || columnTypes.isEmpty(), "set schema or columnType, not both");
             return new CsvOptions(this);

@@ -37,9 +37,9 @@ public final class FileSet {
     }
 
     /**
- * Files in the host's own storage, which must not change while a table of them is in use. The list is copied. The reader
- * stays the host's, and must work for as long as such a table is used.
- */
+     * Files in the host's own storage, which must not change while a table of them is in use. The list is copied. The reader
+     * stays the host's, and must work for as long as such a table is used.
+     */
     public static FileSet of(List<Entry> files, RangeReader reader) {
         HostFile.Storage storage = Objects.requireNonNull(reader, "reader")::read;
         return new FileSet(new HostListing(files.stream()

@@ -31,9 +31,9 @@ public final class ParquetFooter {
     }
 
     /**
- * Fetches a footer, and parses it on the thread that delivers it. The reader stays the host's, and also serves {@link
- * #open}.
- */
+     * Fetches a footer, and parses it on the thread that delivers it. The reader stays the host's, and also serves {@link
+     * #open}.
+     */
     public static CompletableFuture<ParquetFooter> read(FileSet.Entry file, RangeReader reader) {
         return RangedFile.read(new HostFile(file.name(), file.size(), Objects.requireNonNull(reader, "reader")::read))
                 .thenApply(ParquetFooter::new);

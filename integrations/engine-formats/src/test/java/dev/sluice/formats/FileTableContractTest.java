@@ -36,12 +36,14 @@ class FileTableContractTest {
 
     @Test
     void theWriterKeepsTheContract() {
-        checkOperator(PlanBuilder.values(TYPE, EveryType.rows(TYPE, 4)).then(Parquet.format().writeTo(folder.resolve("out"))));
+        checkOperator(PlanBuilder.values(TYPE, EveryType.rows(TYPE, 4))
+                .then(Parquet.format().writeTo(folder.resolve("out"))));
     }
 
     private Path written(OutputFormat format) throws IOException {
         try (Engine engine = Engine.create()) {
-            return Files.write(folder.resolve("rows"), EveryType.write(engine, format, TYPE, EveryType.rows(TYPE, 10), 1));
+            return Files.write(
+                    folder.resolve("rows"), EveryType.write(engine, format, TYPE, EveryType.rows(TYPE, 10), 1));
         }
     }
 }

@@ -32,7 +32,7 @@ public final class Sql {
     }
 
     /** A builder with no tables, and only the built-in functions. */
-public static Builder builder() {
+    public static Builder builder() {
         return new Builder();
     }
 
@@ -82,7 +82,7 @@ public static Builder builder() {
         }
 
         /** A planner that later changes to this builder do not affect. */
-public Sql build() {
+        public Sql build() {
             return new Sql(this);
         }
     }

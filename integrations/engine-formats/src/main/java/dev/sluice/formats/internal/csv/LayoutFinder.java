@@ -5,13 +5,10 @@ import static dev.sluice.error.ErrorCode.LIMIT_EXCEEDED;
 import static dev.sluice.error.ErrorCode.MALFORMED_FILE;
 
 import dev.sluice.error.SluiceException;
+import dev.sluice.formats.internal.table.ColumnNames;
 import dev.sluice.type.RowType;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -189,9 +186,10 @@ final class LayoutFinder {
         int width = !header && settings.padShortRows() ? filled : Math.min(top.width(), filled);
         RowType schema = settings.schema();
         if (schema == null || (header && namesSchema(first))) {
-            return distinct(IntStream.range(0, width)
+            List<String> names = IntStream.range(0, width)
                     .mapToObj(index -> header && !top.cell(index).isEmpty() ? top.cell(index) : "column" + (index + 1))
-                    .toList());
+                    .toList();
+            return ColumnNames.distinct(names, 2);
         }
         for (int index = 0; header && index < width; index++) {
             if (schema.contains(top.cell(index)) && schema.indexOf(top.cell(index)) != index) {
@@ -203,22 +201,5 @@ final class LayoutFinder {
             }
         }
         return schema.names();
-    }
-
-    /** A name that comes again gets a number, such that it takes no other column's name. */
-    private static List<String> distinct(List<String> names) {
-        Set<String> taken = new HashSet<>(names);
-        Map<String, Integer> counts = new HashMap<>();
-        List<String> distinct = new ArrayList<>();
-        for (String name : names) {
-            String candidate = name;
-            if (counts.putIfAbsent(name, 1) != null) {
-                do {
-                    candidate = name + "_" + counts.merge(name, 1, Integer::sum);
-                } while (!taken.add(candidate));
-            }
-            distinct.add(candidate);
-        }
-        return List.copyOf(distinct);
     }
 }

@@ -7,14 +7,13 @@ import static dev.sluice.formats.internal.ipc.Faults.malformed;
 
 import dev.sluice.batch.ArrowSchemas;
 import dev.sluice.error.SluiceException;
+import dev.sluice.formats.internal.table.ColumnNames;
 import dev.sluice.type.RowType;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.function.IntFunction;
 import org.apache.arrow.flatbuf.Decimal;
 import org.apache.arrow.flatbuf.Endianness;
@@ -70,7 +69,7 @@ final class SchemaParser {
             names.add(counted(Objects.requireNonNullElse(fieldAt.apply(index).name(), "")));
         }
         List<StoredField> fields = new ArrayList<>();
-        for (String name : distinct(names)) {
+        for (String name : ColumnNames.distinct(names, 1)) {
             fields.add(field(name, fieldAt.apply(fields.size()), depth));
         }
         return fields;
@@ -133,22 +132,5 @@ final class SchemaParser {
                         && (decimal.getBitWidth() == Integer.SIZE || decimal.getBitWidth() == Long.SIZE)
                 ? new ArrowType.Decimal(decimal.getPrecision(), decimal.getScale(), DECIMAL_BITS)
                 : type;
-    }
-
-    /** A name that comes again gets the first suffix of {@code _1}, {@code _2} and so on that makes it unlike all others. */
-    private static List<String> distinct(List<String> names) {
-        Set<String> taken = new HashSet<>(names);
-        Map<String, Integer> repeats = new HashMap<>();
-        List<String> result = new ArrayList<>();
-        for (String name : names) {
-            String chosen = name;
-            if (repeats.putIfAbsent(name, 0) != null) {
-                while (!taken.add(chosen)) {
-                    chosen = name + "_" + repeats.merge(name, 1, Integer::sum);
-                }
-            }
-            result.add(chosen);
-        }
-        return result;
     }
 }

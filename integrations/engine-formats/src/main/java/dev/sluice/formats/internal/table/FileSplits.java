@@ -140,7 +140,8 @@ final class FileSplits implements SplitSource {
         if (filter.keeps(constants)) {
             CompletableFuture<FileContents> described = cache.describe(listed.file(), blocking);
             Executor here = Runnable::run;
-            ahead.add(described.thenComposeAsync(contents -> split(contents, constants), described.isDone() ? here : blocking));
+            ahead.add(described.thenComposeAsync(
+                    contents -> split(contents, constants), described.isDone() ? here : blocking));
         }
     }
 

@@ -10,15 +10,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.Engine;
-import dev.sluice.connector.Table;
 import dev.sluice.connector.BatchSource;
 import dev.sluice.connector.ScanContext;
 import dev.sluice.connector.Split;
 import dev.sluice.connector.SplitSource;
+import dev.sluice.connector.Table;
 import dev.sluice.connector.TableSnapshot;
-import java.time.Duration;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 import dev.sluice.dsl.PlanBuilder;
 import dev.sluice.formats.internal.storage.HostFile;
 import dev.sluice.formats.internal.storage.MemoryStorage;
@@ -32,6 +29,7 @@ import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -45,6 +43,8 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class FileTableTest {
     /** With one thread of each kind, a call that held either would stop every other task. */

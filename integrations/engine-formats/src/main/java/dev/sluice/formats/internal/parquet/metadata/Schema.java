@@ -4,14 +4,11 @@ import static dev.sluice.error.ErrorCode.MALFORMED_FILE;
 
 import dev.sluice.error.SluiceException;
 import dev.sluice.formats.internal.parquet.layout.Field;
+import dev.sluice.formats.internal.table.ColumnNames;
 import dev.sluice.type.RowType;
 import dev.sluice.type.Type;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.apache.parquet.format.SchemaElement;
 import org.jspecify.annotations.Nullable;
@@ -91,7 +88,10 @@ final class Schema {
             }
         }
         return new Members(
-                RowType.of(distinct(names), fields.stream().map(Field::type).toList()), List.copyOf(fields));
+                RowType.of(
+                        ColumnNames.distinct(names, 1),
+                        fields.stream().map(Field::type).toList()),
+                List.copyOf(fields));
     }
 
     /** A repeated node outside a list or map is a list that is never null, of elements that are never null. */
@@ -152,22 +152,5 @@ final class Schema {
         leaves.add(leaf);
         orders.add(type.order());
         return leaf;
-    }
-
-    /** Numbers each repeat of a name, without taking a name that another field has. */
-    private static List<String> distinct(List<String> names) {
-        Set<String> taken = new HashSet<>(names);
-        Map<String, Integer> lastSuffix = new HashMap<>();
-        List<String> distinct = new ArrayList<>();
-        for (String name : names) {
-            String chosen = name;
-            if (lastSuffix.putIfAbsent(name, 0) != null) {
-                do {
-                    chosen = name + "_" + lastSuffix.merge(name, 1, Integer::sum);
-                } while (!taken.add(chosen));
-            }
-            distinct.add(chosen);
-        }
-        return distinct;
     }
 }
