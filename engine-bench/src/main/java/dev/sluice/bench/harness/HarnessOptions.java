@@ -1,5 +1,6 @@
 package dev.sluice.bench.harness;
 
+import dev.sluice.sql.internal.shell.ByteSize;
 import dev.sluice.bench.data.Source;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,7 +1,7 @@
 package dev.sluice.bench.memory;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.sluice.bench.harness.ByteSize;
+import dev.sluice.sql.internal.shell.ByteSize;
 import dev.sluice.bench.harness.HarnessOptions;
 import dev.sluice.bench.tpch.TpchCommand;
 import java.io.IOException;

@@ -4,10 +4,7 @@ import dev.sluice.sql.internal.shell.output.Format;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -24,8 +21,6 @@ import picocli.CommandLine.TypeConversionException;
                 "Runs SQL on Parquet, Arrow and CSV files. Without -c or -f it reads standard input, and is interactive if that is a terminal.%n",
         footer = "%nExample:%n  java -jar sluice.jar --table sales=sales.csv -c \"SELECT count(*) FROM sales\"")
 final class Options {
-    private static final Pattern SIZE = Pattern.compile("(?i)(\\d{1,15}(?:\\.\\d+)?) ?(?:B|([KMGT])(i?)B)");
-
     @Option(
             names = "--table",
             paramLabel = "NAME=PATH",
@@ -68,7 +63,7 @@ final class Options {
     @Option(
             names = "--memory-limit",
             paramLabel = "SIZE",
-            converter = Size.class,
+            converter = ByteSize.class,
             description = "Such as 500MB or 2GiB. Past it, a query spills to disk.")
     @Nullable
     Long memoryLimit;
@@ -102,22 +97,6 @@ final class Options {
                     .findFirst()
                     .orElseThrow(() -> new TypeConversionException("'" + name
                             + "' is not table, csv or json. For Parquet or Arrow, give --output such a file"));
-        }
-    }
-
-    static final class Size implements ITypeConverter<Long> {
-        @Override
-        public Long convert(String text) {
-            Matcher size = SIZE.matcher(text);
-            if (!size.matches() || Double.parseDouble(size.group(1)) == 0) {
-                throw new TypeConversionException("'" + text + "' is not a size such as 500MB or 2GiB");
-            }
-            double unit = size.group(2) == null
-                    ? 1
-                    : Math.pow(
-                            size.group(3).isEmpty() ? 1000 : 1024,
-                            "KMGT".indexOf(size.group(2).toUpperCase(Locale.ROOT)) + 1);
-            return Math.round(Double.parseDouble(size.group(1)) * unit);
         }
     }
 }

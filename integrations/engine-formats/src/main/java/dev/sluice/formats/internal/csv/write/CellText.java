@@ -3,18 +3,14 @@ package dev.sluice.formats.internal.csv.write;
 import static java.time.format.DateTimeFormatter.ISO_LOCAL_TIME;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
-import dev.sluice.type.Interval;
 import dev.sluice.type.Type;
 import java.math.BigDecimal;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
-import java.time.temporal.ChronoUnit;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.function.Function;
@@ -30,37 +26,18 @@ final class CellText {
 
     static String of(Type type, Object value) {
         return switch (type.kind()) {
-            case BOOLEAN, TINYINT, SMALLINT, INTEGER, BIGINT, REAL, DOUBLE, VARCHAR, DATE -> value.toString();
+            case BOOLEAN, TINYINT, SMALLINT, INTEGER, BIGINT, REAL, DOUBLE, VARCHAR, DATE, INTERVAL -> value.toString();
             case DECIMAL -> ((BigDecimal) value).toPlainString();
             case BINARY -> ESCAPED_BYTES.formatHex((byte[]) value);
             case TIME -> ISO_LOCAL_TIME.format((LocalTime) value);
             case TIMESTAMP -> timestamp((LocalDateTime) value);
             case TIMESTAMP_TZ -> timestamp(LocalDateTime.ofInstant((Instant) value, ZoneOffset.UTC)) + "Z";
-            case INTERVAL -> interval((Interval) value);
             case LIST, STRUCT, MAP -> json(type, value);
         };
     }
 
     private static String timestamp(LocalDateTime time) {
         return time.toLocalDate() + " " + ISO_LOCAL_TIME.format(time);
-    }
-
-    private static String interval(Interval interval) {
-        StringJoiner text = new StringJoiner(" ");
-        if (interval.months() != 0) {
-            text.add(interval.months() + " months");
-        }
-        if (interval.days() != 0) {
-            text.add(interval.days() + " days");
-        }
-        if (interval.micros() != 0 || text.length() == 0) {
-            Duration time = Duration.of(interval.micros(), ChronoUnit.MICROS).abs();
-            String fromMinutes =
-                    ISO_LOCAL_TIME.format(LocalTime.MIDNIGHT.plus(time)).substring("00".length());
-            text.add(String.format(
-                    Locale.ROOT, "%s%02d%s", interval.micros() < 0 ? "-" : "", time.toHours(), fromMinutes));
-        }
-        return text.toString();
     }
 
     private static String json(Type type, @Nullable Object value) {

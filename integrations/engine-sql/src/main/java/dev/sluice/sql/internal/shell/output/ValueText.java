@@ -6,7 +6,6 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonFactoryBuilder;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.StreamWriteFeature;
-import dev.sluice.type.Interval;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.Writer;
@@ -46,8 +45,6 @@ final class ValueText {
             return time.toLocalDate() + " " + of(time.toLocalTime());
         } else if (value instanceof Instant instant) {
             return of(LocalDateTime.ofInstant(instant, ZoneOffset.UTC)) + "Z";
-        } else if (value instanceof Interval interval) {
-            return interval(interval);
         } else if (value instanceof List || value instanceof Map) {
             StringWriter text = new StringWriter();
             try (JsonGenerator json = generator(text)) {
@@ -83,20 +80,5 @@ final class ValueText {
         } else {
             json.writeString(of(value));
         }
-    }
-
-    private static String interval(Interval span) {
-        String calendar = (span.months() == 0 ? "" : span.months() + " months ")
-                + (span.days() == 0 ? "" : span.days() + " days ");
-        if (span.micros() == 0 && !calendar.isEmpty()) {
-            return calendar.strip();
-        }
-        long hours = Math.abs(span.micros() / 3_600_000_000L);
-        LocalTime rest = LocalTime.ofNanoOfDay(Math.abs(span.micros() % 3_600_000_000L) * 1000);
-        return calendar
-                + (span.micros() < 0 ? "-" : "")
-                + (hours < 10 ? "0" : "")
-                + hours
-                + ISO_LOCAL_TIME.format(rest).substring("00".length());
     }
 }
