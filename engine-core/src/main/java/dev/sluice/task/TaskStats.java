@@ -48,4 +48,11 @@ public interface TaskStats {
 
     /** All of this as one line of JSON, in the format that the manual gives. Later releases may add fields. */
     String toJson();
+
+    /**
+     * A profile for people to read: one HTML page, to be stored as UTF-8, that has no script and loads nothing. It draws the
+     * plan with each node's rows, time and memory, and each driver's timeline if the task is {@linkplain
+     * TaskOptions.Builder#trace traced}. It holds the label and the plan's names and literals. Any release may change its layout.
+     */
+    String toHtml();
 }

@@ -1,7 +1,7 @@
 package dev.sluice.bench.harness;
 
-import dev.sluice.sql.internal.shell.ByteSize;
 import dev.sluice.bench.data.Source;
+import dev.sluice.sql.internal.shell.ByteSize;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;

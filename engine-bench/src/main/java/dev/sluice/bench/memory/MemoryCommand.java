@@ -1,9 +1,9 @@
 package dev.sluice.bench.memory;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.sluice.sql.internal.shell.ByteSize;
 import dev.sluice.bench.harness.HarnessOptions;
 import dev.sluice.bench.tpch.TpchCommand;
+import dev.sluice.sql.internal.shell.ByteSize;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.math.BigDecimal;

@@ -3,6 +3,7 @@ package dev.sluice.internal.stats;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.internal.driver.DriverClock;
 import dev.sluice.internal.driver.NodeScope;
+import dev.sluice.internal.profile.ProfilePage;
 import dev.sluice.operator.BlockingReason;
 import dev.sluice.task.DriverState;
 import dev.sluice.task.DriverStats;
@@ -64,6 +65,11 @@ public record TaskSnapshot(
     @Override
     public String toJson() {
         return StatsJson.of(this);
+    }
+
+    @Override
+    public String toHtml() {
+        return ProfilePage.of(this);
     }
 
     @Override

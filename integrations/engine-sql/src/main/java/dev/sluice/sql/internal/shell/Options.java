@@ -57,6 +57,13 @@ final class Options {
     @Nullable
     Path output;
 
+    @Option(
+            names = "--profile",
+            paramLabel = "FILE",
+            description = "Writes an HTML page with the plan and the timeline of the last query, even if it fails.")
+    @Nullable
+    Path profile;
+
     @Option(names = "--threads", paramLabel = "N", description = "By default, one for each processor.")
     int threads = Runtime.getRuntime().availableProcessors();
 

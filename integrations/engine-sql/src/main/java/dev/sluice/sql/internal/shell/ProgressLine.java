@@ -1,10 +1,12 @@
 package dev.sluice.sql.internal.shell;
 
+import dev.sluice.task.Task;
 import dev.sluice.task.TaskStats;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -21,16 +23,16 @@ final class ProgressLine extends OutputStream {
 
     private final Terminal terminal;
     private final OutputStream out;
-    private final Supplier<Optional<TaskStats>> stats;
+    private final Supplier<Optional<Task>> running;
     private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
     private int drawnWidth;
     private boolean isInRow;
 
     @SuppressWarnings("FutureReturnValueIgnored") // Closing stops the timer.
-    ProgressLine(Terminal terminal, OutputStream out, Supplier<Optional<TaskStats>> stats) {
+    ProgressLine(Terminal terminal, OutputStream out, Supplier<Optional<Task>> running) {
         this.terminal = terminal;
         this.out = out;
-        this.stats = stats;
+        this.running = running;
         timer.scheduleWithFixedDelay(this::draw, DELAY_MILLIS, PERIOD_MILLIS, TimeUnit.MILLISECONDS);
     }
 
@@ -61,7 +63,7 @@ final class ProgressLine extends OutputStream {
 
     private synchronized void draw() {
         if (!isInRow && !timer.isShutdown()) {
-            String text = stats.get().map(ProgressLine::describe).orElse("Planning");
+            String text = running.get().map(ProgressLine::describe).orElse("Planning");
             // A line that wraps cannot be drawn over.
             int room = terminal.getSize().getColumns() - 1;
             text = room > 0 && text.length() > room ? text.substring(0, room) : text;
@@ -83,15 +85,18 @@ final class ProgressLine extends OutputStream {
         terminal.flush();
     }
 
-    private static String describe(TaskStats task) {
-        long rows = task.nodes().stream()
+    private static String describe(Task task) {
+        OptionalDouble progress = task.progress();
+        TaskStats stats = task.stats();
+        long rows = stats.nodes().stream()
                 .mapToLong(node -> node.counters().getOrDefault("rowsRead", 0L))
                 .sum();
         return String.format(
                 Locale.ROOT,
-                "%,d rows read, %.1f s, peak memory %,.1f MiB",
+                "%s%,d rows read, %.1f s, peak memory %,.1f MiB",
+                progress.isPresent() ? (int) (100 * progress.getAsDouble()) + "%, " : "",
                 rows,
-                task.wallTime().toMillis() / 1e3,
-                task.peakBytes() / (double) (1 << 20));
+                stats.wallTime().toMillis() / 1e3,
+                stats.peakBytes() / (double) (1 << 20));
     }
 }

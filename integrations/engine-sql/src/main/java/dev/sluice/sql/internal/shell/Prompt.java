@@ -75,7 +75,7 @@ final class Prompt {
         session.resume();
         for (Statement statement : statements(input)) {
             long start = System.nanoTime();
-            try (ProgressLine progress = new ProgressLine(terminal, out, session::stats)) {
+            try (ProgressLine progress = new ProgressLine(terminal, out, session::running)) {
                 if (!session.execute(statement.text(), progress)) {
                     return false;
                 }

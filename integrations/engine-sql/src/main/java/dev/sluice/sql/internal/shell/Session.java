@@ -20,6 +20,7 @@ import dev.sluice.type.Type;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -30,7 +31,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Runs statements one at a time, and writes their results. Only {@link #cancel} and {@link #stats} are for other threads. */
+/** Runs statements one at a time, and writes their results. Only {@link #cancel} and {@link #running} are for other threads. */
 final class Session {
     static final String HELP = """
             SELECT ...;                  runs a query, which may span lines
@@ -53,17 +54,19 @@ final class Session {
     private final int threads;
     private final Map<String, Table> tables;
     private final Format format;
+    private final @Nullable Path profile;
     private final CompletableFuture<?> warmUp = WarmUp.start();
     private @Nullable Sql sql;
     private int resultCount;
     private volatile boolean isCancelled;
     private volatile @Nullable Task running;
 
-    Session(Engine engine, int threads, Catalog catalog, Format format) {
+    Session(Engine engine, int threads, Catalog catalog, Format format, @Nullable Path profile) {
         this.engine = engine;
         this.threads = threads;
         this.tables = catalog.open();
         this.format = format;
+        this.profile = profile;
     }
 
     /** Answers false if the statement asks to quit. */
@@ -76,9 +79,15 @@ final class Session {
                     INVALID_ARGUMENT,
                     "a Parquet or Arrow file holds the result of one statement, and this is the second");
         }
-        PlanNode plan = plan(statement);
+        Optional<PlanNode> answer = answerToCommand(statement);
+        PlanNode plan = answer.orElseGet(() -> sql().plan(statement));
         try (RowWriter writer = format.open(plan.outputType(), out, engine.memory())) {
-            run(plan, batch -> write(batch, writer));
+            Consumer<Batch> reader = batch -> write(batch, writer);
+            if (answer.isPresent()) {
+                run(engine.newTask(plan), reader);
+            } else {
+                runQuery(statement, plan, reader);
+            }
             writer.finish();
         }
         resultCount++;
@@ -105,40 +114,40 @@ final class Session {
         isCancelled = false;
     }
 
-    Optional<TaskStats> stats() {
-        return Optional.ofNullable(running).map(Task::stats);
+    Optional<Task> running() {
+        return Optional.ofNullable(running);
     }
 
     /** Commands become plans too, so that every format can show their answers. */
-    private PlanNode plan(String statement) {
+    private Optional<PlanNode> answerToCommand(String statement) throws IOException {
         Matcher explain = EXPLAIN.matcher(statement);
         if (explain.lookingAt()) {
             // Blanks keep the query's lines and columns where they were.
             PlanNode plan = sql().plan(explain.group().replaceAll("\\S", " ") + statement.substring(explain.end()));
-            return lines(
+            return Optional.of(lines(
                     "plan",
                     explain.group(1) == null
                             ? tree(plan, "")
-                            : run(plan, batch -> {}).toString().lines());
+                            : runQuery(statement, plan, batch -> {}).toString().lines()));
         }
         Matcher columns = COLUMNS.matcher(statement);
         if (columns.matches()) {
-            return columnsOf(columns.group(1));
+            return Optional.of(columnsOf(columns.group(1)));
         }
         if (TABLES.matcher(statement).matches()) {
-            return values(
+            return Optional.of(values(
                     TABLE_LIST,
                     tables.entrySet().stream()
                             .map(table -> List.of(
-                                    table.getKey(), table.getValue().rowType().size())));
+                                    table.getKey(), table.getValue().rowType().size()))));
         }
         if (statement.equals("\\?")) {
-            return lines("help", HELP.lines());
+            return Optional.of(lines("help", HELP.lines()));
         }
         if (statement.startsWith("\\")) {
             throw new SluiceException(INVALID_ARGUMENT, "there is no command " + statement + ". \\? lists them");
         }
-        return sql().plan(statement);
+        return Optional.empty();
     }
 
     private Sql sql() {
@@ -152,18 +161,28 @@ final class Session {
         return sql;
     }
 
-    private TaskStats run(PlanNode plan, Consumer<Batch> reader) {
-        try (Task task = engine.newTask(plan)) {
+    private TaskStats runQuery(String statement, PlanNode plan, Consumer<Batch> reader) throws IOException {
+        if (profile == null) {
+            return run(engine.newTask(plan), reader);
+        }
+        try (ProfileFile file = ProfileFile.open(profile)) {
+            return run(file.newTask(engine, plan, statement), reader);
+        }
+    }
+
+    /** Closes the task. */
+    private TaskStats run(Task task, Consumer<Batch> reader) {
+        try (task) {
             running = task;
             Results results = task.start(threads);
             if (isCancelled) {
                 task.cancel();
             }
             results.forEach(reader);
-            return task.stats();
         } finally {
             running = null;
         }
+        return task.stats();
     }
 
     private PlanNode columnsOf(String name) {

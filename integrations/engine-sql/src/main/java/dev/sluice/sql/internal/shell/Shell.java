@@ -63,7 +63,7 @@ final class Shell {
                 return SUCCESS;
             }
             checkOptions();
-        } catch (ParameterException | SluiceException | InvalidPathException e) {
+        } catch (ParameterException | SluiceException | InvalidPathException | IOException e) {
             err.println(TerminalText.harmless(String.valueOf(e.getMessage())));
             err.println("--help lists the options.");
             return WRONG_USAGE;
@@ -76,19 +76,28 @@ final class Shell {
         }
     }
 
-    private void checkOptions() {
+    private void checkOptions() throws IOException {
         check(options.sql == null || options.script == null, "give -c or -f, not both");
         check(
                 options.threads >= 1 && options.threads <= Task.MAX_DRIVERS,
                 "--threads must be from 1 to " + Task.MAX_DRIVERS);
         options.tables.forEach(catalog::addTable);
         options.csvOptions.forEach(catalog::addCsvOption);
-        Path output = options.output;
+        checkIsNoInput("--output", options.output);
+        checkIsNoInput("--profile", options.profile);
         check(
-                output == null
+                options.output == null
+                        || options.profile == null
+                        || !OutputFile.isSame(options.output, options.profile),
+                "--output and --profile name the same file");
+    }
+
+    private void checkIsNoInput(String option, @Nullable Path target) {
+        check(
+                target == null
                         || Stream.concat(catalog.paths().stream(), Stream.ofNullable(options.script))
-                                .noneMatch(input -> TableFiles.include(input, output)),
-                "--output would replace " + output + ", which is an input");
+                                .noneMatch(input -> TableFiles.include(input, target)),
+                option + " would replace " + target + ", which is an input");
     }
 
     private int start() throws IOException {
@@ -121,7 +130,7 @@ final class Shell {
     }
 
     private Session newSession(Engine engine) {
-        return new Session(engine, options.threads, catalog, options.resultFormat());
+        return new Session(engine, options.threads, catalog, options.resultFormat(), options.profile);
     }
 
     private int runScript(Engine engine, Reader text, @Nullable String name) throws IOException {

@@ -1,6 +1,7 @@
 package dev.sluice.sql.internal.shell;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -192,11 +193,58 @@ class ShellTest {
                 .isEqualTo("rw-------");
     }
 
-    @Test
-    void outputMayNotReplaceAnInput() {
-        assertThat(Run.of(numbers, "--output", folder.resolve("./numbers.csv").toString(), "-c", "SELECT 1")
+    @ParameterizedTest
+    @CsvSource({"--output,./numbers.csv", "--output,a.sql", "--profile,./numbers.csv", "--profile,a.sql"})
+    void anInputIsNeverReplaced(String option, String target) throws IOException {
+        Path script = Files.writeString(folder.resolve("a.sql"), "SELECT 1");
+
+        assertThat(Run.of(numbers, option, folder.resolve(target).toString(), "-f", script.toString())
                         .error(Shell.WRONG_USAGE))
-                .contains("is an input");
+                .contains(option + " would replace", "is an input");
+    }
+
+    @Test
+    void theProfileIsThatOfTheLastQueryAndNotOfACommand() {
+        Path profile = folder.resolve("profile.html");
+        String script =
+                "SELECT 'first'; EXPLAIN ANALYZE SELECT sum(n) AS \"<é>\" FROM numbers; EXPLAIN SELECT 'last'; \\d";
+
+        assertThat(Run.of(numbers, "--profile", profile.toString(), "-c", script)
+                        .output())
+                .contains("first");
+
+        assertThat(profile)
+                .content(UTF_8)
+                .contains(">finished<", "SELECT sum(n) AS &quot;&lt;é&gt;&quot;", ">1,000 rows<")
+                .doesNotContain("'first'", "'last'", "not traced");
+        assertThat(folder.toFile().list()).containsExactlyInAnyOrder("numbers.csv", "profile.html");
+    }
+
+    @Test
+    void aQueryThatFailsHasAProfile() {
+        Path profile = folder.resolve("profile.html");
+
+        assertThat(Run.of(numbers, "--profile", profile.toString(), "-c", "SELECT 1 / n FROM numbers")
+                        .error(Shell.FAILURE))
+                .startsWith("DIVISION_BY_ZERO");
+
+        assertThat(profile).content(UTF_8).contains(">failed<", "DIVISION_BY_ZERO");
+    }
+
+    @Test
+    void aProfileThatHasNoPlaceIsRefusedBeforeTheQueryRuns() {
+        assertThat(Run.of(numbers, "--profile", folder + "/no/profile.html", "-c", "SELECT 1 / n FROM numbers")
+                        .error(Shell.FAILURE))
+                .contains("there is no folder");
+    }
+
+    @Test
+    void theProfileAndTheOutputMayNotBeOneFile() throws IOException {
+        Path link = Files.createSymbolicLink(folder.resolve("link"), folder);
+
+        assertThat(Run.of("--output", folder + "/new", "--profile", link + "/./new", "-c", "SELECT 1")
+                        .error(Shell.WRONG_USAGE))
+                .contains("the same file");
     }
 
     @ParameterizedTest

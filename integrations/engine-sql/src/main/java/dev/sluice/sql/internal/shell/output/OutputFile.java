@@ -75,6 +75,19 @@ public final class OutputFile implements AutoCloseable {
         return output;
     }
 
+    /** Whether two paths lead to one file, which need not exist yet. */
+    public static boolean isSame(Path one, Path other) throws IOException {
+        return resolved(one).equals(resolved(other));
+    }
+
+    private static Path resolved(Path path) throws IOException {
+        Path folder = path.toAbsolutePath().getParent();
+        if (Files.isRegularFile(path)) {
+            return path.toRealPath();
+        }
+        return folder != null && Files.isDirectory(folder) ? folder.toRealPath().resolve(path.getFileName()) : path;
+    }
+
     public OutputStream stream() {
         return stream;
     }
