@@ -30,12 +30,12 @@ public final class Gauges {
     }
 
     /** How many tasks {@link Engine#tasks} would list. */
-    public int tasks() {
+    public int taskCount() {
         return tasks.incomplete().size();
     }
 
     /** How many open drivers are in this state. It visits each, so that drivers pay nothing for being counted. */
-    public int drivers(DriverState state) {
+    public int driverCount(DriverState state) {
         return tasks.countDrivers(Objects.requireNonNull(state, "state"));
     }
 
@@ -50,12 +50,12 @@ public final class Gauges {
      */
     public Map<String, LongSupplier> byName() {
         Map<String, LongSupplier> gauges = new LinkedHashMap<>();
-        gauges.put("sluice.tasks", this::tasks);
-        gauges.put("sluice.drivers.enqueued", () -> drivers(DriverState.ENQUEUED));
-        gauges.put("sluice.drivers.on_thread", () -> drivers(DriverState.ON_THREAD));
-        gauges.put("sluice.drivers.blocked", () -> drivers(DriverState.BLOCKED));
-        gauges.put("sluice.drivers.suspended", () -> drivers(DriverState.SUSPENDED));
-        gauges.put("sluice.drivers.paused", () -> drivers(DriverState.PAUSED));
+        gauges.put("sluice.tasks", this::taskCount);
+        gauges.put("sluice.drivers.enqueued", () -> driverCount(DriverState.ENQUEUED));
+        gauges.put("sluice.drivers.on_thread", () -> driverCount(DriverState.ON_THREAD));
+        gauges.put("sluice.drivers.blocked", () -> driverCount(DriverState.BLOCKED));
+        gauges.put("sluice.drivers.suspended", () -> driverCount(DriverState.SUSPENDED));
+        gauges.put("sluice.drivers.paused", () -> driverCount(DriverState.PAUSED));
         gauges.put("sluice.memory.used_bytes", memory::usedBytes);
         gauges.put("sluice.memory.peak_bytes", memory::peakBytes);
         gauges.put("sluice.memory.limit_bytes", memory::limitBytes);

@@ -16,7 +16,7 @@ public interface SplitSource extends AutoCloseable {
 
     /**
      * About how many splits it lists from first to last, if it can tell by now. Only a task's progress depends on it. Any
-     * thread may ask at any time, even during {@link #close}, and it must not wait.
+     * thread may ask at any time, even during {@link #close}, and it must not wait. What it throws is only logged.
      */
     default OptionalLong estimatedCount() {
         return OptionalLong.empty();

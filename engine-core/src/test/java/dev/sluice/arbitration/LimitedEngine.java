@@ -59,6 +59,6 @@ final class LimitedEngine implements AfterEachCallback {
     public void afterEach(ExtensionContext context) {
         engine.close();
         assertThat(engine.memory().peakBytes()).isLessThanOrEqualTo(LIMIT);
-        assertThat(engine.gauges().drivers(DriverState.BLOCKED)).isZero();
+        assertThat(engine.gauges().driverCount(DriverState.BLOCKED)).isZero();
     }
 }

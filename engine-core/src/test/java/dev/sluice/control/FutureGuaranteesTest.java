@@ -201,7 +201,7 @@ class FutureGuaranteesTest {
 
         answer.complete(null);
 
-        assertThat(engine.engine().gauges().drivers(DriverState.BLOCKED)).isZero();
+        assertThat(engine.engine().gauges().driverCount(DriverState.BLOCKED)).isZero();
         assertThat(tasks.subList(50, 150)).allMatch(task -> task.toRows().size() == 1);
     }
 

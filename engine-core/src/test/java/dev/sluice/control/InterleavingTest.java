@@ -160,7 +160,7 @@ class InterleavingTest {
             List<Results> results = tasks.stream().map(task -> task.start(10)).toList();
 
             assertThat(results).allSatisfy(each -> assertThat(each.toRows()).hasSize(10 * rows));
-            assertThat(busy.gauges().drivers(DriverState.BLOCKED)).isZero();
+            assertThat(busy.gauges().driverCount(DriverState.BLOCKED)).isZero();
         }
     }
 

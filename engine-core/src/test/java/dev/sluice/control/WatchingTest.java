@@ -144,11 +144,11 @@ class WatchingTest {
         cancelled.start(2);
         engine.stepped(after(release, BlockingReason.SPLIT)).start(3);
         engine.runUntilIdle();
-        assertThat(engine.engine().gauges().drivers(DriverState.BLOCKED)).isEqualTo(5);
+        assertThat(engine.engine().gauges().driverCount(DriverState.BLOCKED)).isEqualTo(5);
 
         cancelled.cancel();
-        assertThat(engine.engine().gauges().drivers(DriverState.BLOCKED)).isEqualTo(3);
+        assertThat(engine.engine().gauges().driverCount(DriverState.BLOCKED)).isEqualTo(3);
         release.complete(null);
-        assertThat(engine.engine().gauges().drivers(DriverState.BLOCKED)).isZero();
+        assertThat(engine.engine().gauges().driverCount(DriverState.BLOCKED)).isZero();
     }
 }

@@ -76,22 +76,30 @@ class FlightRecorderTest {
 
     @Test
     void aJvmThatIsNotRecordingLoadsNoEvent() throws Exception {
+        assertThat(runInNewJvm("-verbose:class").lines().filter(line -> line.contains(" jdk.jfr.")))
+                .singleElement()
+                .asString()
+                .contains("jdk.jfr.FlightRecorder ");
+    }
+
+    @Test
+    void aJvmWithoutFlightRecorderRunsAndSpills() throws Exception {
+        assertThat(runInNewJvm("--limit-modules=java.se,jdk.unsupported")).contains("FINISHED, spilled: true");
+    }
+
+    private static String runInNewJvm(String flag) throws Exception {
         Process java = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "-verbose:class",
+                        flag,
                         "-XX:TieredStopAtLevel=1",
                         "-cp",
                         System.getProperty("java.class.path"),
                         OneQuery.class.getName())
                 .redirectErrorStream(true)
                 .start();
-        String loaded = new String(java.getInputStream().readAllBytes(), UTF_8);
-
-        assertThat(java.waitFor()).isZero();
-        assertThat(loaded.lines().filter(line -> line.contains(" jdk.jfr.")))
-                .singleElement()
-                .asString()
-                .contains("jdk.jfr.FlightRecorder ");
+        String output = new String(java.getInputStream().readAllBytes(), UTF_8);
+        assertThat(java.waitFor()).as(output).isZero();
+        return output;
     }
 
     private static List<RecordedEvent> of(List<RecordedEvent> events, String type, String label) {
@@ -104,13 +112,17 @@ class FlightRecorderTest {
     static final class OneQuery {
         public static void main(String[] arguments) {
             try (Engine engine = Engine.create()) {
-                engine.newTask(Nodes.numbers(1)).start(1).toRows();
+                Task task = engine.newTask(
+                        source(Spiller::new),
+                        TaskOptions.builder().memoryLimit(8 << 20).build());
+                task.start(1).toRows();
+                System.out.println(task.state() + ", spilled: " + (task.stats().spilledBytes() > 0));
             }
         }
     }
 
     /** Holds half its limit, and asks for as much again before it gives its row. */
-    private static final class Spiller extends Numbers {
+    static final class Spiller extends Numbers {
         private static final long BYTES = 4 << 20;
 
         private volatile MemoryCharge held;

@@ -79,6 +79,8 @@ class ProgressTest {
         assertThat(task.progress()).hasValue(0.5);
         estimate = OptionalLong.of(100);
         assertThat(task.progress()).hasValue(0.5);
+        estimate = null;
+        assertThat(task.progress()).as("with a broken estimate").hasValue(0.5);
 
         task.cancel();
 

@@ -5,7 +5,10 @@ import dev.sluice.internal.jfr.WaitEvent;
 import dev.sluice.task.DriverState;
 import org.jspecify.annotations.Nullable;
 
-/** Turns one driver's moves into Flight Recorder's events. Made only once that has started. Guarded by the task lock. */
+/**
+ * Turns one driver's moves into Flight Recorder's events. Made only once that has started. Guarded by the task lock, under
+ * which it commits: that only writes to a buffer, and whoever streams the events reads them on a thread of their own.
+ */
 final class DriverEvents {
     private final TaskTag task;
     private final DriverClock clock;

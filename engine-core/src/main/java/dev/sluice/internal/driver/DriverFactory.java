@@ -38,7 +38,8 @@ public final class DriverFactory {
             OperatorSlot[] operators = new OperatorSlot[stages.size()];
             for (int i = 0; i < operators.length; i++) {
                 Stage stage = stages.get(i);
-                operators[i] = new OperatorSlot(stage, generation.instanceOf(stage.node()), task, index);
+                operators[i] =
+                        new OperatorSlot(new SlotContext(stage, generation.instanceOf(stage.node()), task, index));
             }
             Driver driver = new Driver(roster, operators);
             drivers.add(driver);

@@ -8,15 +8,9 @@ import dev.sluice.batch.Batch;
 import dev.sluice.error.SluiceException;
 import dev.sluice.internal.check.Failures;
 import dev.sluice.internal.memory.Pool;
-import dev.sluice.internal.spill.SpillSpace;
 import dev.sluice.operator.Blocked;
 import dev.sluice.operator.BlockingReason;
 import dev.sluice.operator.Operator;
-import dev.sluice.operator.OperatorContext;
-import dev.sluice.operator.Shared;
-import dev.sluice.operator.TaskContext;
-import dev.sluice.spill.SpillFile;
-import dev.sluice.type.RowType;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
@@ -24,15 +18,11 @@ import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One operator's place in its driver: its context, its pool and its figures. Every call to the operator passes through
- * here, where what it throws gets a name and what it reserved but did not use is given back. The driver's thread.
+ * One operator's place in its driver. Every call to the operator passes through here, where its rows are counted, what it
+ * throws gets a name and what it reserved but did not use is given back. The driver's thread.
  */
-final class OperatorSlot implements OperatorContext {
-    private final Stage stage;
-    private final NodeInstance node;
-    private final TaskContext task;
-    private final int driverIndex;
-    private final Pool pool;
+final class OperatorSlot {
+    private final SlotContext context;
     private final Tally tally;
     private final Reservation reservation;
 
@@ -40,7 +30,6 @@ final class OperatorSlot implements OperatorContext {
     private @Nullable Blocked blocked;
     private long blockedSince;
     private boolean inputEnded;
-    private boolean progressed;
     private long bytesBeforeSpill;
 
     /** The operator between its initialize and its close, for other threads. */
@@ -49,73 +38,22 @@ final class OperatorSlot implements OperatorContext {
     /** What a spill failed to lower. It is not tried again until rows come or go, or the arbitrator would spin. */
     private volatile long stubbornBytes;
 
-    OperatorSlot(Stage stage, NodeInstance node, TaskContext task, int driverIndex) {
-        this.stage = stage;
-        this.node = node;
-        this.task = task;
-        this.driverIndex = driverIndex;
-        this.pool = node.memory().operatorChild(stage);
-        this.reservation = new Reservation(pool);
-        this.tally = stage.opened(node, pool);
-    }
-
-    @Override
-    public TaskContext task() {
-        return task;
-    }
-
-    @Override
-    public Pool memory() {
-        return pool;
-    }
-
-    @Override
-    public int driverIndex() {
-        return driverIndex;
-    }
-
-    @Override
-    public int driverCount() {
-        return stage.drivers();
-    }
-
-    @Override
-    public <T> T shared(Shared<T> handle) {
-        return node.resolve(handle);
-    }
-
-    @Override
-    public boolean reserve(long bytes) {
-        return reservation.reserve(bytes);
-    }
-
-    @Override
-    public boolean tryReserve(long bytes) {
-        return reservation.tryReserve(bytes);
-    }
-
-    @Override
-    public SpillFile newSpillFile(RowType type) {
-        return Objects.requireNonNull(task.attribute(SpillSpace.class)).newFile(type, pool, tally::addSpilled);
-    }
-
-    @Override
-    public void reportProgress() {
-        progressed = true;
-    }
-
-    @Override
-    public void reportSplitRead() {
-        tally.splitsRead++;
-    }
-
-    @Override
-    public void count(String counter, long amount) {
-        tally.count(counter, amount);
+    OperatorSlot(SlotContext context) {
+        this.context = context;
+        this.tally = context.tally();
+        this.reservation = context.reservation();
     }
 
     Stage stage() {
-        return stage;
+        return context.stage();
+    }
+
+    int driverIndex() {
+        return context.driverIndex();
+    }
+
+    Pool memory() {
+        return context.memory();
     }
 
     Tally tally() {
@@ -128,7 +66,7 @@ final class OperatorSlot implements OperatorContext {
 
     void create() {
         try {
-            operator = Objects.requireNonNull(stage.factory().create(this), "the factory returned null");
+            operator = Objects.requireNonNull(stage().factory().create(context), "the factory returned null");
         } catch (Throwable e) {
             throw failure("create", e);
         }
@@ -169,7 +107,7 @@ final class OperatorSlot implements OperatorContext {
             long bytes = open == null ? 0 : open.spillableBytes();
             return bytes > stubbornBytes ? bytes : 0;
         } catch (Throwable e) {
-            node.fail(failure("spillableBytes", e));
+            context.fail(failure("spillableBytes", e));
             return 0;
         }
     }
@@ -263,19 +201,15 @@ final class OperatorSlot implements OperatorContext {
                 operator.close();
             }
         } catch (Throwable e) {
-            node.fail(failure("close", e));
+            context.fail(failure("close", e));
         }
         operator = null;
         blocked = null;
-        pool.close();
-        stage.closed(node);
+        context.close();
     }
 
-    /** Whether the operator reported progress since this was last asked. */
     boolean takeProgress() {
-        boolean reported = progressed;
-        progressed = false;
-        return reported;
+        return context.takeProgress();
     }
 
     /** The future behind the last {@link #isBlocked} that was true. */
@@ -318,7 +252,7 @@ final class OperatorSlot implements OperatorContext {
     }
 
     private String place(String method) {
-        return stage.name() + "." + method + " of " + stage.node();
+        return stage().name() + "." + method + " of " + stage().node();
     }
 
     private Operator operator() {

@@ -17,6 +17,8 @@ import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The splits that a table lists, requested when a driver finds none left. Thread-safe.
@@ -25,6 +27,8 @@ import org.jspecify.annotations.Nullable;
  * request itself, so an answer that comes after the task has ended reaches nothing.
  */
 public final class ListedSplits implements SplitQueue, AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(ListedSplits.class);
+
     private final Function<OperatorContext, SplitSource> lister;
     private final Signal requested;
 
@@ -67,7 +71,13 @@ public final class ListedSplits implements SplitQueue, AutoCloseable {
             }
         }
         SplitSource listing = source;
-        return listing == null ? OptionalLong.empty() : listing.estimatedCount();
+        try {
+            return listing == null ? OptionalLong.empty() : Objects.requireNonNull(listing.estimatedCount());
+        } catch (RuntimeException e) {
+            // Whoever asks may be watching every task of the engine, and has no use for one table's fault.
+            LOG.warn("A table failed to estimate its splits", e);
+            return OptionalLong.empty();
+        }
     }
 
     @Override

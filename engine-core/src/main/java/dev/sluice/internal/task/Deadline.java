@@ -18,15 +18,18 @@ final class Deadline {
     @SuppressWarnings("FutureReturnValueIgnored") // Cancelling the entry does not throw.
     static void watch(FragmentTask task, Duration limit, ScheduledExecutorService timer, Executor closer) {
         if (limit.isNegative() || limit.isZero()) {
-            task.expire(exceeded(task, limit), Runnable::run);
+            task.funnel().expire(exceeded(task, limit), Runnable::run);
             return;
         }
         try {
             Future<?> entry = timer.schedule(
-                    () -> task.expire(exceeded(task, limit), closer), NANOSECONDS.convert(limit), NANOSECONDS);
+                    () -> task.funnel().expire(exceeded(task, limit), closer), NANOSECONDS.convert(limit), NANOSECONDS);
             task.stateChange().thenRun(() -> entry.cancel(false));
         } catch (RejectedExecutionException e) {
-            task.expire(new SluiceException(REJECTED, "the timer refused the deadline of " + task, e), Runnable::run);
+            task.funnel()
+                    .expire(
+                            new SluiceException(REJECTED, "the timer refused the deadline of " + task, e),
+                            Runnable::run);
         }
     }
 

@@ -12,7 +12,6 @@ import dev.sluice.internal.arbitration.Member;
 import dev.sluice.internal.check.Arguments;
 import dev.sluice.internal.driver.CompiledPlan;
 import dev.sluice.internal.driver.DriverRoster;
-import dev.sluice.internal.driver.DriverSurvey;
 import dev.sluice.internal.scheduler.CallerScheduler;
 import dev.sluice.internal.split.SplitFeed;
 import dev.sluice.internal.vector.Block;
@@ -31,17 +30,13 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/**
- * The engine's task. It only connects its parts, and owns the funnel: every way to end goes through {@link #terminate}.
- * Thread-safe.
- */
-public final class FragmentTask implements Task, Member {
+/** The engine's task. It connects its parts, starts them, and hands each call to the one whose job it is. Thread-safe. */
+public final class FragmentTask implements Task {
     private static final Logger LOG = LoggerFactory.getLogger(FragmentTask.class);
 
     /** A serial task runs no further ahead of its reader than one batch. */
@@ -56,14 +51,14 @@ public final class FragmentTask implements Task, Member {
     private final TaskLock lock;
     private final TaskCommit commit;
     private final Lifecycle lifecycle;
+    private final Funnel funnel;
     private final TaskMonitor monitor;
+    private final Member member;
     private volatile boolean closed;
 
     // Written under the lock.
+    private boolean started;
     private volatile @Nullable ResultReader serialReader;
-    private @Nullable ResultBuffer results;
-    private @Nullable DriverRoster roster;
-    private long endedNanos;
 
     FragmentTask(TaskRegistry registry, PlanFragment fragment, Accounts.Seat seat, TaskEnvironment environment) {
         this.registry = registry;
@@ -75,6 +70,8 @@ public final class FragmentTask implements Task, Member {
         this.splits = new SplitFeed(fragment, lock);
         this.commit = new TaskCommit(environment.blockingExecutor());
         this.lifecycle = new Lifecycle(commit, this::returnMemory, this::announce);
+        this.funnel = new Funnel(environment, lifecycle, commit, splits);
+        this.member = new TaskMember(environment, funnel, registry.closer());
         this.monitor = new TaskMonitor(control.gate().tag(), lock, lifecycle, environment.pool());
     }
 
@@ -154,19 +151,19 @@ public final class FragmentTask implements Task, Member {
     @Override
     public void cancel() {
         if (lifecycle.isRunning()) {
-            terminate(TaskState.CANCELED, new SluiceException(CANCELED, this + " was cancelled"));
+            funnel.terminate(TaskState.CANCELED, new SluiceException(CANCELED, this + " was cancelled"));
         }
     }
 
     @Override
     public void abort(Throwable cause) {
         Objects.requireNonNull(cause, "cause");
-        terminate(TaskState.ABORTED, new SluiceException(ABORTED, this + " was aborted", cause));
+        funnel.terminate(TaskState.ABORTED, new SluiceException(ABORTED, this + " was aborted", cause));
     }
 
     /** Ends the task well, wherever its drivers are, because nobody wants the rest of its rows. */
     public void finishEarly() {
-        terminate(TaskState.FINISHED, null);
+        funnel.finish();
     }
 
     @Override
@@ -230,29 +227,6 @@ public final class FragmentTask implements Task, Member {
     }
 
     @Override
-    public Survey survey() {
-        DriverSurvey drivers;
-        ResultBuffer buffer;
-        try (TaskLock.Held held = lock.acquire()) {
-            if (!lifecycle.isRunning() || commit.hasBegun()) {
-                boolean stuck = System.nanoTime() - endedNanos > LONG_CALL_NANOS;
-                return new Survey(stuck ? Activity.STUCK : Activity.ENDING, 0, null);
-            }
-            if (roster == null || results == null) {
-                return new Survey(Activity.IDLE, 0, null);
-            }
-            drivers = new DriverSurvey(held, roster, serialReader != null);
-            buffer = results;
-        }
-        return drivers.finish(buffer.firstBlockNumber() != ResultBuffer.EMPTY, environment.canSpill());
-    }
-
-    @Override
-    public void evict(SluiceException error) {
-        expire(environment.canSpill() ? error : error.in(this + ", for which spilling is off"), registry.closer());
-    }
-
-    @Override
     public void close() {
         closed = true;
         cancel();
@@ -276,6 +250,14 @@ public final class FragmentTask implements Task, Member {
         return lifecycle.completion().isDone();
     }
 
+    Funnel funnel() {
+        return funnel;
+    }
+
+    Member member() {
+        return member;
+    }
+
     TaskMonitor monitor() {
         return monitor;
     }
@@ -283,16 +265,6 @@ public final class FragmentTask implements Task, Member {
     void checkOpen() {
         if (closed) {
             throw new SluiceException(USE_AFTER_CLOSE, this + " is closed");
-        }
-    }
-
-    /** Fails the task unless it has ended, and has {@code closer} do all that follows from that. */
-    void expire(SluiceException error, Executor closer) {
-        try (TaskLock.Held held = lock.acquire()) {
-            if (lifecycle.isRunning()) {
-                held.delegateEffects(closer);
-                terminate(held, TaskState.FAILED, error);
-            }
         }
     }
 
@@ -309,30 +281,29 @@ public final class FragmentTask implements Task, Member {
     private ResultReader begin(boolean serial, int maxDrivers, @Nullable CallerScheduler stepped) {
         checkOpen();
         long capacity = serial ? SERIAL_BUFFER_BYTES : environment.resultBufferBytes();
-        ResultBuffer buffer = new ResultBuffer(environment, capacity, () -> terminate(TaskState.FINISHED, null));
+        ResultBuffer buffer = new ResultBuffer(environment, capacity, funnel::finish);
         ResultReader reader = new ResultReader(this, lifecycle, buffer, stepped);
         DriverRoster drivers = new DriverRoster(
-                control.gate(), stepped != null ? stepped : seat.memory().scheduler(), this::fail, () -> {
+                control.gate(), stepped != null ? stepped : seat.memory().scheduler(), funnel::fail, () -> {
                     buffer.noMoreBlocks();
                     lifecycle.release();
                 });
         try (TaskLock.Held held = lock.acquire()) {
-            if (results != null) {
+            if (started) {
                 throw new SluiceException(
                         INVALID_STATE, this + " has already started. A task runs once, serially or in parallel.");
             }
-            results = buffer;
+            started = true;
             serialReader = serial ? reader : null;
-            if (!lifecycle.begin(held)) {
+            if (!funnel.begin(held, new Funnel.Run(drivers, buffer, serial))) {
                 return reader;
             }
-            roster = drivers;
         }
         if (serial && EngineWork.isOnThisThread()) {
             seat.memory().arbitrator().startAtOnce(seat.memory().query());
         }
         CompiledPlan plan = new PlanCompiler(environment, fragment, splits, maxDrivers, commit)
-                .compile(buffer, drivers, this::fail);
+                .compile(buffer, drivers, funnel::fail);
         try (TaskLock.Held held = lock.acquire()) {
             monitor.compiled(held, drivers, plan.nodes());
             splits.start(held, plan);
@@ -340,49 +311,9 @@ public final class FragmentTask implements Task, Member {
         return reader;
     }
 
-    void fail(SluiceException error) {
-        terminate(TaskState.FAILED, error);
-    }
-
-    private void terminate(TaskState outcome, @Nullable SluiceException error) {
-        try (TaskLock.Held held = lock.acquire()) {
-            terminate(held, outcome, error);
-        }
-    }
-
-    private void terminate(TaskLock.Held held, TaskState outcome, @Nullable SluiceException error) {
-        if (lifecycle.isRunning() && !commit.hasBegun()) {
-            endedNanos = System.nanoTime();
-        }
-        if (!lifecycle.isRunning() || !commit.decides(held, outcome, this::committed)) {
-            end(held, outcome, error);
-        }
-    }
-
-    private void committed(@Nullable SluiceException error) {
-        try (TaskLock.Held held = lock.acquire()) {
-            end(held, error == null ? TaskState.FINISHED : TaskState.FAILED, error);
-        }
-    }
-
-    private void end(TaskLock.Held held, TaskState outcome, @Nullable SluiceException error) {
-        if (lifecycle.end(held, outcome, error)) {
-            control.terminate(held, outcome, error);
-            if (roster != null) {
-                roster.terminate(held);
-            }
-            if (results != null) {
-                held.afterUnlock(results::discard);
-            }
-            splits.terminate(held, error);
-            held.afterUnlock(environment::settleSignals);
-            held.afterUnlock(lifecycle::release);
-        }
-    }
-
     private void returnMemory() {
         environment.spillSpace().close();
-        seat.memory().query().remove(this);
+        seat.memory().query().remove(member);
         seat.leave();
     }
 

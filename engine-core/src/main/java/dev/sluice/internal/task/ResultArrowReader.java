@@ -97,7 +97,7 @@ final class ResultArrowReader extends ArrowReader {
     private SluiceException fail(SluiceException error) {
         failure = error;
         if (reader.task().state() == TaskState.RUNNING) {
-            reader.task().fail(error);
+            reader.task().funnel().fail(error);
         }
         return error;
     }

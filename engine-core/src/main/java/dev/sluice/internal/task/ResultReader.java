@@ -94,7 +94,7 @@ final class ResultReader {
 
     /** Fails the task if a batch is left waiting for this long. */
     void limitIdleTime(Duration timeout, ScheduledExecutorService timer, Executor closer) {
-        new IdleWatch(buffer, timeout, timer, error -> task.expire(error, closer)).start();
+        new IdleWatch(buffer, timeout, timer, error -> task.funnel().expire(error, closer)).start();
     }
 
     FragmentTask task() {

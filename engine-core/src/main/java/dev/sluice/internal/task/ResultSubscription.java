@@ -85,7 +85,7 @@ final class ResultSubscription implements Flow.Subscription {
         SluiceException error =
                 new SluiceException(REJECTED, "the executor refused to run the reader of " + reader.task(), cause);
         failure.compareAndSet(null, error);
-        reader.task().fail(error);
+        reader.task().funnel().fail(error);
     }
 
     /** Makes at most one call to the subscriber, and returns whether another may be due. */

@@ -10,7 +10,6 @@ import dev.sluice.internal.wait.Audience;
 import dev.sluice.internal.wait.EngineWork;
 import dev.sluice.internal.wait.TaskLock;
 import dev.sluice.internal.wait.WaitingRoom;
-import dev.sluice.task.Task;
 import dev.sluice.task.TaskState;
 import java.util.Objects;
 import java.util.concurrent.Callable;
@@ -77,22 +76,18 @@ final class TaskControl {
     void onError(Consumer<SluiceException> listener) {
         Objects.requireNonNull(listener, "listener");
         whenEnded().thenAccept(state -> {
-            try {
-                if (state == TaskState.FAILED || state == TaskState.ABORTED) {
-                    listener.accept(Objects.requireNonNull(error));
-                }
-            } catch (RuntimeException | Error e) {
-                LOG.warn("A task's error listener failed", e);
+            if (state == TaskState.FAILED || state == TaskState.ABORTED) {
+                tell(listener, Objects.requireNonNull(error));
             }
         });
     }
 
-    /** Calls one of the engine's completion listeners, which can neither fail the task nor wait for it by closing it. */
-    void tell(Consumer<Task> listener, Task task) {
+    /** Calls one of the host's listeners, which can neither fail the task nor wait for it by closing it. */
+    <T> void tell(Consumer<T> listener, T news) {
         try (EngineWork ignored = EngineWork.enter()) {
-            requestContext.run(() -> listener.accept(task));
+            requestContext.run(() -> listener.accept(news));
         } catch (Throwable e) {
-            LOG.warn("A completion listener failed on {}", task, e);
+            LOG.warn("A listener of task {} failed", gate.tag().id(), e);
         }
     }
 

@@ -90,7 +90,7 @@ public final class TaskRegistry {
             seat.leave();
             throw e;
         }
-        seat.memory().query().add(task);
+        seat.memory().query().add(task.member());
         incomplete.add(task);
         task.whenComplete(() -> incomplete.remove(task));
         // Read after the task is listed: either close sees the task, or this sees the flag.
