@@ -19,8 +19,6 @@ import org.jspecify.annotations.Nullable;
  * has taken the one before. Thread-safe.
  */
 final class Answer {
-    private static final int MAX_WAIT_MILLIS = 60_000;
-
     private final Ticket ticket;
     private final CompletableFuture<Pages> fetch;
     private final ServerCallStreamObserver<FlightData> out;
@@ -46,18 +44,13 @@ final class Answer {
     void start(Threads threads) {
         out.setOnCancelHandler(this::abandon);
         out.setOnReadyHandler(this::write);
-        Future<?> timer = threads.schedule(
-                () -> fetch.cancel(false), Math.min(ticket.waitMillis(), MAX_WAIT_MILLIS), MILLISECONDS);
-        // This may run on a driver's thread, which is not to encode pages or wait for this object's lock.
-        var unused = fetch.whenComplete((fetched, error) -> {
-            timer.cancel(false);
-            try {
-                threads.execute(() -> arrived(fetched, error));
-            } catch (RejectedExecutionException serverClosed) {
-                if (fetched != null) {
-                    fetched.close();
-                }
-            }
+        abandonIfRejected(() -> {
+            Future<?> timer = threads.schedule(() -> fetch.cancel(false), ticket.waitMillis(), MILLISECONDS);
+            // This may run on a driver's thread, which is not to encode pages or wait while another thread does.
+            var unused = fetch.whenComplete((fetched, error) -> {
+                timer.cancel(false);
+                abandonIfRejected(() -> threads.execute(() -> arrived(fetched, error)));
+            });
         });
     }
 
@@ -65,6 +58,16 @@ final class Answer {
     void abandon() {
         end();
         fetch.cancel(false);
+        // The threads of a server that is closing may never deliver them.
+        var unused = fetch.whenComplete(this::arrived);
+    }
+
+    private void abandonIfRejected(Runnable handOver) {
+        try {
+            handOver.run();
+        } catch (RejectedExecutionException serverClosed) {
+            abandon();
+        }
     }
 
     private synchronized void arrived(@Nullable Pages fetched, @Nullable Throwable error) {

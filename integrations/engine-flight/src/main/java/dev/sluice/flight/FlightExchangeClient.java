@@ -23,6 +23,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.LongSupplier;
 import javax.net.ssl.TrustManagerFactory;
 import org.apache.arrow.memory.AllocationListener;
 import org.apache.arrow.memory.BufferAllocator;
@@ -64,7 +65,7 @@ public final class FlightExchangeClient implements ExchangeTransport, AutoClosea
         String name = "the server at " + settings.address.getHostString() + ":" + settings.address.getPort();
         server = settings.server;
         maxPageBytes = settings.maxPageBytes;
-        link = new Link(name, channel, thread, settings.token, settings.timeout);
+        link = new Link(name, channel, thread, settings.token, settings.timeout, settings.clock);
     }
 
     /**
@@ -159,6 +160,7 @@ public final class FlightExchangeClient implements ExchangeTransport, AutoClosea
         private boolean insecureAllowed;
         private Duration timeout = Duration.ofSeconds(20);
         private int maxPageBytes = 64 << 20;
+        private LongSupplier clock = System::nanoTime;
 
         private Builder(InetSocketAddress address, UUID server) {
             this.address = Objects.requireNonNull(address, "address");
@@ -202,6 +204,11 @@ public final class FlightExchangeClient implements ExchangeTransport, AutoClosea
                 throw new SluiceException(INVALID_ARGUMENT, "maxPageBytes is from 1 KiB to 1 GiB, not " + bytes);
             }
             maxPageBytes = bytes;
+            return this;
+        }
+
+        Builder clock(LongSupplier nanos) {
+            clock = nanos;
             return this;
         }
 

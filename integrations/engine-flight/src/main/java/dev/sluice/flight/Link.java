@@ -9,6 +9,7 @@ import io.grpc.ManagedChannel;
 import io.grpc.Metadata;
 import io.grpc.MethodDescriptor;
 import java.time.Duration;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,13 +17,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param name the server, for messages
  * @param thread the one thread that runs the calls' callbacks and timers
+ * @param clock the nanoseconds by which a call is given up. Each attempt's own deadline is in real time.
  */
 record Link(
         String name,
         ManagedChannel channel,
         Threads thread,
         @Nullable BearerToken token,
-        Duration timeout) {
+        Duration timeout,
+        LongSupplier clock) {
 
     /** Starts a call with one request, and asks for its first response. */
     <Q, R> ClientCall<Q, R> call(

@@ -30,7 +30,7 @@ abstract class RetriedCall<Q, R> extends ClientCall.Listener<R> {
     private final Link link;
     private final MethodDescriptor<Q, R> method;
     private final long timeoutNanos;
-    private final long startedAt = System.nanoTime();
+    private final long startedAt;
 
     private @Nullable ClientCall<Q, R> call;
     private @Nullable Status lastFailure;
@@ -42,6 +42,7 @@ abstract class RetriedCall<Q, R> extends ClientCall.Listener<R> {
         this.link = link;
         this.method = method;
         this.timeoutNanos = link.timeout().toNanos();
+        this.startedAt = link.clock().getAsLong();
     }
 
     abstract Q request(boolean repeated);
@@ -59,7 +60,8 @@ abstract class RetriedCall<Q, R> extends ClientCall.Listener<R> {
 
     final void attempt() {
         if (!ended) {
-            long limit = Math.min(timeoutNanos / 2, startedAt + timeoutNanos - System.nanoTime());
+            long limit = Math.min(
+                    timeoutNanos / 2, startedAt + timeoutNanos - link.clock().getAsLong());
             guarded(() -> call = link.call(method, request(lastFailure != null), limit, this));
         }
     }
@@ -113,7 +115,7 @@ abstract class RetriedCall<Q, R> extends ClientCall.Listener<R> {
     }
 
     private void retry(Status status) {
-        long now = System.nanoTime();
+        long now = link.clock().getAsLong();
         if (lastFailure == null || !isRefused(lastFailure)) {
             refusedSince = now;
         }

@@ -13,6 +13,7 @@ import com.google.flatbuffers.FlatBufferBuilder;
 import com.google.protobuf.ByteString;
 import dev.sluice.batch.Batch;
 import dev.sluice.exchange.PageRequest;
+import dev.sluice.exchange.Pages;
 import dev.sluice.type.RowType;
 import dev.sluice.type.Type;
 import io.grpc.InsecureChannelCredentials;
@@ -21,7 +22,6 @@ import io.grpc.Status;
 import io.grpc.netty.NettyChannelBuilder;
 import io.grpc.stub.StreamObserver;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
@@ -65,16 +65,17 @@ class BadInputTest {
         assertThat(server.tickets)
                 .extracting(ticket -> ticket.request().firstPage())
                 .containsExactly(0L, 0L, 0L, 1L);
-        assertThat(server.tickets).extracting(Ticket::waitMillis).containsExactly(5000, 0, 0, 5000);
+        assertThat(server.tickets).extracting(Ticket::waitMillis).containsExactly(900_000, 0, 0, 900_000);
     }
 
     @Test
     void anAnswerThatHangsIsAskedForAgain() {
         server.answer(neverEnded -> {}, SCHEMA);
         server.answer(SCHEMA, page(0, 10), LAST);
-        FlightExchangeClient impatient = wire.client(server.client().timeout(Duration.ofSeconds(3)));
 
-        assertThat(wire.consumer(impatient, NUMBERS).toRows()).isEqualTo(rows(0, 10));
+        try (Pages pages = wire.fetch(wire.restlessClient(server.client()), 0).join()) {
+            assertThat(pages.batches()).flatMap(Batch::toRows).isEqualTo(rows(0, 10));
+        }
     }
 
     @Test

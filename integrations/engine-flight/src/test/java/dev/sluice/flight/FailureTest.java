@@ -11,6 +11,7 @@ import static dev.sluice.flight.Wire.failure;
 import static dev.sluice.flight.Wire.numbers;
 import static dev.sluice.flight.Wire.rows;
 import static dev.sluice.task.TaskState.RUNNING;
+import static java.util.concurrent.TimeUnit.MINUTES;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -20,6 +21,9 @@ import dev.sluice.exchange.Pages;
 import dev.sluice.task.Task;
 import dev.sluice.type.RowType;
 import dev.sluice.type.Type;
+import io.grpc.Server;
+import io.grpc.netty.NettyServerBuilder;
+import io.grpc.stub.StreamObserver;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.InetAddress;
@@ -29,6 +33,10 @@ import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.arrow.flight.impl.Flight;
+import org.apache.arrow.flight.impl.FlightServiceGrpc.FlightServiceImplBase;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -69,7 +77,7 @@ class FailureTest {
     @Test
     void aProducerMayTakeLongerThanTheTimeout() {
         Task producer = wire.newProducer(numbers(10).partitionedOutput(1));
-        FlightExchangeClient client = wire.client(Wire.to(server).timeout(Duration.ofSeconds(2)));
+        FlightExchangeClient client = wire.restlessClient(Wire.to(server));
 
         for (int quarter = 0; quarter < 5; quarter++) {
             assertThat(wire.fetch(client, 0).join())
@@ -83,14 +91,49 @@ class FailureTest {
 
     @Test
     void aServerThatIsGoneFailsItsConsumers() throws InterruptedException {
-        FlightExchangeClient client = wire.client(Wire.to(server).timeout(Duration.ofSeconds(4)));
+        AtomicLong minutes = new AtomicLong();
+        FlightExchangeClient client =
+                wire.client(Wire.to(server).clock(() -> MINUTES.toNanos(minutes.incrementAndGet())));
         CompletableFuture<Pages> fetch = wire.fetch(client, 0);
         await(() -> server.openFetches() == 1);
 
         server.close();
 
         assertThat(failure(fetch)).hasMessageContaining("is gone").hasRootCauseInstanceOf(ConnectException.class);
+        assertThat(minutes).as("minutes of trying, out of an hour").hasValueBetween(6, 59);
         assertThat(server.openFetches()).isZero();
+    }
+
+    @Test
+    void aFetchThatMeetsAClosingServerKeepsNoPage() throws Exception {
+        Task producer = wire.produce(numbers(10).partitionedOutput(1));
+        wire.fetch(wire.buffers, 0).get().close();
+        Threads ended = new Threads("ended", 1);
+        ended.finish();
+        CountDownLatch asked = new CountDownLatch(1);
+        Server closing = NettyServerBuilder.forAddress(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))
+                .addService(new FlightServiceImplBase() {
+                    @Override
+                    public void doGet(Flight.Ticket ticket, StreamObserver<Flight.FlightData> out) {
+                        try {
+                            new ExchangeService(server.id(), wire.buffers, ended).doGet(ticket, out);
+                        } finally {
+                            asked.countDown();
+                        }
+                    }
+                })
+                .build()
+                .start();
+        wire.keep(closing::shutdownNow);
+
+        var unused = wire.fetch(
+                wire.client(
+                        Wire.to((InetSocketAddress) closing.getListenSockets().get(0), server.id())),
+                0);
+        asked.await();
+        producer.close();
+
+        assertThat(wire.producers.memory().usedBytes()).isZero();
     }
 
     @Test
@@ -122,7 +165,7 @@ class FailureTest {
     @Test
     void aConsumerThatVanishesLeavesNoFetchAndItsProducerWaits() throws InterruptedException {
         Task producer = wire.newProducer(numbers(10).partitionedOutput(1));
-        FlightExchangeClient client = wire.client(Wire.to(server).timeout(Duration.ofHours(1)));
+        FlightExchangeClient client = wire.client(server);
         CompletableFuture<Pages> fetch = wire.fetch(client, 0);
         await(() -> server.openFetches() == 1);
 

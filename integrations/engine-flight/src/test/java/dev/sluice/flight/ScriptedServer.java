@@ -17,12 +17,13 @@ import org.apache.arrow.flight.impl.Flight;
 import org.apache.arrow.flight.impl.Flight.FlightData;
 import org.apache.arrow.flight.impl.FlightServiceGrpc;
 
-/** A Flight server that answers each fetch as it was told to, right or wrong. */
+/** A Flight server that answers each fetch as it was told to, right or wrong, and then repeats its last answer. */
 final class ScriptedServer extends FlightServiceGrpc.FlightServiceImplBase implements AutoCloseable {
     final List<Ticket> tickets = new CopyOnWriteArrayList<>();
 
     private final Queue<Consumer<StreamObserver<FlightData>>> script = new ConcurrentLinkedQueue<>();
     private final Server server;
+    private Consumer<StreamObserver<FlightData>> latest;
 
     ScriptedServer() throws IOException {
         server = NettyServerBuilder.forAddress(address(0), InsecureServerCredentials.create())
@@ -32,7 +33,7 @@ final class ScriptedServer extends FlightServiceGrpc.FlightServiceImplBase imple
     }
 
     FlightExchangeClient.Builder client() {
-        return FlightExchangeClient.builder(address(server.getPort()), UUID.randomUUID());
+        return Wire.to(address(server.getPort()), UUID.randomUUID());
     }
 
     void answer(FlightData... messages) {
@@ -47,9 +48,10 @@ final class ScriptedServer extends FlightServiceGrpc.FlightServiceImplBase imple
     }
 
     @Override
-    public void doGet(Flight.Ticket ticket, StreamObserver<FlightData> out) {
+    public synchronized void doGet(Flight.Ticket ticket, StreamObserver<FlightData> out) {
         tickets.add(Ticket.parse(ticket));
-        script.remove().accept(out);
+        latest = script.isEmpty() ? latest : script.remove();
+        latest.accept(out);
     }
 
     @Override

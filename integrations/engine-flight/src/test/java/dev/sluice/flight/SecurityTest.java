@@ -146,7 +146,6 @@ class SecurityTest {
     private static FlightExchangeClient.Builder named(String host, FlightExchangeServer server) throws IOException {
         InetAddress address =
                 InetAddress.getByAddress(host, server.address().getAddress().getAddress());
-        return FlightExchangeClient.builder(
-                new InetSocketAddress(address, server.address().getPort()), server.id());
+        return Wire.to(new InetSocketAddress(address, server.address().getPort()), server.id());
     }
 }

@@ -2,6 +2,7 @@ package dev.sluice.flight;
 
 import static dev.sluice.dsl.Expressions.col;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.sluice.Engine;
@@ -17,9 +18,12 @@ import dev.sluice.task.Task;
 import dev.sluice.task.TaskOptions;
 import dev.sluice.type.RowType;
 import dev.sluice.type.Type;
+import java.net.InetSocketAddress;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 import java.util.function.UnaryOperator;
@@ -65,9 +69,9 @@ final class Wire implements AfterEachCallback {
     }
 
     static SluiceException failure(CompletableFuture<Pages> fetch) {
-        Throwable error = fetch.handle((pages, thrown) -> thrown).join();
-        assertThat(error).isInstanceOf(SluiceException.class);
-        return (SluiceException) error;
+        Throwable error = catchThrowable(fetch::get);
+        assertThat(error).hasCauseInstanceOf(SluiceException.class);
+        return (SluiceException) error.getCause();
     }
 
     static SluiceException failure(Task task) {
@@ -94,7 +98,17 @@ final class Wire implements AfterEachCallback {
     }
 
     static FlightExchangeClient.Builder to(FlightExchangeServer server) {
-        return FlightExchangeClient.builder(server.address(), server.id());
+        return to(server.address(), server.id());
+    }
+
+    /** Neither a wait nor an attempt of this client ends by itself during a test, however slow the machine. */
+    static FlightExchangeClient.Builder to(InetSocketAddress address, UUID server) {
+        return FlightExchangeClient.builder(address, server).timeout(Duration.ofHours(1));
+    }
+
+    /** Its waits and attempts are short, but it never gives up, since its clock stands still. */
+    FlightExchangeClient restlessClient(FlightExchangeClient.Builder settings) {
+        return client(settings.timeout(Duration.ofSeconds(1)).clock(() -> 0));
     }
 
     FlightExchangeClient client(FlightExchangeClient.Builder settings) {
