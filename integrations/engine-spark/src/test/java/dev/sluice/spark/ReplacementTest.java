@@ -9,19 +9,23 @@ import static dev.sluice.spark.LocalSpark.with;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static scala.jdk.javaapi.CollectionConverters.asJava;
+import static scala.jdk.javaapi.CollectionConverters.asScala;
 
 import java.io.File;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.SparkEnv;
 import org.apache.spark.SparkThrowable;
+import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.adaptive.AQEShuffleReadExec;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -137,6 +141,27 @@ class ReplacementTest {
     }
 
     @Test
+    @Tag("spark-full")
+    void adaptiveExecutionSplitsASkewedPartitionOfPages() {
+        SparkPlan plan = with(
+                () -> assertSame(
+                        "SELECT id, n FROM big LEFT JOIN little ON if(id % 10 < 9, 1, id) = n DISTRIBUTE BY id"),
+                "spark.sql.autoBroadcastJoinThreshold",
+                "-1",
+                "spark.sql.adaptive.forceOptimizeSkewedJoin",
+                "true",
+                "spark.sql.adaptive.advisoryPartitionSizeInBytes",
+                "1",
+                "spark.sql.adaptive.skewJoin.skewedPartitionThresholdInBytes",
+                "1",
+                "spark.sql.adaptive.skewJoin.skewedPartitionFactor",
+                "1");
+
+        assertThat(nodes(plan)).anyMatch(node -> node instanceof AQEShuffleReadExec read && read.hasSkewedPartition());
+        assertThat(nodeNames(plan)).contains("SluiceHashJoin", "PagedExchange").doesNotContain("Exchange");
+    }
+
+    @Test
     void sparkRunsAStageAgainWhoseOutputIsLost() {
         JavaRDD<Long> counts = session()
                 .sql("SELECT count(*) FROM big GROUP BY flag")
@@ -228,6 +253,54 @@ class ReplacementTest {
                 .singleElement()
                 .satisfies(
                         task -> assertThat(task.longMetric("spillSize").value()).isPositive());
+    }
+
+    @Test
+    @Tag("spark-full")
+    void theSortsOfManyMergeJoinsSpillForEachOther() {
+        String joins = IntStream.range(1, 10)
+                .mapToObj(side -> " JOIN wide w%d ON w0.k = w%d.k".formatted(side, side))
+                .collect(Collectors.joining());
+        Dataset<Row> query = session()
+                .sql("WITH wide AS (SELECT -id AS k, concat(repeat('x', 600), id) AS text FROM range(0, 15000, 1, 2)) "
+                        + "SELECT * FROM wide w0" + joins);
+
+        long rows = with(
+                () -> query.queryExecution()
+                        .toRdd()
+                        .toJavaRDD()
+                        .filter(row -> row.getUTF8String(1).equals(row.getUTF8String(19)))
+                        .count(),
+                "spark.sql.autoBroadcastJoinThreshold",
+                "-1",
+                "spark.sql.shuffle.partitions",
+                "1");
+
+        assertThat(rows).isEqualTo(15_000);
+        assertThat(nodeNames(query.queryExecution().executedPlan()))
+                .filteredOn("SluiceSort"::equals)
+                .hasSize(10);
+        assertThat(nodes(query.queryExecution().executedPlan()))
+                .anyMatch(node -> node.nodeName().equals("SluiceTask")
+                        && node.longMetric("spillSize").value() > 0);
+    }
+
+    @Test
+    void aMergeJoinThatEndsEarlyGivesBackTheMemoryOfItsSorts() {
+        Dataset<Row> query = session()
+                .sql("SELECT /*+ MERGE(a) */ * FROM range(0, 99, 1, 1) a JOIN range(90, 99, 1, 1) b ON -a.id = -b.id");
+
+        List<Long> rowsAndBytes = query.queryExecution()
+                .toRdd()
+                .toJavaRDD()
+                .mapPartitions(rows -> List.of(
+                                (long) asScala(rows).size(),
+                                TaskContext.get().taskMemoryManager().getMemoryConsumptionForThisTask())
+                        .iterator())
+                .collect();
+
+        assertThat(rowsAndBytes).containsExactly(9L, 0L);
+        assertThat(nodeNames(query.queryExecution().executedPlan())).contains("SortMergeJoin", "SluiceSort");
     }
 
     @Test

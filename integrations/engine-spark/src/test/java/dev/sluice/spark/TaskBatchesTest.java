@@ -14,11 +14,13 @@ import dev.sluice.spark.internal.rows.HeapBatch;
 import dev.sluice.spark.internal.run.TaskBatches;
 import dev.sluice.spark.internal.run.TaskMetrics;
 import dev.sluice.type.RowType;
+import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
+import java.util.stream.Stream;
 import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -55,6 +57,43 @@ class TaskBatchesTest {
     }
 
     @Test
+    void anyNumberOfOpenTasksShareTwoGrants() {
+        TaskMetrics metrics = this.metrics;
+
+        List<Long> held = spark.parallelize(List.of(0), 1)
+                .flatMap(row -> {
+                    List<TaskBatches> open = Stream.generate(() -> over(() -> null, metrics))
+                            .limit(20)
+                            .toList();
+                    List<Long> seen = new ArrayList<>();
+                    for (TaskBatches task : open) {
+                        assertThat(task.hasNext()).isFalse();
+                        seen.add(held());
+                    }
+                    return seen.iterator();
+                })
+                .collect();
+
+        assertThat(held.subList(0, 18)).containsOnly(96L << 20);
+        assertThat(held).endsWith(32L << 20, 0L);
+    }
+
+    @Test
+    void aSparkTaskDoesNotKeepTheTasksThatHaveEnded() {
+        TaskMetrics metrics = this.metrics;
+
+        boolean collected = spark.parallelize(List.of(0), 1)
+                .map(row -> {
+                    WeakReference<TaskBatches> ended = drained(over(() -> null, metrics));
+                    System.gc();
+                    return ended.get() == null;
+                })
+                .first();
+
+        assertThat(collected).isTrue();
+    }
+
+    @Test
     void aKillEndsATaskThatCallsNothingOfSparks() throws Exception {
         TaskMetrics metrics = this.metrics;
         Future<Void> job = spark.parallelize(List.of(0), 1).foreachAsync(row -> {
@@ -68,6 +107,11 @@ class TaskBatchesTest {
 
         assertThat(HELD_AFTER_KILL.get()).isZero();
         assertThatThrownBy(job::get).cause().hasMessageContaining("cancelled");
+    }
+
+    private static WeakReference<TaskBatches> drained(TaskBatches task) {
+        assertThat(task.hasNext()).isFalse();
+        return new WeakReference<>(task);
     }
 
     private static long held() {

@@ -54,7 +54,7 @@ final class Run {
 
     private Run() {}
 
-    static RDD<ColumnarBatch> of(SparkPlan top, TaskMetrics metrics) {
+    static RDD<ColumnarBatch> of(SparkPlan top, TaskMetrics metrics, LatestTask latest) {
         Run run = new Run();
         Recipe recipe = run.recipe(top);
         Seq<Attribute> output = top.output().toList();
@@ -66,7 +66,7 @@ final class Run {
                     List<Table> inputs = asJava(asScala(tables).toList());
                     countFilesLeftToSpark(inputs, metrics);
                     PlanNode plan = recipe.make(inputs).build();
-                    return asJava(new TaskBatches(plan, new HeapBatch(output), metrics));
+                    return asJava(latest.set(new TaskBatches(plan, new HeapBatch(output), metrics)));
                 })
                 .rdd();
     }

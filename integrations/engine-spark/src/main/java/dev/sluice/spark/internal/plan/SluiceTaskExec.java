@@ -23,6 +23,7 @@ public final class SluiceTaskExec extends SparkPlan {
     private static final long serialVersionUID = 1;
 
     private final SparkPlan child;
+    private final LatestTask latest = new LatestTask();
 
     // Made on first use, since Spark makes many copies of a plan that it never runs.
     private @Nullable TaskMetrics metrics;
@@ -34,7 +35,14 @@ public final class SluiceTaskExec extends SparkPlan {
 
     @Override
     public RDD<ColumnarBatch> doExecuteColumnar() {
-        return Run.of(child, taskMetrics());
+        return Run.of(child, taskMetrics(), latest);
+    }
+
+    /** Spark's merge join calls this when it has read all that it needs, which may not be all. */
+    @Override
+    public void cleanupResources() {
+        latest.close();
+        super.cleanupResources();
     }
 
     @Override

@@ -8,8 +8,9 @@ import dev.sluice.plan.PlanNode;
 import dev.sluice.spark.internal.expression.SparkErrors;
 import dev.sluice.spark.internal.rows.HeapBatch;
 import dev.sluice.task.Task;
-import dev.sluice.task.TaskOptions;
 import java.util.NoSuchElementException;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.apache.spark.unsafe.Platform;
@@ -19,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 import scala.collection.AbstractIterator;
 
 /**
- * The output of one Sluice task, which runs serially as Spark asks for it. The task ends with its last batch or with the
+ * The output of one Sluice task, which runs serially as Spark asks for it. The task ends with its last batch, a close or the
  * Spark task, whichever is first, and only then gives its memory back to Spark. On the Spark task's thread, but for a kill.
  */
 public final class TaskBatches extends AbstractIterator<ColumnarBatch> {
@@ -29,26 +30,38 @@ public final class TaskBatches extends AbstractIterator<ColumnarBatch> {
     private final Task task;
     private final MemoryGrant memory;
     private @Nullable ColumnarBatch ready;
-    private boolean closed;
+
+    /** Empty once closed. Spark keeps listeners to the end of its task, which may run thousands of these one after another. */
+    private final AtomicReference<@Nullable TaskBatches> open = new AtomicReference<>(this);
 
     public TaskBatches(PlanNode plan, HeapBatch output, TaskMetrics metrics) {
         this.output = output;
         this.metrics = metrics;
         Engine engine = ExecutorEngine.get();
         this.memory = MemoryGrant.take(context);
-        this.task = engine.newTask(
-                plan,
-                TaskOptions.builder()
-                        .memoryLimit(memory.getUsed())
-                        .label("Spark task " + context.taskAttemptId())
-                        .build());
-        context.addTaskCompletionListener((TaskCompletionListener) completed -> close());
-        context.addTaskInterruptListener((TaskInterruptListener) (killed, reason) -> task.cancel());
+        try {
+            this.task = engine.newTask(
+                    plan,
+                    memory.options()
+                            .label("Spark task " + context.taskAttemptId())
+                            .build());
+        } catch (RuntimeException e) {
+            memory.close();
+            throw e;
+        }
+        endWith(context, open);
+    }
+
+    private static void endWith(TaskContext context, AtomicReference<@Nullable TaskBatches> open) {
+        context.addTaskCompletionListener((TaskCompletionListener)
+                completed -> Optional.ofNullable(open.get()).ifPresent(TaskBatches::close));
+        context.addTaskInterruptListener((TaskInterruptListener)
+                (killed, reason) -> Optional.ofNullable(open.get()).ifPresent(batches -> batches.task.cancel()));
     }
 
     @Override
     public boolean hasNext() {
-        if (ready == null && !closed) {
+        if (ready == null && open.get() != null) {
             ready = run();
             if (ready == null) {
                 close();
@@ -86,11 +99,11 @@ public final class TaskBatches extends AbstractIterator<ColumnarBatch> {
         }
     }
 
-    private void close() {
-        if (closed) {
+    /** Drops the batches that have not been made yet. */
+    public void close() {
+        if (open.getAndSet(null) == null) {
             return;
         }
-        closed = true;
         try (memory) {
             task.close();
             metrics.add(task.stats(), context);
