@@ -23,8 +23,9 @@ public final class RuntimeCommand implements Callable<Integer> {
 
     @Parameters(
             paramLabel = "NAME",
-            description = "blocked, wake, cancel-scan, cancel-join, cancel-aggregation, cancel-sort or fairness;"
-                    + " or the start of some, such as cancel. Default: all.")
+            description =
+                    "blocked, wake, traced, cancel-scan, cancel-join, cancel-aggregation, cancel-sort or fairness;"
+                            + " or the start of some, such as cancel. Default: all.")
     List<String> names = List.of();
 
     @Option(names = "--seconds", description = "The least time for each benchmark. Default: ${DEFAULT-VALUE}.")
@@ -73,7 +74,8 @@ public final class RuntimeCommand implements Callable<Integer> {
     private Map<String, Supplier<List<Figure>>> benchmarks(Effort effort) {
         Map<String, Supplier<List<Figure>>> all = new LinkedHashMap<>();
         all.put("blocked", () -> BlockedTasks.measure(tasks));
-        all.put("wake", () -> WakeUps.measure(effort));
+        all.put("wake", () -> WakeUps.measure("wake", false, effort));
+        all.put("traced", () -> WakeUps.measure("traced", true, effort));
         all.put("cancel-scan", () -> Cancels.measure("cancel-scan", Cancels::scan, rows, effort));
         all.put("cancel-join", () -> Cancels.measure("cancel-join", Cancels::join, rows, effort));
         all.put("cancel-aggregation", () -> Cancels.measure("cancel-aggregation", Cancels::aggregation, rows, effort));

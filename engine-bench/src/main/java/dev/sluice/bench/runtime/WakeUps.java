@@ -11,6 +11,7 @@ import dev.sluice.plan.Pipeline;
 import dev.sluice.plan.PipelineBuilder;
 import dev.sluice.plan.PlanNode;
 import dev.sluice.task.Task;
+import dev.sluice.task.TaskOptions;
 import dev.sluice.type.RowType;
 import java.util.List;
 import java.util.Locale;
@@ -27,11 +28,12 @@ final class WakeUps {
 
     private WakeUps() {}
 
-    static List<Figure> measure(Effort effort) {
+    static List<Figure> measure(String name, boolean traced, Effort effort) {
+        TaskOptions options = TaskOptions.builder().trace(traced).build();
         try (Engine engine = Engine.builder().threads(1).build()) {
             Samples trials = effort.measure(() -> {
                 Rally rally = new Rally();
-                try (Task task = engine.newTask(rally)) {
+                try (Task task = engine.newTask(rally, options)) {
                     long start = System.nanoTime();
                     task.start(2).toRows();
                     long nanos = System.nanoTime() - start;
@@ -46,7 +48,8 @@ final class WakeUps {
                     BLOCKS_PER_TRIAL,
                     microsEach(trials, 0),
                     microsEach(trials, 100));
-            return List.of(new Figure("wake: block, wake and resume", microsEach(trials, 50), 1, "us", details));
+            return List.of(new Figure(
+                    name + ": block, wake and resume", microsEach(trials, 50), traced ? 2 : 1, "us", details));
         }
     }
 

@@ -21,6 +21,7 @@ class RuntimeCommandTest {
                         "blocked",
                         "blocked",
                         "wake",
+                        "traced",
                         "cancel-scan",
                         "cancel-join",
                         "cancel-aggregation",
