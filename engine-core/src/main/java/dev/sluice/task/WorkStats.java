@@ -30,7 +30,7 @@ public interface WorkStats {
     long spilledBytes();
 
     /** How many drivers ran it; for a node, the most that ran any of its operators. */
-    int drivers();
+    int driverCount();
 
     /** The figures that operators keep themselves, by name. */
     Map<String, Long> counters();

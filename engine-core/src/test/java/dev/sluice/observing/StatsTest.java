@@ -76,7 +76,7 @@ class StatsTest {
         JsonNode json = new ObjectMapper().readTree(task.stats().toJson());
 
         String work = "inputRows inputBatches outputRows outputBatches nanos blockedNanos peakBytes spilledBytes"
-                + " drivers counters";
+                + " driverCount counters";
         assertFields(json, "id label state errorCode wallNanos memoryWaitNanos peakBytes spilledBytes nodes drivers");
         assertFields(json.at("/nodes/1"), "id label sources " + work + " operators");
         assertFields(json.at("/nodes/1/operators/0"), "name " + work);

@@ -223,7 +223,7 @@ class ResultsTest {
         assertThat(step.operators()).singleElement().satisfies(worker -> {
             assertThat(worker.name()).isEqualTo("Worker");
             assertThat(worker.inputRows()).isEqualTo(1500);
-            assertThat(worker.drivers()).isEqualTo(3);
+            assertThat(worker.driverCount()).isEqualTo(3);
             assertThat(worker.counters()).isEqualTo(Map.of("made", 3L));
         });
         assertThat(step.sources().get(0).peakBytes()).isPositive().isLessThanOrEqualTo(stats.peakBytes());

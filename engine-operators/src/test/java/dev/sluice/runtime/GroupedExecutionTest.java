@@ -72,7 +72,7 @@ class GroupedExecutionTest {
         assertThat(task.completedGroups().stream()).containsExactly(0, 2, 3, 4, 6, 7, 8, 9);
         assertThat(firstColumn(results)).containsExactlyInAnyOrder(10L, 4L, 5L);
         assertThat(task.completedGroups().cardinality()).isEqualTo(10);
-        assertThat(scanStats(task).drivers()).isEqualTo(6);
+        assertThat(scanStats(task).driverCount()).isEqualTo(6);
         assertThat(scanStats(task).counters()).containsEntry("splits", 4L);
         assertThat(table.openResources()).isZero();
     }

@@ -84,7 +84,7 @@ final class NodeTable {
                 .element("td", Words.number(work.outputRows()))
                 .element("td", Sizes.format(work.peakBytes()))
                 .element("td", work.spilledBytes() == 0 ? "" : Sizes.format(work.spilledBytes()))
-                .element("td", Words.number(work.drivers()));
+                .element("td", Words.number(work.driverCount()));
         page.close();
     }
 

@@ -80,7 +80,7 @@ abstract class Figures implements WorkStats {
     }
 
     @Override
-    public final int drivers() {
+    public final int driverCount() {
         return drivers;
     }
 

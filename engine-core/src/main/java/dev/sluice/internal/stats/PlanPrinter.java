@@ -58,8 +58,8 @@ final class PlanPrinter {
             text.append(", peak " + Sizes.format(work.peakBytes()));
         }
         appendSpilled(text, work.spilledBytes());
-        if (work.drivers() > 1) {
-            text.append(", " + work.drivers() + " drivers");
+        if (work.driverCount() > 1) {
+            text.append(", " + work.driverCount() + " drivers");
         }
         work.counters().forEach((name, value) -> text.append(String.format(Locale.ROOT, ", %s %,d", name, value)));
     }

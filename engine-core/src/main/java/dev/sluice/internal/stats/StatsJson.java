@@ -87,7 +87,7 @@ final class StatsJson {
         json.writeNumberField("blockedNanos", work.blockedTime().toNanos());
         json.writeNumberField("peakBytes", work.peakBytes());
         json.writeNumberField("spilledBytes", work.spilledBytes());
-        json.writeNumberField("drivers", work.drivers());
+        json.writeNumberField("driverCount", work.driverCount());
         json.writeObjectFieldStart("counters");
         for (Map.Entry<String, Long> counter : work.counters().entrySet()) {
             json.writeNumberField(counter.getKey(), counter.getValue());
