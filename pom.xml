@@ -55,6 +55,7 @@
     <demo.phase>none</demo.phase>
 
     <!-- A library sets module.name. Any other module sets unpublished to true. -->
+    <module.name>dev.sluice.unpublished</module.name>
     <unpublished>false</unpublished>
     <maven.install.skip>${unpublished}</maven.install.skip>
     <maven.deploy.skip>${unpublished}</maven.deploy.skip>
