@@ -399,13 +399,20 @@ public final class Pool implements MemoryPool, AutoCloseable {
                 return pool;
             }
         }
-        for (Pool pool = this; pool != null; pool = pool.parent) {
-            long now = pool.used;
-            if (now > pool.peak) {
-                PEAK.accumulateAndGet(pool, now, Math::max);
-            }
-        }
+        recordPeaks();
         return null;
+    }
+
+    /**
+     * Returns what this pool holds. Its count may include another thread's charge that an ancestor is about to refuse,
+     * so it is taken to hold no more than its parent.
+     */
+    private long recordPeaks() {
+        long held = parent == null ? used : Math.min(parent.recordPeaks(), used);
+        if (held > peak) {
+            PEAK.accumulateAndGet(this, held, Math::max);
+        }
+        return held;
     }
 
     private boolean tryChargeAlone(long bytes, long ceiling) {

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sluice.error.SluiceException;
 import dev.sluice.testing.PoolFixture;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.apache.arrow.memory.AllocationListener;
 import org.apache.arrow.memory.BufferAllocator;
@@ -140,6 +141,19 @@ class PoolTest extends PoolFixture {
         });
         assertThat(query.peakBytes()).isEqualTo(640);
         assertThat(query.children()).isEmpty();
+    }
+
+    @Test
+    void aChargeThatAnAncestorRefusesDoesNotRaiseAPeakPastTheLimit() {
+        Pool task = query.child("task");
+        CompletableFuture<Void> refusals = CompletableFuture.runAsync(
+                () -> IntStream.range(0, 5_000_000).forEach(round -> task.tryReserve(4096, Headroom.NONE)));
+        do {
+            task.charge(64).close();
+        } while (!refusals.isDone());
+        refusals.join();
+
+        assertThat(task.peakBytes()).isEqualTo(64);
     }
 
     @Test
