@@ -32,6 +32,7 @@
     <module>integrations/engine-sql</module>
     <module>integrations/engine-flight</module>
     <module>integrations/engine-spark</module>
+    <module>integrations/example-service</module>
     <module>engine-bench</module>
     <module>engine-bench/spark</module>
     <module>engine-stress</module>

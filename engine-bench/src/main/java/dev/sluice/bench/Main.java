@@ -7,6 +7,8 @@ import dev.sluice.bench.jmh.JmhCommand;
 import dev.sluice.bench.memory.MemoryCommand;
 import dev.sluice.bench.operators.OperatorsCommand;
 import dev.sluice.bench.runtime.RuntimeCommand;
+import dev.sluice.bench.service.ServiceLatencyCommand;
+import dev.sluice.bench.service.ServiceSoakCommand;
 import dev.sluice.bench.storage.StorageCommand;
 import dev.sluice.bench.tpcds.TpcdsCommand;
 import dev.sluice.bench.tpch.TpchCommand;
@@ -25,6 +27,8 @@ import picocli.CommandLine.Command;
             RuntimeCommand.class,
             MemoryCommand.class,
             StorageCommand.class,
+            ServiceSoakCommand.class,
+            ServiceLatencyCommand.class,
             ChartCommand.class,
             GrowthCommand.class,
             JmhCommand.class

@@ -12,6 +12,20 @@ public final class ChildJvm {
     /** Waits for it, passing on what it prints to this process's error stream. Throws unless it exits with 0. */
     public static void run(List<String> jvmOptions, Class<?> main, String... arguments)
             throws IOException, InterruptedException {
+        Process child =
+                command(jvmOptions, main, arguments).redirectErrorStream(true).start();
+        try {
+            child.getInputStream().transferTo(System.err);
+            if (child.waitFor() != 0) {
+                throw new IOException(
+                        main.getSimpleName() + " " + List.of(arguments) + " exited with " + child.exitValue());
+            }
+        } finally {
+            child.destroy();
+        }
+    }
+
+    public static ProcessBuilder command(List<String> jvmOptions, Class<?> main, String... arguments) {
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.addAll(jvmOptions);
@@ -22,15 +36,6 @@ public final class ChildJvm {
                 System.getProperty("java.class.path"),
                 main.getName()));
         command.addAll(List.of(arguments));
-        Process child = new ProcessBuilder(command).redirectErrorStream(true).start();
-        try {
-            child.getInputStream().transferTo(System.err);
-            if (child.waitFor() != 0) {
-                throw new IOException(
-                        main.getSimpleName() + " " + List.of(arguments) + " exited with " + child.exitValue());
-            }
-        } finally {
-            child.destroy();
-        }
+        return new ProcessBuilder(command);
     }
 }

@@ -9,11 +9,11 @@ import java.util.concurrent.Phaser;
 import java.util.function.IntConsumer;
 
 /** The threads of a service that each run queries. */
-final class Clients {
+public final class Clients {
     private Clients() {}
 
     /** Starts them at the same moment, gives each its index, and waits for all. */
-    static void runTogether(int count, IntConsumer client) {
+    public static void runTogether(int count, IntConsumer client) {
         ExecutorService threads = Executors.newFixedThreadPool(count);
         try {
             Phaser start = new Phaser(count);

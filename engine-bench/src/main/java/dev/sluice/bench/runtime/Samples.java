@@ -5,19 +5,19 @@ import java.util.List;
 import java.util.Locale;
 
 /** The times of a benchmark's trials. One thread. */
-final class Samples {
+public final class Samples {
     private final List<Long> nanos = new ArrayList<>();
 
-    void add(long trialNanos) {
+    public void add(long trialNanos) {
         nanos.add(trialNanos);
     }
 
-    int count() {
+    public int count() {
         return nanos.size();
     }
 
     /** The least time that this percentage of the trials kept within. It is one trial's time, never an interpolation. */
-    double millisAt(int percent) {
+    public double millisAt(int percent) {
         int rank = (int) Math.ceil(nanos.size() * (long) percent / 100.0);
         return nanos.stream().sorted().toList().get(Math.max(rank, 1) - 1) / 1e6;
     }
