@@ -25,6 +25,7 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
@@ -71,6 +72,17 @@ class FileSetTest {
         assertThat(rows(scan(Parquet.table(FileSet.matching(parts, "year=2024/**")))
                         .filter(col("city").isNull())))
                 .isEqualTo("[[3, 2024, null]]");
+    }
+
+    @Test
+    void progressIsKnownBeforeEveryFileIsListed() {
+        List<Double> progress = new ArrayList<>();
+        try (Task task =
+                ENGINE.newTask(scan(Parquet.table(folder.resolve("parts"))).build())) {
+            task.forEach(batch -> progress.add(task.progress().orElse(Double.NaN)));
+        }
+
+        assertThat(progress).containsExactly(Double.NaN, 1 / 3.0, 2 / 3.0);
     }
 
     @Test
