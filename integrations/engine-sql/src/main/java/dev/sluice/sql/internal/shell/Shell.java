@@ -93,9 +93,10 @@ final class Shell {
     }
 
     private void checkIsNoInput(String option, @Nullable Path target) {
+        Path script = options.script == null ? Path.of("/dev/stdin") : options.script;
         check(
                 target == null
-                        || Stream.concat(catalog.paths().stream(), Stream.ofNullable(options.script))
+                        || Stream.concat(catalog.paths().stream(), Stream.of(script))
                                 .noneMatch(input -> TableFiles.include(input, target)),
                 option + " would replace " + target + ", which is an input");
     }

@@ -15,6 +15,8 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -201,6 +203,21 @@ class ShellTest {
         assertThat(Run.of(numbers, option, folder.resolve(target).toString(), "-f", script.toString())
                         .error(Shell.WRONG_USAGE))
                 .contains(option + " would replace", "is an input");
+    }
+
+    @Test
+    @DisabledOnOs(OS.WINDOWS)
+    void theFileThatStandardInputComesFromIsNeverReplaced() throws Exception {
+        Path script = Files.writeString(folder.resolve("a.sql"), "SELECT 1");
+        String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+
+        Process shell = new ProcessBuilder(java, "-cp", System.getProperty("java.class.path"), Main.class.getName(), "--profile", script.toString())
+                .redirectInput(script.toFile())
+                .start();
+
+        assertThat(shell.getErrorStream()).asString(UTF_8).contains("is an input");
+        assertThat(shell.waitFor()).isEqualTo(Shell.WRONG_USAGE);
+        assertThat(script).hasContent("SELECT 1");
     }
 
     @Test
