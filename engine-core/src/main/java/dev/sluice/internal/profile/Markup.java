@@ -76,6 +76,9 @@ final class Markup {
     }
 
     private static boolean isShowable(int c) {
-        return !Character.isISOControl(c) && Character.getType(c) != Character.SURROGATE && c != 0xFFFE && c != 0xFFFF;
+        // These would turn the text after a name or a literal around.
+        boolean setsDirection = (c >= 0x202A && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069);
+        boolean isCharacter = Character.getType(c) != Character.SURROGATE && c != 0xFFFE && c != 0xFFFF;
+        return isCharacter && !Character.isISOControl(c) && !setsDirection;
     }
 }

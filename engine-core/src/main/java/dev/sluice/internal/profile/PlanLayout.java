@@ -2,13 +2,14 @@ package dev.sluice.internal.profile;
 
 import dev.sluice.task.NodeStats;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
 /**
- * Places the nodes nearest to a plan's root on a grid. A node's first source, through which rows stream, lies straight
- * below it. Each other source starts a chain of its own, to the right of all that is in that chain's rows, so no edges cross.
+ * Places the nodes nearest to a plan's root on a grid. Of a node's sources, the one that gave most rows lies straight
+ * below it. Each other starts a chain of its own, to the right of all that is in that chain's rows, so no edges cross.
  */
 final class PlanLayout {
     static final int MAX_NODES = 200;
@@ -53,6 +54,7 @@ final class PlanLayout {
     private List<NodeStats> shownSources(NodeStats node) {
         return node.sources().stream()
                 .filter(source -> shownIds.contains(source.id()))
+                .sorted(Comparator.comparingLong(NodeStats::outputRows).reversed())
                 .toList();
     }
 }

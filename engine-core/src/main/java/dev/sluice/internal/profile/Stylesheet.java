@@ -27,41 +27,41 @@ final class Stylesheet {
             h2 { margin: 0 0 10px; font-size: 14px }
             .note { margin: 0 0 10px }
             .scroll { overflow-x: auto }
-            .card b, .card code, #hottest span, .pipeline span { overflow: hidden; text-overflow: ellipsis; white-space: nowrap }
+            .card code, #hottest span, .pipeline span { display: -webkit-box; -webkit-box-orient: vertical;
+              -webkit-line-clamp: 3; overflow: hidden; overflow-wrap: anywhere }
             .cool { --accent: var(--edge); --tint: var(--panel) }
             .warm { --accent: var(--warm); --tint: var(--warm-tint) }
             .hot { --accent: var(--hot); --tint: var(--hot-tint) }
 
             header { display: flex; flex-wrap: wrap; gap: 8px 40px; align-items: center; justify-content: space-between;
               margin-bottom: 12px }
-            h1 { display: flex; gap: 12px; align-items: center; margin: 0; font-size: 20px }
+            h1 { display: flex; flex-wrap: wrap; gap: 0 12px; align-items: center; margin: 0; font-size: 20px }
             h1 code { color: var(--hot); font: 600 14px var(--mono) }
             .state { padding: 2px 10px; border-radius: 12px; background: #626c7c; color: #fff; font-size: 12px }
             .state.finished { background: #1a7f4b }
             .state.failed, .state.aborted { background: #c5321d }
             dl { display: flex; flex-wrap: wrap; gap: 4px 36px; margin: 0 }
             dd { margin: 0; font-size: 18px; font-weight: 600 }
-            pre { max-height: 130px; overflow: auto; font: 12px/1.45 var(--mono); white-space: pre-wrap; overflow-wrap: anywhere }
+            pre { max-height: 40vh; overflow: auto; font: 12px/1.45 var(--mono); white-space: pre-wrap; overflow-wrap: anywhere }
             main { display: flex; flex-wrap: wrap; gap: 0 12px; align-items: flex-start }
-            aside { flex: 1000 1 520px; min-width: 0 }
+            aside { flex: 1000 1 440px; min-width: 0 }
 
-            #plan { flex: 1 1 auto; min-width: 0 }
-            #plan text { fill: var(--faint); font-size: 11px; paint-order: stroke; stroke: var(--panel); stroke-width: 6px;
-              stroke-linejoin: round }
-            #plan .cut { text-anchor: end; font-style: italic }
+            #plan { flex: 1 1 auto; min-width: 0; padding-bottom: 0 }
+            #plan text { fill: var(--faint); font-size: 11px; font-style: italic }
             .edge { fill: none; stroke: var(--edge) }
-            .card { display: grid; grid-template: 18px 17px 18px / minmax(0, 1fr); height: 100%; padding: 4px 9px;
+            .card { display: grid; grid-template: 18px minmax(0, 1fr) 17px 17px / minmax(0, 1fr); height: 100%; padding: 4px 9px;
               background: var(--tint); border: 1px solid var(--accent); border-left-width: 4px; border-radius: 6px }
             .card:hover, .card:focus { border-color: var(--ink) }
             .card div { display: flex; gap: 6px; align-items: baseline; white-space: nowrap }
-            .card code { color: var(--faint); font: 11px/17px var(--mono) }
+            .card code { color: var(--faint); font: 11px/14px var(--mono) }
+            .card b { overflow: hidden; text-overflow: ellipsis }
             .card mark { margin-left: auto; padding: 0 5px; border-radius: 4px; background: #7443c9; color: #fff; font-size: 10px }
-            .figures { font-size: 12px }
+            .rows, .figures { font-size: 12px }
             .figures span { margin-left: auto }
             .cool strong { font-weight: 400 }
             .hot strong { color: var(--hot) }
 
-            #hottest a { display: grid; grid-template-columns: minmax(0, 3fr) minmax(0, 2fr) 60px 34px; gap: 10px;
+            #hottest a { display: grid; grid-template-columns: minmax(0, 3fr) minmax(0, 1fr) 60px 34px; gap: 10px;
               align-items: center; padding: 2px 0; text-align: right }
             #hottest span { text-align: left }
             #hottest svg { width: 100%; height: 10px; background: var(--page); fill: var(--accent) }
@@ -71,8 +71,9 @@ final class Stylesheet {
             .legend li::before { content: ""; width: 11px; height: 11px; border-radius: 2px; background: var(--colour) }
             .axis { width: 100%; height: 18px; overflow: visible; fill: var(--faint); font-size: 11px }
             .axis text + text { text-anchor: middle }
-            .pipeline { display: flex; gap: 16px; justify-content: space-between; margin-top: 6px; font-size: 12px;
-              white-space: nowrap }
+            .pipeline { display: flex; gap: 16px; justify-content: space-between; align-items: end; margin: 8px 0 2px;
+              font-size: 12px }
+            .pipeline small { white-space: nowrap }
             .lanes { width: 100%; background: var(--page); shape-rendering: crispEdges }
             .lanes line { stroke: var(--edge); vector-effect: non-scaling-stroke }
             .lanes path { fill: var(--colour) }
@@ -99,6 +100,20 @@ final class Stylesheet {
             tbody:target { outline: 2px solid var(--ink); outline-offset: -2px }
             tr + tr { color: var(--faint); font-size: 12px }
             tr + tr td:first-child { padding-left: 28px }
+
+            @media (max-width: 700px) {
+              body { padding: 12px 8px }
+              section, pre { padding: 12px 10px }
+              dl { column-gap: 16px }
+              dd { font-size: 14px }
+              #plan svg { zoom: .8 }
+              #nodes .scroll { overflow: visible }
+              table, thead, tbody { display: block }
+              thead { position: sticky; top: 0; background: var(--panel) }
+              tr { display: grid; grid-template-columns: repeat(4, minmax(0, 1fr)); padding: 4px 0 }
+              th, td { padding: 0 4px; font-size: 12px; white-space: normal; overflow-wrap: anywhere }
+              th:first-child, td:first-child { grid-column: 1 / -1; min-width: 0 }
+            }
             """;
 
     private Stylesheet() {}

@@ -16,7 +16,7 @@ import java.util.stream.LongStream;
 final class TimelinePicture {
     private static final int MAX_PIPELINES = 64;
     private static final int MAX_LANES = 256;
-    private static final int MAX_TICKS = 8;
+    private static final int MAX_TICKS = 6;
     private static final int LANE_PITCH = Lane.HEIGHT + 2;
 
     private final Markup page;

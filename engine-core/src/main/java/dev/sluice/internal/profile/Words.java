@@ -15,7 +15,7 @@ final class Words {
     static String time(Duration time) {
         long nanos = time.toNanos();
         if (nanos == 0) {
-            return "0";
+            return "0 s";
         } else if (nanos < 999_500) {
             return rounded(nanos, 3) + " µs";
         }

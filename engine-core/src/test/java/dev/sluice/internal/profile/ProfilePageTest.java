@@ -5,6 +5,7 @@ import static dev.sluice.fixture.Nodes.numbers;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.batch.Batch;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
 import dev.sluice.fixture.Nodes;
@@ -39,7 +40,7 @@ class ProfilePageTest {
 
         assertThat(page.texts("//h1/span")).containsExactly("finished");
         assertThat(page.texts("//foreignObject//b")).hasSize(2).contains("Source");
-        assertThat(page.texts("//*[@id='plan']//text")).containsExactly("1,200 rows");
+        assertThat(page.texts("//div[@class='rows']")).containsExactly("1,200 rows", "1,200 rows");
         assertThat(page.texts("//tbody[@id='node-1']/tr/td[6]")).containsExactly("1,200");
         assertThat(page.texts("//path[@class='on_thread']/title"))
                 .singleElement()
@@ -80,6 +81,27 @@ class ProfilePageTest {
     }
 
     @Test
+    void theSourceThatGaveMostRowsLiesBelowItsNodeAndALongLabelGetsRoom() throws Exception {
+        PlanNode few = numbers(2);
+        PlanNode many = numbers(5);
+        Task task = traced(new Nodes.Custom("Join[" + "key = other, ".repeat(4) + "]", List.of(few, many), builder -> {
+            builder.compile(few).end("Build", context -> new Relay() {
+                @Override
+                public void addInput(Batch batch) {
+                    batch.close();
+                }
+            });
+            return builder.compile(many).add("Probe", context -> new Relay());
+        }));
+        task.toRows();
+
+        Page page = Page.of(task);
+
+        assertThat(page.texts("//foreignObject[@x > 0]//div[@class='rows']")).containsExactly("2 rows");
+        assertThat(page.texts("//foreignObject/@height")).containsExactly("76", "76", "90", "62");
+    }
+
+    @Test
     void aTaskThatHasNotStartedSaysSo() throws Exception {
         assertThat(Page.of(traced(numbers(1))).texts(NOTES))
                 .singleElement()
@@ -110,10 +132,10 @@ class ProfilePageTest {
 
     @Test
     void whatHasNoGlyphIsReplacedAndALongTextIsCut() throws Exception {
-        Task task = engine.stepped(numbers(1), TaskOptions.builder().label("\0\033\uD800" + "😀".repeat(20_000)));
+        Task task = engine.stepped(numbers(1), TaskOptions.builder().label("\0\033\uD800\u202E" + "😀".repeat(20_000)));
 
         assertThat(Page.of(task).texts("//*[@id='label']"))
-                .containsExactly("\uFFFD".repeat(3) + "😀".repeat(9_997) + "…");
+                .containsExactly("\uFFFD".repeat(4) + "😀".repeat(9_996) + "…");
     }
 
     @Test
@@ -161,7 +183,7 @@ class ProfilePageTest {
         Page page = Page.of(task);
 
         assertThat(page.texts("//foreignObject")).hasSize(200);
-        assertThat(page.texts("//text[@class='cut']")).containsExactly("1 source not drawn");
+        assertThat(page.texts("//*[@id='plan']//text")).containsExactly("1 source not drawn");
         assertThat(page.texts(NOTES)).containsExactly("The 200 of 1,001 nodes that are nearest the root.");
         assertThat(page.texts("//tbody")).hasSize(1001);
     }

@@ -211,7 +211,13 @@ class ShellTest {
         Path script = Files.writeString(folder.resolve("a.sql"), "SELECT 1");
         String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
 
-        Process shell = new ProcessBuilder(java, "-cp", System.getProperty("java.class.path"), Main.class.getName(), "--profile", script.toString())
+        Process shell = new ProcessBuilder(
+                        java,
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        Main.class.getName(),
+                        "--profile",
+                        script.toString())
                 .redirectInput(script.toFile())
                 .start();
 
