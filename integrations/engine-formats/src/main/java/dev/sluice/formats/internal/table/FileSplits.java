@@ -89,6 +89,8 @@ final class FileSplits implements SplitSource {
     private void answerAfter(CompletableFuture<?> awaited, CompletableFuture<List<Split>> answer) {
         awaited.whenComplete((value, ignored) -> {
             try {
+                // A wait fails if the executor refuses it, and this is then the thread that ended the read.
+                awaited.join();
                 List<Split> splits = new ArrayList<>();
                 CompletableFuture<?> wait = advance(listing.join(), splits);
                 if (wait == null) {
@@ -118,7 +120,7 @@ final class FileSplits implements SplitSource {
                 return nextFile == files.size() ? null : CompletableFuture.runAsync(() -> {}, blocking);
             }
             if (!ahead.element().isDone()) {
-                return ahead.element().whenCompleteAsync((described, failure) -> {}, blocking);
+                return ahead.element().handleAsync((described, failure) -> true, blocking);
             }
             splits.addAll(ahead.remove().join());
             listedSplits += splits.size();

@@ -4,10 +4,12 @@ import static dev.sluice.dsl.Expressions.col;
 import static dev.sluice.dsl.Expressions.count;
 import static dev.sluice.dsl.PlanBuilder.scan;
 import static dev.sluice.error.ErrorCode.AMBIGUOUS_FILE;
+import static dev.sluice.error.ErrorCode.SOURCE_FAILED;
 import static dev.sluice.error.ErrorCode.TYPE_MISMATCH;
 import static dev.sluice.formats.internal.storage.CodedErrors.assertFails;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sluice.Engine;
 import dev.sluice.connector.BatchSource;
@@ -37,6 +39,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
@@ -271,6 +274,29 @@ class FileTableTest {
             synchronized (table.splits.get()) {
                 assertThat(CompletableFuture.runAsync(host)).succeedsWithin(Duration.ofSeconds(30));
             }
+        }
+    }
+
+    @Test
+    void aHostsAnswerDoesNotWaitForTheListingWhenTheBlockingExecutorIsFull() throws Exception {
+        Listed table = new Listed(hosted(1, 0), new CompletableFuture<>());
+        storage.fallSilent();
+        Executor full = job -> {
+            throw new RejectedExecutionException("full");
+        };
+        try (Engine engine = Engine.builder().blockingExecutor(full).build();
+                Task task = engine.newTask(scan(table).build())) {
+            task.poll();
+            MemoryStorage.Request footer = storage.requests.take();
+
+            synchronized (table.splits.get()) {
+                assertThat(CompletableFuture.runAsync(() -> storage.answer(footer)))
+                        .succeedsWithin(Duration.ofSeconds(30));
+            }
+
+            assertThatThrownBy(task::toRows)
+                    .hasFieldOrPropertyWithValue("code", SOURCE_FAILED)
+                    .hasRootCauseInstanceOf(RejectedExecutionException.class);
         }
     }
 
