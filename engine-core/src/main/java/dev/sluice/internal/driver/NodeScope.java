@@ -68,7 +68,12 @@ public final class NodeScope {
         if (count != null) {
             return count.get();
         }
-        return outputStage != null && outputStage.hasRunAndClosed() ? OptionalLong.of(0) : OptionalLong.empty();
+        return hasRunAndClosed() ? OptionalLong.of(0) : OptionalLong.empty();
+    }
+
+    /** Whether it has had drivers and has none now, as is also so between two groups and after a barrier. */
+    public boolean hasRunAndClosed() {
+        return outputStage != null && outputStage.hasRunAndClosed();
     }
 
     /** Names who knows the number of its splits. That is asked from any thread, outside the task lock. */

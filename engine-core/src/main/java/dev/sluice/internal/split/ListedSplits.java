@@ -73,7 +73,7 @@ public final class ListedSplits implements SplitQueue, AutoCloseable {
         SplitSource listing = source;
         try {
             return listing == null ? OptionalLong.empty() : Objects.requireNonNull(listing.estimatedCount());
-        } catch (RuntimeException e) {
+        } catch (Throwable e) {
             // Whoever asks may be watching every task of the engine, and has no use for one table's fault.
             LOG.warn("A table failed to estimate its splits", e);
             return OptionalLong.empty();

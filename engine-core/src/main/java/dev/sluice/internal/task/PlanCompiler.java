@@ -39,6 +39,7 @@ import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -275,8 +276,13 @@ final class PlanCompiler {
                 throw new SluiceException(
                         INVALID_PLAN, "two nodes read the split input \"" + input + "\". Rename one.");
             }
-            scope.countSplitsWith(() -> splits.splitCount(input));
-            return scope.share(fragment.groupedInputs().contains(input), instance -> instance.hostSplits(input));
+            boolean inGroups = fragment.groupedInputs().contains(input);
+            scope.countSplitsWith(() -> {
+                OptionalLong added = splits.splitCount(input);
+                // It has ended for good, perhaps early, and an exchange does so without reporting a split.
+                return added.isPresent() && !inGroups && scope.hasRunAndClosed() ? OptionalLong.of(0) : added;
+            });
+            return scope.share(inGroups, instance -> instance.hostSplits(input));
         }
 
         /** Groups come and go, so all that they can have from outside is state that is built once and then only read. */
