@@ -15,6 +15,7 @@ import dev.sluice.fixture.TestEngine;
 import dev.sluice.operator.BlockingReason;
 import java.io.IOException;
 import java.lang.ref.WeakReference;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -263,6 +264,19 @@ class CancelTest {
         assertFails(CANCELED, results::next);
 
         assertThat(Thread.interrupted()).isTrue();
+    }
+
+    @Test
+    void anInterruptIsNoticedByAReaderThatOnlyAsksWhetherItWouldWait() {
+        Task task = engine.stepped(numbers(5));
+        Results results = task.start(1);
+
+        Thread.currentThread().interrupt();
+        boolean answered = results.await(Duration.ZERO);
+
+        assertThat(Thread.interrupted()).isTrue();
+        assertThat(answered).isTrue();
+        assertFails(CANCELED, results::next);
     }
 
     @Test

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives a parallel task's results to one reader, since two would each take a part for the whole. Thread-safe. */
 final class ParallelResults implements Results {
-    private static final String BLOCKING_CALLS = "next, forEach or toRows";
+    private static final String BLOCKING_CALLS = "await, next, forEach or toRows";
 
     private final ResultReader reader;
     private final PlanNode plan;

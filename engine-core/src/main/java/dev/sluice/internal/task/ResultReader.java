@@ -57,6 +57,9 @@ final class ResultReader {
 
     /** Whether a batch or the outcome came in time. This runs no driver. */
     boolean awaitAnswer(Duration timeout) {
+        if (Thread.currentThread().isInterrupted()) {
+            task.cancel();
+        }
         long start = System.nanoTime();
         long nanos = Math.max(0, TimeUnit.NANOSECONDS.convert(timeout));
         while (!isComplete() && !(lifecycle.isRunning() && buffer.firstBlockNumber() != ResultBuffer.EMPTY)) {
