@@ -47,10 +47,6 @@ final class TaskCommit {
         registered = new Registered(node, commit);
     }
 
-    boolean hasBegun() {
-        return begun;
-    }
-
     /**
      * Returns whether the outcome of a running task is the commit's to decide, as it is from the first wish to finish on.
      * That wish starts the commit, which tells {@code verdict} its error or null, outside the lock.
