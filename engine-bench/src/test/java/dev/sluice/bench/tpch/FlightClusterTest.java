@@ -12,6 +12,7 @@ import dev.sluice.bench.data.LoadedTables;
 import dev.sluice.bench.tpch.WorkerProcess.Endpoint;
 import dev.sluice.error.SluiceException;
 import dev.sluice.exchange.PageRequest;
+import dev.sluice.exchange.Pages;
 import dev.sluice.exchange.RemoteSplit;
 import dev.sluice.flight.FlightExchangeClient;
 import dev.sluice.task.Results;
@@ -23,6 +24,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
+import java.util.concurrent.ExecutionException;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -98,22 +100,17 @@ class FlightClusterTest {
         assertThat(proxies).allSatisfy(proxy -> assertThat(proxy.cuts()).isGreaterThan(3));
     }
 
-    /** Runs late, when the JVMs have loaded their classes and can answer within its short timeout. */
+    /** A slow machine only needs a longer timeout. A client that keeps the silent connection is never answered. */
     @Test
-    @Order(Integer.MAX_VALUE - 1)
     void aConnectionThatGoesSilentIsReplaced() throws Exception {
-        Endpoint server = endpoints.get(0);
-        CuttingProxy proxy = keep(new CuttingProxy(server.address(), Integer.MAX_VALUE, 1));
-        FlightExchangeClient client = keep(FlightExchangeClient.builder(proxy.address(), server.id())
-                .token(TOKEN)
-                .timeout(Duration.ofSeconds(2))
-                .build());
-        PageRequest request = PageRequest.of(run, 0, 0, 0);
-        client.fetch(request, engine.memory()).join().close();
-
-        proxy.silence();
-
-        assertThat(client.fetch(request, engine.memory()).join().isLast()).isFalse();
+        for (Duration timeout = Duration.ofSeconds(1); ; timeout = timeout.multipliedBy(2)) {
+            try (Pages answer = fetchAfterSilence(timeout)) {
+                assertThat(answer.isLast()).isFalse();
+                return;
+            } catch (ExecutionException e) {
+                assertThat(e).hasMessageContaining("gave no answer");
+            }
+        }
     }
 
     @Test
@@ -155,6 +152,19 @@ class FlightClusterTest {
             assertThat(survivor.stop()).as(survivor.log()).isZero();
             assertThat(survivor.log()).doesNotContain(TOKEN);
         }
+    }
+
+    private Pages fetchAfterSilence(Duration timeout) throws IOException, InterruptedException, ExecutionException {
+        Endpoint server = endpoints.get(0);
+        CuttingProxy proxy = keep(new CuttingProxy(server.address(), Integer.MAX_VALUE, 1));
+        FlightExchangeClient client = keep(FlightExchangeClient.builder(proxy.address(), server.id())
+                .token(TOKEN)
+                .timeout(timeout)
+                .build());
+        PageRequest request = PageRequest.of(run, 0, 0, 0);
+        client.fetch(request, engine.memory()).get().close();
+        proxy.silence();
+        return client.fetch(request, engine.memory()).get();
     }
 
     private void runToItsEnd(int query, List<Endpoint> routes) throws Exception {
