@@ -22,7 +22,9 @@ final class LoadOptions {
     boolean help;
 
     ServiceProcess startService(String... moreFlags) throws IOException {
-        List<String> flags = new ArrayList<>(List.of("-Xmx256m"));
+        // A backlog opens many connections, and past 200 idle ones the server would close those that a client means to
+        // use again.
+        List<String> flags = new ArrayList<>(List.of("-Xmx256m", "-Dsun.net.httpserver.maxIdleConnections=100000"));
         flags.addAll(List.of(moreFlags));
         flags.addAll(jvmFlags);
         return new ServiceProcess(flags);

@@ -47,19 +47,21 @@ final class Neighbours {
         int refreshCount = refreshes.get();
         long spilled = service.gauge("service.spilled_bytes") - spilledBefore;
         referee.require(spilled > 0, "no sort spilled: raise --rows, or lower --memory-mb");
-        referee.require(service.gauge("sluice.drivers.blocked") > 0, "the export did not stall its task: raise --rows");
-        long held = service.gauge("sluice.memory.used_bytes");
+        long blocked = service.gauge("sluice.drivers.blocked");
+        referee.require(blocked > 0, "the export did not stall its task: raise --rows");
+        Fingerprint exported = new Fingerprint();
         try (stalled) {
-            referee.judge(export, stalled.readBody(new Fingerprint()));
+            referee.judge(export, stalled.readBody(exported));
         }
         judgements.forEach(Runnable::run);
         out.printf(
                 Locale.ROOT,
-                "  %d sorts spilled %,d MB; %d refreshes; the export stayed blocked, holding %,d bytes%n",
+                "  %d sorts spilled %,d MB; %d refreshes; the export still had %d driver blocked, then gave its %s%n",
                 judgements.size(),
                 spilled / 1_000_000,
                 refreshCount,
-                held);
+                blocked,
+                exported);
     }
 
     private List<Runnable> keepSorting(Question sort) throws IOException {

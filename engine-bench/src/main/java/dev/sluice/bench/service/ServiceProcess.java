@@ -24,6 +24,8 @@ public final class ServiceProcess implements AutoCloseable {
         HEAP_BYTES,
         /** All that came from {@code Unsafe}, tables included, as the JVM counts it. Needs native memory tracking. */
         OFF_HEAP_BYTES,
+        /** The same, after closing the service, which gives back its table and the regions that its engine kept for reuse. */
+        OFF_HEAP_BYTES_ONCE_CLOSED,
         /** Every live Java thread. */
         THREADS,
         /** Those that the service keeps for requests. */
@@ -50,7 +52,7 @@ public final class ServiceProcess implements AutoCloseable {
         try (SalesService service = new SalesService(0)) {
             System.out.println(service.port());
             for (int question = System.in.read(); question >= 0; question = System.in.read()) {
-                System.out.println(measure(Figure.values()[question]));
+                System.out.println(measure(Figure.values()[question], service));
             }
         }
     }
@@ -94,10 +96,14 @@ public final class ServiceProcess implements AutoCloseable {
         return Long.parseLong(Objects.requireNonNull(answers.readLine(), "the service has exited"));
     }
 
-    private static long measure(Figure figure) throws JMException {
+    private static long measure(Figure figure, SalesService service) throws JMException {
         return switch (figure) {
             case HEAP_BYTES -> heapBytes();
             case OFF_HEAP_BYTES -> offHeapBytes();
+            case OFF_HEAP_BYTES_ONCE_CLOSED -> {
+                service.close();
+                yield offHeapBytes();
+            }
             case THREADS -> threadsNamed("");
             case HANDLER_THREADS -> threadsNamed("pool-");
             case BACKGROUND_THREADS -> threadsNamed("sluice-blocking") + threadsNamed("sluice-pages");

@@ -42,7 +42,6 @@ public final class ServiceSoakCommand implements Callable<Integer> {
 
         boolean isBackAt(Footprint baseline) {
             return threads <= baseline.threads
-                    && offHeapBytes <= baseline.offHeapBytes + TOLERANCE_BYTES
                     && heapBytes <= baseline.heapBytes + TOLERANCE_BYTES
                     && poolBytes == 0
                     && spillFileBytes == 0
@@ -114,6 +113,9 @@ public final class ServiceSoakCommand implements Callable<Integer> {
                     (service.gauge("service.spilled_bytes") - spilled) / 1_000_000);
             after.print(out, "After:");
             referee.require(after.isBackAt(baseline), "the service is not back at its baseline");
+            long kept = service.ask(Figure.OFF_HEAP_BYTES_ONCE_CLOSED);
+            out.printf(Locale.ROOT, "Closed: off heap %,d B%n", kept);
+            referee.require(kept <= TOLERANCE_BYTES, "the closed service still has memory off the heap");
         }
         return referee.conclude(out);
     }
