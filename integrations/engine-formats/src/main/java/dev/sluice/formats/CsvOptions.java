@@ -132,7 +132,10 @@ public final class CsvOptions {
             return this;
         }
 
-        /** Whether to leave out the rows whose first filled cell is a word such as Total, Subtotal or Sum. */
+        /**
+         * Whether to leave out the rows whose first filled cell is a word such as Total, Subtotal or Sum and, in a file of up to
+         * 4 MiB, those that their sums show to be totals.
+         */
         public Builder skipTotals(boolean skip) {
             this.skipTotals = skip;
             return this;
@@ -146,7 +149,10 @@ public final class CsvOptions {
             return this;
         }
 
-        /** The cells that are null in every column, though in text only if unquoted. An empty cell always is. */
+        /**
+         * The cells that are null in every column. In text they must be unquoted, unless the file quotes them among other
+         * values too. An empty cell always is null.
+         */
         public Builder nullValues(String... spellings) {
             this.nullValues = List.of(spellings);
             return this;

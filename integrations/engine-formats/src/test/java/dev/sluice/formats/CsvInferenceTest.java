@@ -83,6 +83,10 @@ class CsvInferenceTest {
                 arguments("gene,n\n1,5\n2,6\nX,7\n", "gene VARCHAR, n BIGINT [[1, 5], [2, 6], [X, 7]]"),
                 arguments("ip,sku\n192.168.100.200,12E4\n", "ip VARCHAR, sku VARCHAR [[192.168.100.200, 12E4]]"),
                 arguments("n,name\n1,NULL\n2,\"NULL\"\n3,x\n", "n BIGINT, name VARCHAR [[1, null], [2, NULL], [3, x]]"),
+                arguments(
+                        "\"n\",\"sex\"\n\"NA\",\"NA\"\n\"2\",\"male\"\n",
+                        "n BIGINT, sex VARCHAR [[null, null], [2, male]]"),
+                arguments("a,b\nx,#REF!\n#REF!,#REF!\n", "a VARCHAR, b VARCHAR [[x, #REF!], [#REF!, #REF!]]"),
                 arguments("a,b\n", "a VARCHAR, b VARCHAR []"),
                 arguments("1,x\n2,y\n", "column1 BIGINT, column2 VARCHAR [[1, x], [2, y]]"),
                 arguments(
@@ -120,6 +124,30 @@ class CsvInferenceTest {
 
     static Stream<Arguments> questions() {
         return Stream.of(
+                arguments(
+                        "who,n\nx,#DIV/0!\ny,3\nz,10\n",
+                        AMBIGUOUS_FILE,
+                        "line 2, column 2|#DIV/0!|nullValues|columnType",
+                        options().nullValues("#DIV/0!"),
+                        "who VARCHAR, n BIGINT [[x, null], [y, 3], [z, 10]]"),
+                arguments(
+                        "\"land\",\"n\"\n\"DE\",\"NA\"\n\"NA\",\"2\"\n",
+                        AMBIGUOUS_FILE,
+                        "line 3, column 1|nullValues|columnType",
+                        options().nullValues("NA"),
+                        "land VARCHAR, n BIGINT [[DE, null], [null, 2]]"),
+                arguments(
+                        "id,n\n1,2\n3,4\nid,n\n5,6\n",
+                        AMBIGUOUS_FILE,
+                        "line 4|header comes again|skipRowsStartingWith and schema",
+                        options().skipRowsStartingWith("id").schema(RowType.of("id", Type.BIGINT, "n", Type.BIGINT)),
+                        "id BIGINT, n BIGINT [[1, 2], [3, 4], [5, 6]]"),
+                arguments(
+                        "n, song\n1, \"Help\" live\n2, Rain\n",
+                        MALFORMED_FILE,
+                        "line 2|quote",
+                        options().quote('\0'),
+                        "n BIGINT, song VARCHAR [[1, \"Help\" live], [2, Rain]]"),
                 arguments(
                         "n\tsong\n1\t\"Help\" live\n",
                         MALFORMED_FILE,
@@ -275,6 +303,52 @@ class CsvInferenceTest {
             })
     void asksWhetherAnUnusualFirstRowIsAHeader(String text) {
         assertRefused(text, options(), AMBIGUOUS_FILE, "line 1", "Set header");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "id,n\n1,0.1\n2,0.2\n3,4\n,4.3\n",
+                "id;n\r\n1;0,1\r\n2;0,2\r\n\r\n3;4\r\n;4,30\r\n;\r\n",
+                "id,n\n1,0.1\n2,0.2\n3,4\nRazem,4.3\n",
+                "id,n\n1,0.1\n2,0.2\n3,4\nTotal sales,4.3\n",
+                "id,n\nAll,4.3\n1,0.1\n2,0.2\n3,4\n",
+                "id,n\n1,0.1\n2,0.2\nSubtotal,0.3\n3,4\nSubtotal,4\nTotal,4.3\n",
+                "id,n\n1,0.1\n2,0.2\nEast Total,0.3\n3,4\nWest Total,4\nGrand Total,4.3\n",
+                "id,n\n1,0.1\n2,0.2\n,0.3\n3,4\n,4\n,4.3\n"
+            })
+    void findsTotalsByTheirSums(String text) throws IOException {
+        CsvOptions skip = options().skipTotals(true).build();
+        String expected = "id BIGINT, n DOUBLE [[1, 0.1], [2, 0.2], [3, 4.0]]";
+
+        assertRefused(text, options(), AMBIGUOUS_FILE, "of the others", "Set skipTotals");
+        assertThat(describe(CsvTables.inChunks(folder.resolve("table.csv"), skip, 8)))
+                .isEqualTo(expected);
+        assertThat(read(text, options().skipTotals(false))).contains("4.3]");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "who,n\nx,1\ny,2\nz,3\n,7\n",
+                "who,n\nx,1\ny,2\nz,3\nw,6\n",
+                "who,n\nx,1\ny,2\n,3\n",
+                "who,n\nx,1\ny,2\n,6\nz,3\n",
+                "who,n\nx,1\ny,-1\nz,0\n,0\n",
+                "who,n\nx,1\n,1\ny,1\n,1\nz,1\n,1\n",
+                "who,n\nShell,1\nTotal Energies,5\nEni,2\n",
+                "sex,n\nmen,1\nwomen,2\nTotal,3\nmen,4\nwomen,5\nTotal,9\n"
+            })
+    void keepsRowsThatOnlyResembleTotals(String text) throws IOException {
+        Table table = Csv.table(Files.writeString(folder.resolve("table.csv"), text));
+
+        assertThat(CsvTables.rows(ENGINE, table, 1)).hasSize((int) text.lines().count() - 1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"n,t\n1,\"a \\\"b\\\" c\"\n2,\"x\"\n", "n, t\n1, \"a \\\"b\\\" c\"\n2, \"x\"\n"})
+    void saysThatABackslashEscapesNoQuote(String text) {
+        assertRefused(text, options(), MALFORMED_FILE, "line 2", "backslash");
     }
 
     @Test

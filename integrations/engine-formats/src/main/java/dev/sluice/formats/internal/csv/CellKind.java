@@ -14,10 +14,10 @@ enum CellKind {
 
     static CellKind of(String cell, ReadSettings settings) {
         List<String> nulls = settings.nullValues() == null ? Words.NULLS : settings.nullValues();
-        if (cell.isEmpty() || nulls.contains(cell)) {
+        char[] text = cell.toCharArray();
+        if (cell.isEmpty() || nulls.contains(cell) || Words.isSpreadsheetError(text, 0, text.length)) {
             return NULL;
         }
-        char[] text = cell.toCharArray();
         DateTimeParser dateTime = new DateTimeParser(settings.dateFormat());
         if (dateTime.parse(text, 0, text.length, true) != null || dateTime.parse(text, 0, text.length, false) != null) {
             return DATE_OR_TIME;

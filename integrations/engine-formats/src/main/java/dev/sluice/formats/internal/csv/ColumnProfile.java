@@ -50,11 +50,14 @@ final class ColumnProfile implements RowParser.Cells {
     private boolean ids = true;
     private boolean allQuoted = true;
     private final BitSet nullsSeen = new BitSet();
+    private final BitSet quotedNullsSeen = new BitSet();
     private @Nullable Doubt firstValue;
     private @Nullable Doubt pointDoubt;
     private @Nullable Doubt commaDoubt;
     private @Nullable Doubt orderDoubt;
     private @Nullable Doubt codeDoubt;
+    private @Nullable Doubt quotedCodeDoubt;
+    private @Nullable Doubt errorDoubt;
 
     ColumnProfile(ReadSettings settings, Supplier<String> place) {
         this.dateTime = new DateTimeParser(settings.dateFormat());
@@ -71,10 +74,11 @@ final class ColumnProfile implements RowParser.Cells {
         }
         int spelling = Words.indexOf(nulls, text, from, to);
         if (spelling >= 0) {
-            nullsSeen.set(spelling);
-            if (codeDoubt == null && !quoted && nulls.get(spelling).equals("NA")) {
-                codeDoubt = doubt(text, from, to);
-            }
+            addNull(spelling, quoted);
+            return;
+        }
+        if (Words.isSpreadsheetError(text, from, to)) {
+            errorDoubt = errorDoubt == null ? doubt(text, from, to) : errorDoubt;
             return;
         }
         if (!hasValues) {
@@ -111,6 +115,10 @@ final class ColumnProfile implements RowParser.Cells {
     /** Whether the cells so far are neither all numbers nor all dates or times. */
     boolean hasWords() {
         return withPoint == null && withComma == null && !dayFirst && !monthFirst;
+    }
+
+    boolean mayBeNumbers(char separator) {
+        return (separator == '.' ? withPoint : withComma) != null;
     }
 
     /** The one decimal separator that fits the cells, if just one does. */
@@ -160,8 +168,15 @@ final class ColumnProfile implements RowParser.Cells {
 
     /** An NA among codes of two capitals, where it may be Namibia. */
     @Nullable
-    Doubt codeDoubt() {
-        return hasValues && codes ? codeDoubt : null;
+    Doubt codeDoubt(boolean quoted) {
+        Doubt doubt = quoted ? quotedCodeDoubt : codeDoubt;
+        return hasValues && codes ? doubt : null;
+    }
+
+    /** The first cell such as #DIV/0!, which has no say in the type. */
+    @Nullable
+    Doubt errorDoubt() {
+        return errorDoubt;
     }
 
     /** The type of cells that are not numbers. A column of nothing but NO is as likely to be Norway. */
@@ -174,6 +189,24 @@ final class ColumnProfile implements RowParser.Cells {
 
     List<String> nullsSeen() {
         return nullsSeen.stream().mapToObj(nulls::get).toList();
+    }
+
+    List<String> quotedNullsSeen() {
+        return quotedNullsSeen.stream().mapToObj(nulls::get).toList();
+    }
+
+    private void addNull(int spelling, boolean quoted) {
+        nullsSeen.set(spelling);
+        if (quoted) {
+            quotedNullsSeen.set(spelling);
+        }
+        if (nulls.get(spelling).equals("NA")) {
+            if (quoted && quotedCodeDoubt == null) {
+                quotedCodeDoubt = new Doubt(Words.excerpt("NA"), place.get());
+            } else if (!quoted && codeDoubt == null) {
+                codeDoubt = new Doubt(Words.excerpt("NA"), place.get());
+            }
+        }
     }
 
     private void addNumber(char[] text, int from, int to) {

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param decimalSeparator null if nothing has settled it
  * @param dayFirst null if nothing has settled it
  * @param textNulls the unquoted cells that are null if the column is read as text
+ * @param quotedTextNulls those of them that are null in quotes too
  */
 record CsvColumn(
         String name,
@@ -21,7 +22,8 @@ record CsvColumn(
         @Nullable NumberShape numbers,
         @Nullable Character decimalSeparator,
         @Nullable Boolean dayFirst,
-        List<String> textNulls) {
+        List<String> textNulls,
+        List<String> quotedTextNulls) {
     /** The type that holds the column of this name from each of several files. */
     static Type commonType(List<CsvColumn> columns) {
         Type common = null;

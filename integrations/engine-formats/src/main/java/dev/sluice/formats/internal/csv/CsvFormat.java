@@ -70,14 +70,28 @@ public final class CsvFormat implements FileFormat {
 
     /** Reads through {@code source}, which is not kept, since it may be one task's. */
     private FileContents describe(InputFile file, InputFile source) {
-        // There may be no task yet to charge. The limit on a row bounds what is held.
-        try (TextWindow window = new TextWindow(source, settings.charset(), bytes -> () -> {})) {
-            Layout layout = LayoutFinder.find(file.name(), window, settings);
-            Sample sample = Sample.of(source, window, layout, settings);
-            List<CsvColumn> columns = TypeInference.columns(settings, layout, sample.profiles());
-            RowType type = settings.schema() == null ? rowType(columns) : settings.schema();
-            return new CsvContents(file, settings, layout, columns, type, sample.estimateRows(), chunkLength);
+        Layout layout;
+        Sample sample;
+        try (TextWindow window = open(source)) {
+            layout = LayoutFinder.find(file.name(), window, settings);
+            sample = Sample.of(source, window, layout, settings);
         }
+        List<Long> totals = sample.totalsLines();
+        if (!totals.isEmpty()) {
+            // Their labels must have no say in the types.
+            layout = layout.withTotalsAt(totals);
+            try (TextWindow window = open(source)) {
+                sample = Sample.of(source, window, layout, settings);
+            }
+        }
+        List<CsvColumn> columns = TypeInference.columns(settings, layout, sample.profiles());
+        RowType type = settings.schema() == null ? rowType(columns) : settings.schema();
+        return new CsvContents(file, settings, layout, columns, type, sample.estimateRows(), chunkLength);
+    }
+
+    /** There may be no task yet to charge. The limit on a row bounds what is held. */
+    private TextWindow open(InputFile source) {
+        return new TextWindow(source, settings.charset(), bytes -> () -> {});
     }
 
     private static RowType rowType(List<CsvColumn> columns) {

@@ -89,7 +89,7 @@ final class CsvSource implements BatchSource {
     private ColumnDecoder decoder(CsvContents contents, CsvColumn column, Type type) {
         Dialect dialect = contents.layout().dialect();
         return type.equals(Type.VARCHAR)
-                ? new TextDecoder(column.textNulls(), dialect.padded(), capacity)
+                ? new TextDecoder(column.textNulls(), column.quotedTextNulls(), dialect.padded(), capacity)
                 : new ValueDecoder(
                         column, type, contents.settings(), dialect, scan.task().timeZone(), capacity);
     }

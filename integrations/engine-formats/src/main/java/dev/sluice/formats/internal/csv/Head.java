@@ -77,9 +77,9 @@ record Head(Dialect dialect, List<HeadRow> rows, @Nullable SluiceException failu
             return exact;
         }
         Head padded = read(source, new Dialect(delimiter, quote, true), settings);
-        return padded.agreeing > exact.agreeing || (padded.agreeing == exact.agreeing && exact.isSpaced())
-                ? padded
-                : exact;
+        // A bad quote is no reason to read the spaces and quotes of a spaced file as text.
+        boolean asGood = padded.agreeing == exact.agreeing || padded.failure != null;
+        return padded.agreeing > exact.agreeing || (asGood && exact.isSpaced()) ? padded : exact;
     }
 
     private static Head read(Source source, Dialect dialect, ReadSettings settings) {

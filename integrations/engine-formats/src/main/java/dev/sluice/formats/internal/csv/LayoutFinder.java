@@ -9,6 +9,7 @@ import dev.sluice.formats.internal.table.ColumnNames;
 import dev.sluice.type.RowType;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -80,7 +81,7 @@ final class LayoutFinder {
             }
             List<String> names =
                     settings.schema() == null ? List.of() : settings.schema().names();
-            return new Layout(head.dialect(), names, start);
+            return new Layout(head.dialect(), names, start, Set.of());
         }
         if (rows.get(0).cells().stream().anyMatch(cell -> cell.indexOf('\0') >= 0)) {
             throw new SluiceException(MALFORMED_FILE, "the first row holds a zero byte. If this is CSV, set charset")
@@ -89,7 +90,7 @@ final class LayoutFinder {
         int first = settings.skipLines() == null ? firstOfTable() : 0;
         boolean header = settings.header() == null ? isHeader(first) : settings.header();
         int offset = header ? Lines.skip(source.text(), 0, rows.get(first).nextLine() - source.firstLine()) : 0;
-        return new Layout(head.dialect(), names(first, header), start + offset);
+        return new Layout(head.dialect(), names(first, header), start + offset, Set.of());
     }
 
     /** Rows that do not fit the table are dropped as a title only above a header that is beyond doubt. */

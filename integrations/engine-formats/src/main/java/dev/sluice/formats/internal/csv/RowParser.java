@@ -61,10 +61,15 @@ final class RowParser {
         }
     }
 
+    /** Where the current row starts. */
+    long line() {
+        return firstLine + handler.lineInText() - 1;
+    }
+
     /** The line on which the current row starts, and the current cell. */
     String place() {
         String name = cell < columns.length ? " \"" + layout.names().get(cell) + "\"" : "";
-        return fileName + ", line " + (firstLine + handler.line() - 1) + ", column " + (cell + 1) + name;
+        return fileName + ", line " + line() + ", column " + (cell + 1) + name;
     }
 
     /** The line of the last row read, if it is the only one that is called a total, or else 0. */
@@ -82,8 +87,8 @@ final class RowParser {
         }
         return new SluiceException(
                 MALFORMED_FILE,
-                "a quoted cell is never closed, or goes on after its closing quote. If the file is right, set quote,"
-                        + " delimiter or skipLines");
+                "a quoted cell is never closed, or goes on after its closing quote. A quote within it must be doubled,"
+                        + " not escaped by a backslash. If the file is right, set quote, delimiter or skipLines");
     }
 
     static boolean isBlank(char[] text, int from, int to) {
@@ -97,12 +102,13 @@ final class RowParser {
 
     private final class Handler extends AbstractBaseCsvCallbackHandler<Handler> {
         private final boolean skipsTotals = Boolean.TRUE.equals(settings.skipTotals());
+        private final boolean skipsLines = !layout.totalsLines().isEmpty();
         private boolean blank;
         private boolean hasQuotes;
         private boolean total;
         private boolean skipped;
 
-        long line() {
+        long lineInText() {
             return getStartingLineNumber();
         }
 
@@ -112,7 +118,7 @@ final class RowParser {
             blank = true;
             hasQuotes = false;
             total = false;
-            skipped = false;
+            skipped = skipsLines && layout.totalsLines().contains(firstLine + line - 1);
         }
 
         @Override
@@ -121,7 +127,7 @@ final class RowParser {
             if (blank && !isBlank(text, from, to)) {
                 blank = false;
                 total = Words.isTotal(text, from, to);
-                skipped = (total && skipsTotals)
+                skipped |= (total && skipsTotals)
                         || (index == 0 && Words.startsWithAny(settings.skipRowsStartingWith(), text, from, to));
             }
             if (skipped) {
@@ -164,7 +170,7 @@ final class RowParser {
                 }
             }
             totals += total ? 1 : 0;
-            lineOfFinalTotal = total ? firstLine + line() - 1 : 0;
+            lineOfFinalTotal = total ? line() : 0;
             rows++;
             return this;
         }

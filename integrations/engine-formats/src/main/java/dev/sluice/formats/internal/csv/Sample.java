@@ -24,11 +24,13 @@ final class Sample {
     private final ReadSettings settings;
     private final ColumnProfile[] profiles;
     private final FooterWatch footerWatch;
+    private final TotalsWatch totalsWatch = new TotalsWatch(this::line);
     private final RowParser parser;
 
     /** Where the rows being read start, if their lines are not known, or else -1. */
     private long offset = -1;
 
+    private boolean atEnd;
     private long rows;
     private long characters;
 
@@ -45,7 +47,16 @@ final class Sample {
         Arrays.setAll(
                 profiles,
                 index -> new ColumnProfile(settings, () -> place(layout.names().get(index))));
-        Arrays.setAll(cells, index -> footerWatch.watch(index, profiles[index]));
+        HeaderWatch headerWatch = new HeaderWatch(layout.names());
+        for (int index = 0; index < cells.length; index++) {
+            cells[index] = footerWatch.watch(index, profiles[index]);
+            if (settings.header() == null) {
+                cells[index] = headerWatch.watch(index, cells[index]);
+            }
+            if (file.size() <= WHOLE_FILE && !Boolean.FALSE.equals(settings.skipTotals())) {
+                cells[index] = totalsWatch.watch(index, profiles[index], cells[index]);
+            }
+        }
         this.parser = new RowParser(file.name(), layout, settings, cells);
     }
 
@@ -53,17 +64,22 @@ final class Sample {
     static Sample of(InputFile file, TextWindow window, Layout layout, ReadSettings settings) {
         Sample sample = new Sample(file, layout, settings);
         boolean atPlaces = file.size() > WHOLE_FILE && !window.isCompressed() && startsAnywhere(settings.charset());
-        boolean atEnd = sample.readStart(window, atPlaces ? START : WHOLE_FILE);
+        sample.atEnd = sample.readStart(window, atPlaces ? START : WHOLE_FILE);
         sample.allCharacters =
-                atEnd ? sample.characters : file.size() * (window.isCompressed() ? USUAL_COMPRESSION : 1);
+                sample.atEnd ? sample.characters : file.size() * (window.isCompressed() ? USUAL_COMPRESSION : 1);
         for (int place = 1; atPlaces && place <= PLACES; place++) {
-            atEnd = sample.readAt(place == PLACES ? file.size() - PLACE_BYTES : file.size() / PLACES * place);
+            sample.atEnd = sample.readAt(place == PLACES ? file.size() - PLACE_BYTES : file.size() / PLACES * place);
         }
-        if (atEnd) {
-            sample.refuseTotal();
+        if (sample.atEnd) {
+            sample.refuseTotals();
             sample.refuseFooter();
         }
         return sample;
+    }
+
+    /** The lines of rows that their sums show to be totals. The profiles include them. */
+    List<Long> totalsLines() {
+        return atEnd ? totalsWatch.lines(Boolean.TRUE.equals(settings.skipTotals())) : List.of();
     }
 
     List<ColumnProfile> profiles() {
@@ -75,13 +91,23 @@ final class Sample {
         return Math.round(rows * Math.max(1, allCharacters / (double) Math.max(1, characters)));
     }
 
-    /** A last row of totals would be counted twice by every sum. */
-    private void refuseTotal() {
+    /** A row of totals would be counted twice by every sum. */
+    private void refuseTotals() {
+        if (settings.skipTotals() != null || profiles.length == 1) {
+            return;
+        }
         long line = parser.lineOfLoneTotal();
-        if (line > 0 && settings.skipTotals() == null && profiles.length > 1) {
+        if (line > 0) {
             throw new SluiceException(
                             AMBIGUOUS_FILE, "the last row may be data or the total of the others. Set skipTotals")
                     .in(file.name() + (offset < 0 ? ", line " + line : ", last row"));
+        }
+        List<Long> lines = totalsLines();
+        if (!lines.isEmpty()) {
+            throw new SluiceException(
+                            AMBIGUOUS_FILE,
+                            "a row holds the sum of the others, so it may be their total. Set skipTotals")
+                    .in(file.name() + ", line " + lines.get(lines.size() - 1));
         }
     }
 
@@ -90,6 +116,7 @@ final class Sample {
         ColumnProfile.Doubt footer = footerWatch.footer();
         if (footer != null
                 && parser.lineOfLoneTotal() == 0
+                && totalsLines().isEmpty()
                 && settings.schema() == null
                 && !settings.columnTypes().containsKey(layout.names().get(0))) {
             throw footer.error(
@@ -144,6 +171,10 @@ final class Sample {
         } catch (SluiceException e) {
             return false;
         }
+    }
+
+    private long line() {
+        return parser.line();
     }
 
     private String place(String column) {

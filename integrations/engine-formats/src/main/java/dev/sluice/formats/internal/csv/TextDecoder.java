@@ -18,14 +18,16 @@ final class TextDecoder implements ColumnDecoder {
 
     private final CharsetEncoder encoder = UTF_8.newEncoder().onMalformedInput(CodingErrorAction.REPLACE);
     private final List<String> nullSpellings;
+    private final List<String> quotedNullSpellings;
     private final boolean padded;
     private final int[] offsets;
     private final boolean[] nulls;
     private byte[] bytes = {};
     private boolean hasNulls;
 
-    TextDecoder(List<String> nullSpellings, boolean padded, int capacity) {
+    TextDecoder(List<String> nullSpellings, List<String> quotedNullSpellings, boolean padded, int capacity) {
         this.nullSpellings = nullSpellings;
+        this.quotedNullSpellings = quotedNullSpellings;
         this.padded = padded;
         this.offsets = new int[capacity + 1];
         this.nulls = new boolean[capacity];
@@ -36,8 +38,9 @@ final class TextDecoder implements ColumnDecoder {
         boolean trim = padded && !quoted;
         int from = trim ? Words.trimStart(text, start, end) : start;
         int to = trim ? Words.trimEnd(text, from, end) : end;
-        boolean isNull = !quoted
-                && (from == to || (!nullSpellings.isEmpty() && Words.indexOf(nullSpellings, text, from, to) >= 0));
+        List<String> spellings = quoted ? quotedNullSpellings : nullSpellings;
+        boolean isNull =
+                (from == to && !quoted) || (!spellings.isEmpty() && Words.indexOf(spellings, text, from, to) >= 0);
         nulls[row] = isNull;
         hasNulls |= isNull;
         offsets[row + 1] = isNull ? offsets[row] : append(text, from, to - from, offsets[row]);

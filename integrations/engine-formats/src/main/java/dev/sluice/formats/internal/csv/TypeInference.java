@@ -19,6 +19,9 @@ final class TypeInference {
     static final String WHICH_SEPARATOR =
             "a number's point or comma may mark its fraction or its thousands. Set decimalSeparator";
     static final String WHICH_ORDER = "a date may start with its day or its month. Set dayFirst";
+    private static final String WHICH_NA =
+            "NA is null elsewhere in the file, but here it may be a code. Set nullValues to read"
+                    + " it as null, or columnType to keep it";
 
     private final ReadSettings settings;
     private final Layout layout;
@@ -27,18 +30,17 @@ final class TypeInference {
     private final @Nullable Boolean fileOrder;
     private final List<String> fileNulls;
 
+    /** A file that quotes these even among numbers does not set text apart by its quotes. */
+    private final List<String> fileQuotedNulls;
+
     private TypeInference(ReadSettings settings, Layout layout, List<ColumnProfile> profiles) {
         this.settings = settings;
         this.layout = layout;
         this.profiles = profiles;
         this.fileSeparator = agreed(ColumnProfile::separator);
         this.fileOrder = agreed(ColumnProfile::order);
-        this.fileNulls = IntStream.range(0, profiles.size())
-                .filter(index -> !isText(index))
-                .mapToObj(index -> profiles.get(index).nullsSeen())
-                .flatMap(List::stream)
-                .distinct()
-                .toList();
+        this.fileNulls = seenAmongValues(ColumnProfile::nullsSeen);
+        this.fileQuotedNulls = seenAmongValues(ColumnProfile::quotedNullsSeen);
     }
 
     static List<CsvColumn> columns(ReadSettings settings, Layout layout, List<ColumnProfile> profiles) {
@@ -62,6 +64,11 @@ final class TypeInference {
         if (given == null && profile.hasValues()) {
             type = numbers == null ? profile.otherType() : numbers.type();
             refuse(profile.centuryDoubt(), "a date has a year of two digits. Set dateFormat, or columnType for text");
+            if (!type.equals(Type.VARCHAR)) {
+                refuse(
+                        profile.errorDoubt(),
+                        "a spreadsheet's error stands among values. Set nullValues to read it as null, or columnType for text");
+            }
         }
         if (separator == null && type != null && type.isNumeric()) {
             refuse(profile.separatorDoubt(pointIsUsual(layout.dialect())), WHICH_SEPARATOR);
@@ -69,7 +76,10 @@ final class TypeInference {
         if (dayFirst == null && !Type.VARCHAR.equals(type)) {
             refuse(profile.orderDoubt(), WHICH_ORDER);
         }
-        return new CsvColumn(name, type, given != null, numbers, separator, dayFirst, textNulls(profile, given));
+        List<String> nulls = textNulls(profile, given);
+        List<String> quotedNulls =
+                nulls.stream().filter(fileQuotedNulls::contains).toList();
+        return new CsvColumn(name, type, given != null, numbers, separator, dayFirst, nulls, quotedNulls);
     }
 
     private List<String> textNulls(ColumnProfile profile, @Nullable Type given) {
@@ -83,13 +93,22 @@ final class TypeInference {
             if (profile.quotesItsValues()) {
                 nulls.add("NA");
             } else if (nulls.contains("NA")) {
-                refuse(
-                        profile.codeDoubt(),
-                        "NA is null elsewhere in the file, but here it may be a code. Set nullValues to read it as null, or"
-                                + " columnType to keep it");
+                refuse(profile.codeDoubt(false), WHICH_NA);
+            }
+            if (fileQuotedNulls.contains("NA")) {
+                refuse(profile.codeDoubt(true), WHICH_NA);
             }
         }
         return List.copyOf(nulls);
+    }
+
+    private List<String> seenAmongValues(Function<ColumnProfile, List<String>> words) {
+        return IntStream.range(0, profiles.size())
+                .filter(index -> !isText(index))
+                .mapToObj(index -> words.apply(profiles.get(index)))
+                .flatMap(List::stream)
+                .distinct()
+                .toList();
     }
 
     private boolean isText(int index) {

@@ -9,6 +9,8 @@ public final class Words {
 
     private static final List<String> TOTALS =
             List.of("total", "totals", "subtotal", "grand total", "sum", "summe", "gesamt", "totaal", "totale");
+    private static final List<String> SPREADSHEET_ERRORS =
+            List.of("#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!", "#ERROR!");
     private static final int EXCERPT_LENGTH = 60;
 
     private Words() {}
@@ -98,6 +100,24 @@ public final class Words {
             }
         }
         return false;
+    }
+
+    /** Whether a trimmed cell is All, or its first or last word is one for a total. */
+    static boolean mentionsTotal(char[] text, int from, int to) {
+        int firstEnd = from;
+        while (firstEnd < to && !isSpace(text[firstEnd])) {
+            firstEnd++;
+        }
+        int lastStart = to;
+        while (lastStart > from && !isSpace(text[lastStart - 1])) {
+            lastStart--;
+        }
+        return isTotal(text, from, firstEnd) || isTotal(text, lastStart, to) || is("all", text, from, to);
+    }
+
+    /** Whether a cell that is not empty is what a spreadsheet shows for a formula that failed. */
+    static boolean isSpreadsheetError(char[] text, int from, int to) {
+        return text[from] == '#' && indexOf(SPREADSHEET_ERRORS, text, from, to) >= 0;
     }
 
     /** The cell as an error shows it. */
