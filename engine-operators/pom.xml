@@ -60,7 +60,7 @@
                   <executable>${java.home}/bin/java</executable>
                   <!-- For a logger. -->
                   <classpathScope>test</classpathScope>
-                  <commandlineArgs>${demo.jvmFlags} -classpath %classpath ../engine-bench/src/main/java/dev/sluice/bench/demo/Demo.java</commandlineArgs>
+                  <commandlineArgs>${demo.jvmFlags} -Dorg.slf4j.simpleLogger.defaultLogLevel=warn -classpath %classpath ../engine-bench/src/main/java/dev/sluice/bench/demo/Demo.java</commandlineArgs>
                 </configuration>
               </execution>
             </executions>
