@@ -1,6 +1,6 @@
 import java.util.List;
 
-/** Fails if depending on Sluice has put a test or benchmark library on the class path. */
+/** Fails if depending on Sluice has put a test or benchmark library, or an old SLF4J, on the class path. */
 public class CleanClassPath {
     private static final List<String> UNWANTED = List.of(
             "com.tngtech.archunit.core.domain.JavaClass",
@@ -20,6 +20,9 @@ public class CleanClassPath {
     public static void main(String[] args) {
         if (!isPresent("dev.sluice.Engine")) {
             throw new IllegalStateException("Sluice is not on the class path");
+        }
+        if (!isPresent("org.slf4j.spi.SLF4JServiceProvider")) {
+            throw new IllegalStateException("SLF4J is older than 2.0, and would not find the user's logger");
         }
         List<String> found = UNWANTED.stream().filter(CleanClassPath::isPresent).toList();
         if (!found.isEmpty()) {
