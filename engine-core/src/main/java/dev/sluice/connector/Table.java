@@ -10,9 +10,9 @@ public interface Table {
     /** The table's columns, which must never change. */
     RowType rowType();
 
-    /** The name in plans and errors. */
+    /** The name in plans and errors: by default its class's, or "Table" if that has none. */
     default String name() {
-        return getClass().getSimpleName();
+        return getClass().isAnonymousClass() ? "Table" : getClass().getSimpleName();
     }
 
     /** Estimates for an optimizer. The engine itself never asks for them. */

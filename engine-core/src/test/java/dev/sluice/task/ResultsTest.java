@@ -12,6 +12,7 @@ import static dev.sluice.fixture.Nodes.step;
 import static dev.sluice.fixture.Nodes.values;
 import static dev.sluice.fixture.TestEngine.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatNullPointerException;
 
 import dev.sluice.batch.Batch;
 import dev.sluice.fixture.Nodes;
@@ -52,6 +53,15 @@ class ResultsTest {
                 }
             }
         });
+    }
+
+    @Test
+    void aNullActionIsRefusedBeforeItCostsTheTaskARow() {
+        Task task = engine.stepped(numbers(1));
+        assertThatNullPointerException().isThrownBy(() -> task.forEach(null)).withMessage("action");
+        Results results = task.start(1);
+        assertThatNullPointerException().isThrownBy(() -> results.forEach(null)).withMessage("action");
+        assertThat(task.state()).isEqualTo(TaskState.RUNNING);
     }
 
     @Test

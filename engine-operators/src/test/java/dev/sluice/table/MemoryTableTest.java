@@ -202,7 +202,7 @@ class MemoryTableTest {
     @Test
     void aLiteralOfTheWrongClassNamesItsColumn() {
         assertThatThrownBy(() -> MemoryTable.ofRows(NUMBERS, List.of(row("seven"))))
-                .hasMessage("TYPE_MISMATCH: BIGINT takes a Number, not a String (in column \"n\")");
+                .hasMessage("TYPE_MISMATCH: BIGINT takes a java.lang.Number, not a java.lang.String (in column \"n\")");
     }
 
     private static VectorSchemaRoot numbers(BufferAllocator allocator, long... values) {

@@ -87,6 +87,7 @@ public final class FragmentTask implements Task {
 
     @Override
     public void forEach(Consumer<Batch> action) {
+        Objects.requireNonNull(action, "action");
         serial().forEach(action);
     }
 

@@ -51,6 +51,7 @@ final class ParallelResults implements Results {
 
     @Override
     public void forEach(Consumer<Batch> action) {
+        requireNonNull(action, "action");
         claim(BLOCKING_CALLS).forEach(action);
     }
 

@@ -187,7 +187,8 @@ public final class Pool implements MemoryPool, AutoCloseable {
             return openAncestor().charge(bytes);
         }
         if (bytes < 0 || bytes > MAX_ALLOCATION) {
-            throw new SluiceException(LIMIT_EXCEEDED, name + " cannot be charged " + bytes + " bytes");
+            throw new SluiceException(
+                    bytes < 0 ? INVALID_ARGUMENT : LIMIT_EXCEEDED, name + " cannot be charged " + bytes + " bytes");
         }
         Runnable hook = allocationHook;
         if (hook != null) {

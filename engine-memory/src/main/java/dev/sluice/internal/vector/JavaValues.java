@@ -240,8 +240,8 @@ public final class JavaValues {
         if (!expected.isInstance(value)) {
             throw new SluiceException(
                     TYPE_MISMATCH,
-                    type + " takes a " + expected.getSimpleName() + ", not a "
-                            + value.getClass().getSimpleName());
+                    type + " takes a " + expected.getTypeName() + ", not a "
+                            + value.getClass().getTypeName());
         }
         return expected.cast(value);
     }

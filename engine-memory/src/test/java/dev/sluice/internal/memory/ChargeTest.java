@@ -1,5 +1,6 @@
 package dev.sluice.internal.memory;
 
+import static dev.sluice.error.ErrorCode.INVALID_ARGUMENT;
 import static dev.sluice.error.ErrorCode.LIMIT_EXCEEDED;
 import static dev.sluice.error.ErrorCode.MEMORY_LIMIT;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -25,7 +26,7 @@ class ChargeTest extends PoolFixture {
     @Test
     void aRefusedChargeCountsForNothing() {
         assertFails(() -> query.charge(1001), MEMORY_LIMIT);
-        assertFails(() -> query.charge(-1), LIMIT_EXCEEDED);
+        assertFails(() -> query.charge(-1), INVALID_ARGUMENT);
         assertFails(() -> query.charge(Long.MAX_VALUE), LIMIT_EXCEEDED);
         assertThat(pool.usedBytes()).isZero();
     }

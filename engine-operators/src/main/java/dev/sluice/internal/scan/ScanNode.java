@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -116,7 +117,8 @@ public final class ScanNode implements BuiltInNode {
         ScanSpec scan = builder.isGrouped() ? spec : spec.withoutFiltersOfGroups();
         Shared<SplitQueue> queue = splitInput != null
                 ? builder.hostSplits()
-                : builder.listedSplits(asker -> snapshot.splits(ScanRequest.polled(scan, asker)));
+                : builder.listedSplits(asker -> Objects.requireNonNull(
+                        snapshot.splits(ScanRequest.polled(scan, asker)), "TableSnapshot.splits returned null"));
         Shared<ScanSplits> splits = builder.share(node -> new ScanSplits(node.task(), queue));
         return builder.start(
                 builder.maxDrivers(), "TableScan", context -> new TableScan(context, scan, snapshot, splits));

@@ -14,6 +14,7 @@ import dev.sluice.memory.MemoryPool;
 import dev.sluice.operator.Blocked;
 import dev.sluice.operator.BlockingReason;
 import dev.sluice.type.RowType;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +31,8 @@ final class SplitReader implements AutoCloseable {
     SplitReader(ScanSpec spec, TableSnapshot snapshot, Split split, ScanRequest request) {
         this.spec = spec;
         this.memory = request.memory();
-        this.source = call(() -> snapshot.open(split, request));
+        this.source =
+                call(() -> Objects.requireNonNull(snapshot.open(split, request), "TableSnapshot.open returned null"));
     }
 
     /** Asks the source before anyone reads it, since that is when many start their I/O. */

@@ -82,6 +82,11 @@ class TableScanTest {
     }
 
     @Test
+    void aTableThatOpensNoSourceIsToldSo() {
+        assertPlan(scan(table(scan -> null))).fails(ErrorCode.SOURCE_FAILED, "TableSnapshot.open returned null");
+    }
+
+    @Test
     void filtersKeepTheirMeaningWhileTheirOrderAdapts() {
         List<List<Object>> rows = IntStream.range(0, 300)
                 .mapToObj(i -> row(i, "n" + i % 3, i % 50))

@@ -40,8 +40,8 @@ public final class Sql {
      * A reusable plan of one query. Its parameters, written {@code ?} or {@code $1}, are named "1", "2" and so on. It is
      * made on the caller's thread, which may wait for {@linkplain Table#statistics statistics}, and holds nothing to close.
      *
-     * @throws SluiceException INVALID_SQL with a line and column, UNSUPPORTED_SQL with the name of the construct, or
-     *     LIMIT_EXCEEDED
+     * @throws SluiceException INVALID_SQL with a line and column, UNSUPPORTED_SQL with the name of the construct,
+     *     LIMIT_EXCEEDED, or SOURCE_FAILED if a table's statistics fail
      */
     public PlanNode plan(String query) {
         Objects.requireNonNull(query, "query");

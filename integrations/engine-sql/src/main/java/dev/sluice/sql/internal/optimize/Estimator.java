@@ -89,7 +89,7 @@ final class Estimator {
     }
 
     private Estimate scan(Relation.Scan scan) {
-        TableStatistics table = statistics.computeIfAbsent(scan.table(), Table::statistics);
+        TableStatistics table = statistics.computeIfAbsent(scan.table(), CheckedStatistics::new);
         OptionalLong count = table.rowCount();
         double rows = count.isPresent() ? Math.max(1, (double) count.getAsLong()) : UNKNOWN_ROWS;
         return new Estimate(rows, symbol -> {
