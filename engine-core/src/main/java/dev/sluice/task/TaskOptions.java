@@ -169,7 +169,7 @@ public final class TaskOptions {
 
         private Builder() {}
 
-        /** The value of one of the plan's parameters. */
+        /** The value of one of the plan's parameters. It is not copied, so change no list or array that you give. */
         public Builder parameter(String name, @Nullable Object value) {
             parameters.put(Objects.requireNonNull(name, "name"), value);
             return this;

@@ -35,6 +35,7 @@ import dev.sluice.plan.PlanNode;
 import dev.sluice.type.RowType;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 
@@ -86,7 +87,7 @@ public final class PlanBuilder {
 
     /** Adds a node of one's own, made from the plan so far. */
     public PlanBuilder then(UnaryOperator<PlanNode> step) {
-        return from(step.apply(build()));
+        return from(Objects.requireNonNull(step.apply(build()), "the step returned null"));
     }
 
     /** Keeps the rows for which the predicate is true. */

@@ -58,7 +58,7 @@ public final class ListedSplits implements SplitQueue, AutoCloseable {
                 next = takeOrClaimRequest();
             }
             return next;
-        } catch (RuntimeException e) {
+        } catch (Exception e) { // Checked ones too, which code in Scala or Kotlin throws undeclared.
             throw Failures.at("listing the table's splits", SOURCE_FAILED, e);
         }
     }

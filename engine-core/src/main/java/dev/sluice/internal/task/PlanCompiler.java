@@ -158,7 +158,7 @@ final class PlanCompiler {
     private static TableSnapshot takeSnapshot(Table table) {
         try {
             return Objects.requireNonNull(table.snapshot(), "Table.snapshot returned null");
-        } catch (RuntimeException e) {
+        } catch (Exception e) { // Checked ones too, which code in Scala or Kotlin throws undeclared.
             throw Failures.at("the snapshot of " + table.name(), SOURCE_FAILED, e);
         }
     }

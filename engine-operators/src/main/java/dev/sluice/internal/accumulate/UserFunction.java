@@ -1,7 +1,9 @@
 package dev.sluice.internal.accumulate;
 
 import static dev.sluice.error.ErrorCode.FUNCTION_FAILED;
+import static dev.sluice.error.ErrorCode.TYPE_MISMATCH;
 
+import dev.sluice.error.SluiceException;
 import dev.sluice.expression.UserAggregate;
 import dev.sluice.internal.check.Failures;
 import dev.sluice.internal.memory.Pool;
@@ -60,7 +62,7 @@ final class UserFunction<S> implements AggregateFunction {
     void guarded(Runnable calls) {
         try {
             calls.run();
-        } catch (RuntimeException e) {
+        } catch (Exception e) { // Checked ones too, which code in Scala or Kotlin throws undeclared.
             throw Failures.at(place, FUNCTION_FAILED, e);
         }
     }
@@ -68,8 +70,19 @@ final class UserFunction<S> implements AggregateFunction {
     /** A vector of the values that the definition gives. */
     FlatVector vector(Pool pool, Type type, int count, IntFunction<@Nullable Object> value) {
         try (VectorBuilder builder = VectorBuilder.of(pool, type)) {
-            guarded(() -> IntStream.range(0, count).forEach(row -> JavaValues.append(builder, value.apply(row))));
+            guarded(() -> IntStream.range(0, count).forEach(row -> append(builder, value.apply(row))));
             return builder.build();
+        }
+    }
+
+    /** A value that is not of its declared type is the function's fault, but a lack of memory for it is not. */
+    private static void append(VectorBuilder builder, @Nullable Object value) {
+        try {
+            JavaValues.append(builder, value);
+        } catch (SluiceException e) {
+            throw e.code() == TYPE_MISMATCH
+                    ? new SluiceException(FUNCTION_FAILED, "a value is not of the declared type", e)
+                    : e;
         }
     }
 

@@ -1,8 +1,11 @@
 package dev.sluice.internal.scan;
 
+import static dev.sluice.error.ErrorCode.SOURCE_FAILED;
+
 import dev.sluice.connector.ColumnFilter;
 import dev.sluice.connector.Split;
 import dev.sluice.connector.TableSnapshot;
+import dev.sluice.internal.check.Failures;
 import dev.sluice.internal.filter.ColumnOrder;
 import dev.sluice.internal.filter.Condition;
 import dev.sluice.internal.filter.RowSelectors;
@@ -49,7 +52,7 @@ final class TableScan extends SourceOperator {
     @Override
     public void initialize() {
         for (ColumnFilter filter : spec.filters()) {
-            if (!snapshot.enforces(filter)) {
+            if (!isEnforced(filter)) {
                 addFilter(filter, false);
             }
         }
@@ -166,6 +169,14 @@ final class TableScan extends SourceOperator {
 
     private long allocatedBytes() {
         return pool.usedBytes() - pool.reservedBytes();
+    }
+
+    private boolean isEnforced(ColumnFilter filter) {
+        try {
+            return snapshot.enforces(filter);
+        } catch (Exception e) {
+            throw Failures.at("table " + spec.tableName(), SOURCE_FAILED, e);
+        }
     }
 
     private void addFilter(ColumnFilter filter, boolean optional) {

@@ -16,7 +16,9 @@ import dev.sluice.expression.Expression;
 import dev.sluice.expression.UserAggregate;
 import dev.sluice.type.RowType;
 import dev.sluice.type.Type;
+import java.io.IOException;
 import java.util.List;
+import java.util.function.LongFunction;
 import org.junit.jupiter.api.Test;
 
 class UserAggregateTest {
@@ -28,7 +30,11 @@ class UserAggregateTest {
             .repartition("x");
 
     /** The product of the remainders of its values. */
-    private record Product(int divisor, long stateBytes) implements UserAggregate<long[]> {
+    private record Product(int divisor, long stateBytes, LongFunction<Object> finish) implements UserAggregate<long[]> {
+        Product(int divisor, long stateBytes) {
+            this(divisor, stateBytes, product -> "=" + product);
+        }
+
         @Override
         public String name() {
             return "product";
@@ -71,7 +77,7 @@ class UserAggregateTest {
 
         @Override
         public Object result(long[] state) {
-            return "=" + state[0];
+            return finish.apply(state[0]);
         }
 
         @Override
@@ -107,8 +113,25 @@ class UserAggregateTest {
     }
 
     @Test
+    void soDoesACheckedExceptionThatItDoesNotDeclare() {
+        Product broken = new Product(100, 24, product -> sneak(new IOException("disk on fire")));
+        assertPlan(INPUT.aggregate(BY_G, call(broken, X))).fails(FUNCTION_FAILED, "product", "disk on fire");
+    }
+
+    @Test
+    void soDoesAResultOfAnotherTypeThanItDeclared() {
+        assertPlan(INPUT.aggregate(BY_G, call(new Product(100, 24, product -> product), X)))
+                .fails(FUNCTION_FAILED, "product", "VARCHAR takes a java.lang.String, not a java.lang.Long");
+    }
+
+    @Test
     void argumentsMustHaveItsTypes() {
         assertThatThrownBy(() -> INPUT.aggregate(BY_G, call(new Product(1, 24), X.cast(Type.DOUBLE))))
                 .hasMessageContaining("product takes [INTEGER], not [DOUBLE]");
+    }
+
+    @SuppressWarnings("unchecked")
+    private static <E extends Exception> Object sneak(Exception thrown) throws E {
+        throw (E) thrown;
     }
 }

@@ -14,6 +14,8 @@ import dev.sluice.batch.Batch;
 import dev.sluice.connector.BatchSource;
 import dev.sluice.connector.ColumnFilter;
 import dev.sluice.connector.ScanContext;
+import dev.sluice.connector.Split;
+import dev.sluice.connector.SplitSource;
 import dev.sluice.connector.Table;
 import dev.sluice.connector.TableSnapshot;
 import dev.sluice.error.ErrorCode;
@@ -27,6 +29,8 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class TableScanTest {
     private static final RowType TYPE = RowType.of("id", INTEGER, "name", VARCHAR, "size", INTEGER);
@@ -79,6 +83,45 @@ class TableScanTest {
         Table broken = table(scan -> () -> sneak(new IOException("disk on fire")));
 
         assertPlan(scan(broken)).fails(ErrorCode.SOURCE_FAILED, "disk on fire");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"snapshot", "splits", "enforces", "open"})
+    void whicheverMethodThrowsItIsASourceFailure(String failing) {
+        class Broken implements Table, TableSnapshot {
+            @Override
+            public RowType rowType() {
+                return TYPE;
+            }
+
+            @Override
+            public TableSnapshot snapshot() {
+                return answer("snapshot", this);
+            }
+
+            @Override
+            public SplitSource splits(ScanContext scan) {
+                return answer("splits", TableSnapshot.super.splits(scan));
+            }
+
+            @Override
+            public boolean enforces(ColumnFilter filter) {
+                return answer("enforces", false);
+            }
+
+            @Override
+            public BatchSource open(Split split, ScanContext scan) {
+                return answer("open", () -> null);
+            }
+
+            private <T> T answer(String method, T answer) {
+                if (method.equals(failing)) {
+                    sneak(new IOException("disk on fire"));
+                }
+                return answer;
+            }
+        }
+        assertPlan(scan(new Broken()).filter(col("id").gt(0))).fails(ErrorCode.SOURCE_FAILED, "disk on fire");
     }
 
     @Test
