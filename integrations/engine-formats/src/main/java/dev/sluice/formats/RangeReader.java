@@ -5,7 +5,8 @@ import java.util.concurrent.CompletableFuture;
 
 /**
  * The host's own asynchronous access to files, such as a client of an object store. Many threads call it at once, and
- * the engine never closes it.
+ * the engine never closes it. Ending a task waits for a call of {@link #read} to return, so do not cancel or close a
+ * task under a lock that {@code read} takes.
  */
 @FunctionalInterface
 public interface RangeReader {
