@@ -304,6 +304,24 @@ class ReplacementTest {
     }
 
     @Test
+    void aMergeJoinThatEndsLeavesTheSortsOfItsTwinAlone() {
+        JavaRDD<Long> ids = session()
+                .sql(
+                        "SELECT /*+ MERGE(a) */ a.id FROM range(0, 99, 1, 1) a JOIN range(90, 99, 1, 1) b ON -a.id = -b.id")
+                .javaRDD()
+                .map(row -> row.getLong(0));
+
+        List<Integer> counts = ids.zipPartitions(
+                        ids,
+                        (first, second) -> List.of(
+                                        asScala(first).size(), asScala(second).size())
+                                .iterator())
+                .collect();
+
+        assertThat(counts).containsExactly(9, 9);
+    }
+
+    @Test
     void anErrorOfSparksOwnInAnInputIsUnchanged() {
         assertThatThrownBy(() -> session()
                         .sql("SELECT id, raise_error('no ' || id) IS NULL FROM range(0, 1, 1, 1) SORT BY 2")

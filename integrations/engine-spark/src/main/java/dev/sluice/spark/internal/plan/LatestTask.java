@@ -12,14 +12,17 @@ final class LatestTask implements Serializable {
     private static final long serialVersionUID = 1;
 
     private transient @Nullable TaskBatches batches;
+    private transient boolean overlapped;
 
     TaskBatches set(TaskBatches started) {
+        overlapped |= batches != null && batches.isOpen();
         batches = started;
         return started;
     }
 
+    /** Once two were open together, as in an RDD zipped with itself, either may be meant. Then both end with Spark's task. */
     void close() {
-        if (batches != null) {
+        if (batches != null && !overlapped) {
             batches.close();
         }
     }

@@ -61,7 +61,7 @@ public final class TaskBatches extends AbstractIterator<ColumnarBatch> {
 
     @Override
     public boolean hasNext() {
-        if (ready == null && open.get() != null) {
+        if (ready == null && isOpen()) {
             ready = run();
             if (ready == null) {
                 close();
@@ -97,6 +97,10 @@ public final class TaskBatches extends AbstractIterator<ColumnarBatch> {
             }
             throw SparkErrors.of(e);
         }
+    }
+
+    public boolean isOpen() {
+        return open.get() != null;
     }
 
     /** Drops the batches that have not been made yet. */
