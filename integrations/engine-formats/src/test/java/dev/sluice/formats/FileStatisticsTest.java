@@ -14,6 +14,7 @@ import dev.sluice.type.Type;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -110,8 +111,10 @@ class FileStatisticsTest {
         assertThat(table.statistics().rowCount()).isEmpty();
     }
 
+    /** The file is made old, since nothing is remembered of one that has only just been written. */
     private void writeDay(int day, String text) throws IOException {
-        Files.writeString(Files.createDirectory(folder.resolve("day=" + day)).resolve("part.csv"), text);
+        Path file = Files.createDirectory(folder.resolve("day=" + day)).resolve("part.csv");
+        Files.setLastModifiedTime(Files.writeString(file, text), FileTime.fromMillis(0));
     }
 
     private Path write(OutputFormat format, int rows) {
