@@ -255,7 +255,7 @@ public final class FragmentTask implements Task {
         return funnel;
     }
 
-    Member member() {
+    public Member member() {
         return member;
     }
 

@@ -8,6 +8,7 @@ import dev.sluice.error.SluiceException;
 import dev.sluice.exchange.OutputBuffers;
 import dev.sluice.internal.arbitration.Member;
 import dev.sluice.internal.exchange.ExchangeBudget;
+import dev.sluice.internal.task.FragmentTask;
 import dev.sluice.internal.task.TaskHooks;
 import dev.sluice.operator.TaskContext;
 import dev.sluice.plan.PlanFragment;
@@ -107,7 +108,7 @@ final class PolledTask {
 
     /** Asks for a spill as the arbitrator does, and returns once the engine's thread has done it or the driver is closed. */
     Runnable spill() {
-        Member member = (Member) task;
+        Member member = ((FragmentTask) task).member();
         Runnable start = requireNonNull(member.survey().largest()).start();
         return () -> {
             start.run();
