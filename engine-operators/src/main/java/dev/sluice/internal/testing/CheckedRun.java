@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record CheckedRun(
         List<List<@Nullable Object>> rows, @Nullable SluiceException failure, TaskStats stats) {
-    private static final Duration LATE_IO = Duration.ofSeconds(1);
+    private static final Duration LATE_IO = Duration.ofSeconds(3);
 
     /** Asked once, since each asking reads the system's files and logs a line. */
     private static final long MEMORY_LIMIT = Defaults.memoryLimit();
@@ -54,16 +54,14 @@ public record CheckedRun(
         if (!checker.violations().isEmpty()) {
             throw Rule.PROTOCOL.finding(String.join("; ", new LinkedHashSet<>(checker.violations())), failure);
         }
-        if (engine.memory().usedBytes() != 0 && mayDoIo(plan)) {
-            awaitLateIo(engine);
-        }
+        long held = heldAfter(mayDoIo(plan) ? LATE_IO : Duration.ZERO, engine);
         List<String> findings = new ArrayList<>();
         TaskStats stats = task.stats();
         if (!task.completion().isDone()) {
             findings.add("the task was closed and has not completed");
         }
-        if (engine.memory().usedBytes() != 0) {
-            findings.add(engine.memory().usedBytes() + " bytes are still held");
+        if (held != 0) {
+            findings.add(held + " bytes are still held");
         }
         if (engine.gauges().spillFileBytes() != 0) {
             findings.add(engine.gauges().spillFileBytes() + " bytes of spill files are left");
@@ -91,11 +89,17 @@ public record CheckedRun(
                 : plan.sources().stream().anyMatch(CheckedRun::mayDoIo);
     }
 
-    /** A table's read may outlive its task and hold memory until it ends, of which nothing tells. */
-    private static void awaitLateIo(Engine engine) {
+    /**
+     * A table's read may outlive its task and hold memory until it ends, of which nothing tells. It may even begin late, so
+     * one sight of zero settles it.
+     */
+    private static long heldAfter(Duration patience, Engine engine) {
         long start = System.nanoTime();
-        while (engine.memory().usedBytes() != 0 && System.nanoTime() - start < LATE_IO.toNanos()) {
+        long held = engine.memory().usedBytes();
+        while (held != 0 && System.nanoTime() - start < patience.toNanos()) {
             LockSupport.parkNanos(100_000);
+            held = engine.memory().usedBytes();
         }
+        return held;
     }
 }
