@@ -11,7 +11,9 @@ import dev.sluice.task.Task;
 import dev.sluice.task.TaskOptions;
 import dev.sluice.task.TaskStats;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
@@ -84,9 +86,15 @@ public record CheckedRun(
     }
 
     private static boolean mayDoIo(PlanNode plan) {
-        return plan instanceof ScanNode scan
-                ? !(scan.table() instanceof MemoryTable)
-                : plan.sources().stream().anyMatch(CheckedRun::mayDoIo);
+        Deque<PlanNode> unseen = new ArrayDeque<>(List.of(plan));
+        while (!unseen.isEmpty()) {
+            PlanNode node = unseen.pop();
+            if (node instanceof ScanNode scan && !(scan.table() instanceof MemoryTable)) {
+                return true;
+            }
+            unseen.addAll(node.sources());
+        }
+        return false;
     }
 
     /**
