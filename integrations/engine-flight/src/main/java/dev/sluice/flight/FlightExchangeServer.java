@@ -12,6 +12,10 @@ import io.grpc.Server;
 import io.grpc.ServerCredentials;
 import io.grpc.TlsServerCredentials;
 import io.grpc.netty.NettyServerBuilder;
+import io.netty.channel.EventLoopGroup;
+import io.netty.channel.nio.NioEventLoopGroup;
+import io.netty.channel.socket.nio.NioServerSocketChannel;
+import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -35,8 +39,12 @@ public final class FlightExchangeServer implements AutoCloseable {
     private static final int GRACE_MILLIS = 200;
 
     private final UUID id = UUID.randomUUID();
-    private final Threads threads =
-            new Threads("sluice-flight-server", Math.max(2, Runtime.getRuntime().availableProcessors()));
+    private final int threadCount = Math.max(2, Runtime.getRuntime().availableProcessors());
+    private final Threads threads = new Threads("sluice-flight-server", threadCount);
+
+    /** Its own, and not gRPC's shared ones: a closed channel keeps its port until its selector has run again or closed. */
+    private final EventLoopGroup selectors;
+
     private final ExchangeService service;
     private final Server server;
     private volatile InetSocketAddress address;
@@ -60,7 +68,11 @@ public final class FlightExchangeServer implements AutoCloseable {
         if (settings.token != null) {
             grpc.intercept(settings.token);
         }
-        server = grpc.build();
+        selectors = new NioEventLoopGroup(threadCount, new DefaultThreadFactory("sluice-flight-io", true));
+        server = grpc.channelType(NioServerSocketChannel.class)
+                .bossEventLoopGroup(selectors)
+                .workerEventLoopGroup(selectors)
+                .build();
     }
 
     /** Starts the settings for a server of these buffers, which stay the caller's to close after it. */
@@ -83,7 +95,7 @@ public final class FlightExchangeServer implements AutoCloseable {
         return service.openFetches();
     }
 
-    /** Stops listening, drops its connections, and waits until it holds no page. Close it before the engine. */
+    /** Frees its port, drops its connections, and waits until it holds no page. Close it before the engine. */
     @Override
     public void close() {
         try {
@@ -96,6 +108,9 @@ public final class FlightExchangeServer implements AutoCloseable {
         }
         threads.finish();
         service.abandonFetches();
+        selectors
+                .shutdownGracefully(0, Threads.CLOSE_SECONDS, SECONDS)
+                .awaitUninterruptibly(Threads.CLOSE_SECONDS, SECONDS);
     }
 
     @Override

@@ -163,6 +163,17 @@ class FailureTest {
     }
 
     @Test
+    void thePortIsFreeWhenCloseReturns() {
+        FlightExchangeServer last = server;
+        for (int restart = 0; restart < 300; restart++) {
+            last.close();
+            last = wire.server(settings -> settings.address(server.address()));
+        }
+
+        assertThat(last.address()).isEqualTo(server.address());
+    }
+
+    @Test
     void aConsumerThatVanishesLeavesNoFetchAndItsProducerWaits() throws InterruptedException {
         Task producer = wire.newProducer(numbers(10).partitionedOutput(1));
         FlightExchangeClient client = wire.client(server);
